@@ -1,0 +1,136 @@
+package pg
+
+import "github.com/mc/mc/model"
+
+// ConditionVariable is a list of sleeping processes, oldest first. The zero value
+// is ready for use. A sleeper waits on MyLatch and resets it, so it swallows
+// wakeups that were meant for something else.
+type ConditionVariable struct {
+	waiters int
+}
+
+// ConditionVariablePrepareToSleep joins cv's list, and leaves any other. One step.
+//
+//mc:mirrors condition_variable.c:ConditionVariablePrepareToSleep
+func ConditionVariablePrepareToSleep(cv *ConditionVariable) {
+	model.Atomic(func() {
+		me := MyProc()
+		me.cancelSleep()
+		me.cvSleepTarget = cv
+		cv.add(me)
+	})
+}
+
+// ConditionVariableSleep sleeps until cv is signalled. If the caller has not
+// prepared to sleep on cv, it only does that, so call it in a loop that tests the
+// condition.
+//
+//mc:mirrors condition_variable.c:ConditionVariableTimedSleep
+func ConditionVariableSleep(cv *ConditionVariable) {
+	me := MyProc()
+	prepared := false
+	model.Atomic(func() {
+		if prepared = me.cvSleepTarget == cv; !prepared {
+			ConditionVariablePrepareToSleep(cv)
+		}
+	})
+	if !prepared {
+		return
+	}
+	for signalled := false; !signalled; {
+		WaitAndResetLatch(Forever)
+		model.Atomic(func() {
+			if signalled = me.cvPlace == 0; signalled {
+				cv.add(me)
+			}
+		})
+		CHECK_FOR_INTERRUPTS()
+	}
+}
+
+// ConditionVariableCancelSleep leaves the list, if the caller is on one. Abort and
+// exit do so too. One step.
+//
+//mc:mirrors condition_variable.c:ConditionVariableCancelSleep
+func ConditionVariableCancelSleep() { model.Atomic(MyProc().cancelSleep) }
+
+// ConditionVariableSignal wakes the oldest sleeper, if any: one step to take it off
+// the list and one to set its latch.
+//
+//mc:mirrors condition_variable.c:ConditionVariableSignal
+func ConditionVariableSignal(cv *ConditionVariable) {
+	var p *Proc
+	model.Atomic(func() { p = cv.pop(cv.listed()) })
+	if p != nil {
+		SetLatch(&p.Latch)
+	}
+}
+
+// ConditionVariableBroadcast wakes, one at a time, all who are listed when it begins.
+//
+//mc:mirrors condition_variable.c:ConditionVariableBroadcast
+func ConditionVariableBroadcast(cv *ConditionVariable) {
+	for left := ^procSet(0); left != 0; {
+		var p *Proc
+		model.Atomic(func() {
+			left &= cv.listed()
+			p = cv.pop(left)
+		})
+		if p != nil {
+			left &^= p.bit()
+			SetLatch(&p.Latch)
+		}
+	}
+}
+
+func (p *Proc) cancelSleep() {
+	if cv := p.cvSleepTarget; cv != nil {
+		cv.remove(p)
+		p.cvSleepTarget = nil
+	}
+}
+
+func (cv *ConditionVariable) has(p *Proc) bool { return p.cvSleepTarget == cv && p.cvPlace > 0 }
+
+func (cv *ConditionVariable) listed() (set procSet) {
+	if cv.waiters == 0 {
+		return 0
+	}
+	for _, p := range procs {
+		if cv.has(p) {
+			set |= p.bit()
+		}
+	}
+	return set
+}
+
+func (cv *ConditionVariable) add(p *Proc) {
+	cv.waiters++
+	p.cvPlace = cv.waiters
+}
+
+func (cv *ConditionVariable) remove(p *Proc) {
+	if p.cvPlace == 0 {
+		return
+	}
+	for _, other := range procs {
+		if cv.has(other) && other.cvPlace > p.cvPlace {
+			other.cvPlace--
+		}
+	}
+	p.cvPlace = 0
+	cv.waiters--
+}
+
+// pop removes and returns the oldest of some listed processes, or nil if none.
+func (cv *ConditionVariable) pop(among procSet) (oldest *Proc) {
+	for _, p := range procs {
+		if among&p.bit() != 0 && (oldest == nil || p.cvPlace < oldest.cvPlace) {
+			oldest = p
+		}
+	}
+	if oldest != nil {
+		cv.remove(oldest)
+	}
+	return oldest
+}

@@ -1,0 +1,68 @@
+package pg
+
+import "github.com/mc/mc/model"
+
+// Level is the severity of an error.
+type Level int
+
+const (
+	// ERROR jumps to the nearest PG_TRY. If there is none, the process exits.
+	ERROR Level = iota
+	// FATAL makes the process exit.
+	FATAL
+	// PANIC fails the property "assertions", unless the model has called OnPanic.
+	PANIC
+)
+
+// ErrorData is an error on its way up the stack, as a Go panic.
+type ErrorData struct {
+	Level   Level
+	Message string
+}
+
+// Ereport raises an error and does not return. It undoes no write to shared memory.
+//
+//mc:mirrors elog.c:errfinish
+func Ereport(level Level, message string) {
+	model.Note("%v: %s", level, message)
+	if level == PANIC {
+		panicServer(message)
+	}
+	panic(ErrorData{Level: level, Message: message})
+}
+
+// PG_TRY runs body and returns the ERROR that ended it, or nil. FATAL passes
+// through. Nothing is released until AbortCurrentTransaction or exit.
+func PG_TRY(body func()) (caught *ErrorData) {
+	defer func() {
+		r := recover()
+		if e, ok := r.(ErrorData); ok && e.Level == ERROR {
+			caught = &e
+		} else if r != nil {
+			panic(r)
+		}
+	}()
+	body()
+	return nil
+}
+
+// PG_RE_THROW raises again an error that PG_TRY caught.
+func PG_RE_THROW(e *ErrorData) { panic(*e) }
+
+// AbortCurrentTransaction releases the caller's LWLocks and cancels its sleep on a
+// condition variable, in one step, and then runs the OnAbort hooks. It disowns no
+// latch and releases no origin.
+//
+//mc:mirrors xact.c:AbortTransaction
+func AbortCurrentTransaction() {
+	model.Atomic(MyProc().releaseAtAbort)
+	for _, hook := range abortHooks {
+		hook()
+	}
+}
+
+func (p *Proc) releaseAtAbort() {
+	p.releaseLWLocks()
+	p.cancelSleep()
+	p.holdoff = 0
+}

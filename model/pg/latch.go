@@ -1,0 +1,136 @@
+package pg
+
+import "github.com/mc/mc/model"
+
+// Latch is a wakeup flag: two sets before a reset count as one. The zero value is
+// a shared latch that nobody owns.
+type Latch struct {
+	isSet bool
+	owner *Proc
+}
+
+// IsSet reports whether the latch is set. It is for properties and wait conditions.
+func (l *Latch) IsSet() bool { return l.isSet }
+
+// Owner returns the process that owns the latch, or nil.
+func (l *Latch) Owner() *Proc { return l.owner }
+
+// Timeout says what, besides the latch, ends a WaitLatch.
+type Timeout int
+
+const (
+	// Forever is no timeout. Staying in the wait is a deadlock.
+	Forever Timeout = iota
+	// Idle is no timeout, in a process that has nothing to do. Staying is fine.
+	Idle
+	// Nap is a fallback timeout, which progress must not need.
+	Nap
+	// Timer is a timeout that the design relies on. It may fire at any moment, and
+	// does in the end. In a loop, use PollLatch instead.
+	Timer
+)
+
+// SetLatch sets l. One step.
+//
+//mc:mirrors latch.c:SetLatch
+func SetLatch(l *Latch) { l.isSet = true }
+
+// ResetLatch clears l, which the caller must own. One step.
+//
+//mc:mirrors latch.c:ResetLatch
+func ResetLatch(l *Latch) {
+	model.Atomic(func() {
+		if l.owner != MyProc() {
+			Ereport(PANIC, "ResetLatch on a latch that the caller does not own")
+		}
+		l.isSet = false
+	})
+}
+
+// WaitLatch waits until l is set or the timeout fires, and reports whether it is
+// set. It leaves the latch as it is. One step.
+//
+//mc:mirrors latch.c:WaitLatch
+func WaitLatch(l *Latch, timeout Timeout) bool {
+	return WaitLatchOrSocket(l, timeout, func() bool { return false })
+}
+
+// WaitLatchOrSocket is a WaitLatch that also ends when readable is true.
+//
+//mc:mirrors latch.c:WaitLatchOrSocket
+func WaitLatchOrSocket(l *Latch, timeout Timeout, readable func() bool) (set bool) {
+	ready := func() bool { return l.isSet || readable() }
+	model.Atomic(func() {
+		if l.owner != MyProc() {
+			Ereport(ERROR, "cannot wait on a latch owned by another process")
+		}
+		switch timeout {
+		case Forever:
+			model.Await(ready)
+		case Idle:
+			model.Sleep(ready)
+		case Nap:
+			model.Nap(ready)
+		case Timer:
+			// It never blocks, but it is a sleep as far as NoSpin is concerned.
+			model.Await(func() bool { return true })
+		}
+		set = l.isSet
+	})
+	return set
+}
+
+// PollLatch is a WaitLatch with a short timeout, in a loop that polls. The timeout
+// fires only once changed is true, which must cover all that the loop tests: a
+// round that finds nothing is left out, so that a hang shows as a blocked process.
+func PollLatch(l *Latch, changed func() bool) (set bool) {
+	return WaitLatchOrSocket(l, Forever, changed)
+}
+
+// WaitAndResetLatch is WaitLatch on MyLatch and, if it is set, ResetLatch. Making
+// them one step loses nothing, since a set that falls between them has no effect.
+func WaitAndResetLatch(timeout Timeout) (wasSet bool) {
+	model.Atomic(func() {
+		if wasSet = WaitLatch(MyLatch(), timeout); wasSet {
+			ResetLatch(MyLatch())
+		}
+	})
+	return wasSet
+}
+
+// PollAndResetLatch is PollLatch on MyLatch and, if it is set, ResetLatch. One step.
+func PollAndResetLatch(changed func() bool) (wasSet bool) {
+	model.Atomic(func() {
+		if wasSet = PollLatch(MyLatch(), changed); wasSet {
+			ResetLatch(MyLatch())
+		}
+	})
+	return wasSet
+}
+
+// OwnLatch takes a shared latch, and PANICs if it has an owner. The test and the
+// write are two steps with no lock, so two callers can both pass.
+//
+//mc:mirrors latch.c:OwnLatch
+func OwnLatch(l *Latch) {
+	model.Atomic(func() {
+		if l.owner != nil {
+			model.Note("OwnLatch finds %v as the owner", l.owner.ID)
+			Ereport(PANIC, "latch already owned")
+		}
+		model.Note("OwnLatch finds no owner")
+	})
+	l.owner = MyProc()
+}
+
+// DisownLatch gives up a shared latch. Neither ERROR nor exit does that. One step.
+//
+//mc:mirrors latch.c:DisownLatch
+func DisownLatch(l *Latch) {
+	model.Atomic(func() {
+		if l.owner != MyProc() {
+			Ereport(PANIC, "DisownLatch on a latch that the caller does not own")
+		}
+		l.owner = nil
+	})
+}
