@@ -1,0 +1,81 @@
+package main
+
+import (
+	"path"
+	"strings"
+)
+
+// A job is a model at one size.
+type job struct {
+	// model is a built-in name, or a folder relative to the repository.
+	model string
+	// params are separated by spaces. One named variant picks the variant.
+	params string
+}
+
+func (j job) name() string   { return path.Base(j.model) }
+func (j job) String() string { return strings.TrimSpace(j.name() + " " + j.params) }
+
+// A contest is a job that the peers run too. They are told its size in advance.
+type contest struct {
+	job
+	counts
+	// depth and vector bound SPIN's stack, and its state in bytes.
+	depth, vector int
+}
+
+type sizes struct {
+	peers     []contest
+	liveness  []job // with a parameter "liveness"
+	reduction []job
+	protocols []job
+	scale     [][2]job
+	tables    []int // bytes of memory to probe
+}
+
+const (
+	filter       = "bench/models/filter"
+	philosophers = "bench/models/philosophers"
+	latchq       = "bench/models/latchq"
+	cascade      = "bench/models/cascade"
+	locks        = "bench/models/launcher-locks"
+)
+
+var fullProtocols = []job{
+	{"launcher", "subs=2"},
+	{"parallel-apply", ""},
+	{"origin", ""},
+	{"tablesync", ""},
+	{"worker-reuse", ""},
+}
+
+var full = sizes{
+	peers: []contest{
+		{job{filter, "n=5"}, counts{7_288_528, 28_955_392}, 1_200_000, 64},
+		{job{philosophers, "n=14"}, counts{4_782_969, 44_641_044}, 4_100_000, 96},
+		{job{latchq, "n=4 q=2"}, counts{5_358_952, 19_448_352}, 1_600_000, 64},
+		{job{cascade, "n=6 versions=3"}, counts{8_503_056, 47_239_200}, 7_000_000, 136},
+	},
+	liveness:  []job{{latchq, "n=4 q=2"}},
+	reduction: append([]job{{locks, ""}}, fullProtocols...),
+	protocols: fullProtocols,
+	scale: [][2]job{
+		{{philosophers, "n=14"}, {philosophers, "n=16"}},
+		{{cascade, "n=6 versions=2"}, {cascade, "n=7 versions=2"}},
+	},
+	tables: []int{128 << 20, 1 << 30},
+}
+
+var quick = sizes{
+	peers: []contest{
+		{job{filter, "n=3"}, counts{1_806, 4_532}, 10_000, 64},
+		{job{philosophers, "n=5"}, counts{243, 810}, 10_000, 96},
+		{job{latchq, "n=3 q=1"}, counts{32_524, 89_667}, 40_000, 64},
+		{job{cascade, "n=3 versions=3"}, counts{11_664, 37_584}, 20_000, 96},
+	},
+	liveness:  []job{{latchq, "n=3 q=1"}},
+	reduction: []job{{"launcher", "subs=1"}},
+	protocols: []job{{"launcher", "subs=1"}},
+	scale:     [][2]job{{{philosophers, "n=5"}, {philosophers, "n=7"}}},
+	tables:    []int{1 << 16},
+}
