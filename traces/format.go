@@ -49,13 +49,17 @@ type Options struct {
 	// Verbose shows the steps that are otherwise folded.
 	Verbose bool
 	// Width is the number of columns at which a Story wraps; 0 is for no wrapping.
-	// It can also make Mail narrower than 78.
 	Width int
 }
 
 var renderers = map[Format]func(*bytes.Buffer, *Trace, Options) error{
-	Story: writeStory,
-	Saved: writeSaved,
+	Story:   writeStory,
+	Mail:    writeMail,
+	HTML:    writeHTML,
+	SVG:     writeSVG,
+	Mermaid: writeMermaid,
+	ITF:     writeITF,
+	Saved:   writeSaved,
 }
 
 // Write renders t to w. The same trace and options give the same bytes. A trace

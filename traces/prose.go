@@ -2,6 +2,7 @@ package traces
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -84,6 +85,12 @@ func (t *Trace) movers(from, to int) []string {
 		}
 	}
 	return names
+}
+
+// movingProcesses lists the processes that take a step, in order of declaration.
+func (t *Trace) movingProcesses() []string {
+	moving := t.movers(0, len(t.Steps))
+	return slices.DeleteFunc(slices.Clone(t.Processes), func(name string) bool { return !slices.Contains(moving, name) })
 }
 
 func (t *Trace) cycleOpening() string {
@@ -202,8 +209,16 @@ func cFunction(mirrors string) string {
 	return mirrors
 }
 
+// cName is cFunction where room is short.
+func cName(mirrors string) string { return mirrors[strings.IndexByte(mirrors, ':')+1:] + "()" }
+
 func (c Change) text() string {
 	return c.Name + ": " + shownValue(c.From) + " -> " + shownValue(c.To)
+}
+
+// drawn is text for the formats that are not kept to ASCII.
+func (c Change) drawn() string {
+	return c.Name + ": " + shownValue(c.From) + " → " + shownValue(c.To)
 }
 
 // shownValue gives a word to the empty value of a cell that does not exist,

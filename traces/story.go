@@ -41,7 +41,11 @@ func (s story) opening() {
 		st = bold
 	}
 	s.hang(nil, span{st, s.headline()})
-	for _, f := range s.facts() {
+	s.facts()
+}
+
+func (s story) facts() {
+	for _, f := range s.Trace.facts() {
 		s.hang([]span{{plain, "  "}, cell(faint, f.Label, len("Expected"))}, span{plain, f.Text})
 	}
 }

@@ -101,9 +101,10 @@ func (e waitEdge) visibility() string {
 	return unseenEdge
 }
 
-func (e waitEdge) label() string {
-	if e.For == "" {
-		return "[" + e.visibility() + "]"
+func (e waitEdge) sentence() string {
+	sentence := e.From + " waits on " + e.To
+	if e.For != "" {
+		sentence += " for " + e.For
 	}
-	return e.For + " [" + e.visibility() + "]"
+	return sentence + " [" + e.visibility() + "]"
 }
