@@ -22,6 +22,9 @@ type Proc struct {
 	cvPlace int
 
 	origin *Origin
+
+	// waitLock is the heavyweight lock in whose queue the process stands.
+	waitLock *Lock
 }
 
 type life int
@@ -98,6 +101,7 @@ func (p *Proc) reset(next life) {
 	p.cvSleepTarget = nil
 	p.cvPlace = 0
 	p.origin = nil
+	p.waitLock = nil
 }
 
 // procSet is a set of processes, one bit each.

@@ -1,0 +1,65 @@
+package pg
+
+import "github.com/mc/mc/model"
+
+// PreparedXact holds a prepared transaction's locks, in place of any process. It
+// outlasts Crash, and the deadlock detector takes it to wait for nothing.
+type PreparedXact struct {
+	name     string
+	finisher *Proc
+	dummy    *Proc
+}
+
+var preparedXacts []*PreparedXact
+
+// NewPreparedXact creates a holder, which can serve one transaction after another.
+// Its name completes "held by ...". finisher, unless nil, is the process expected to
+// end the transaction; it only adds an edge to the wait-for graph. Set-up only.
+func NewPreparedXact(name string, finisher *Proc) *PreparedXact {
+	dummy := &Proc{ID: model.ID(maxProcs + len(preparedXacts))}
+	gxact := &PreparedXact{name: name, finisher: finisher, dummy: dummy}
+	preparedXacts = append(preparedXacts, gxact)
+	return gxact
+}
+
+// PostPrepareLocks passes the caller's transaction-level locks to gxact. Those who
+// wait for them sleep on. One step.
+//
+//mc:mirrors lock.c:PostPrepare_Locks
+func PostPrepareLocks(gxact *PreparedXact) {
+	model.Atomic(func() {
+		for _, l := range locks {
+			for i := 0; l.granted[i].proc != nil; {
+				if l.granted[i].proc != MyProc() || l.granted[i].scope != ForTransaction {
+					i++
+					continue
+				}
+				hold := l.granted[i]
+				removeClaim(&l.granted, i)
+				hold.proc = gxact.dummy
+				l.grant(hold)
+				model.Note("the lock on %s passes to %s", l.name, gxact.name)
+			}
+		}
+	})
+}
+
+// ReleasePreparedLocks is what COMMIT PREPARED and ROLLBACK PREPARED do to gxact's
+// locks. Any process may call it. One step.
+//
+//mc:mirrors lock.c:lock_twophase_postcommit
+func ReleasePreparedLocks(gxact *PreparedXact) {
+	model.Atomic(func() {
+		for _, l := range locks {
+			l.drop(gxact.dummy, true)
+		}
+	})
+}
+
+// preparedXactOf returns nil if holder is a real process.
+func preparedXactOf(holder *Proc) *PreparedXact {
+	if holder.ID < maxProcs {
+		return nil
+	}
+	return preparedXacts[holder.ID-maxProcs]
+}
