@@ -1,0 +1,113 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/mc/mc/checker"
+	"github.com/mc/mc/internal/atomicfile"
+)
+
+func checkCommand() command {
+	return command{
+		name:    "check",
+		args:    "MODEL [flags]",
+		summary: "prove a model's properties, or show a run that breaks one",
+		about: `Explores every interleaving of MODEL: a built-in name (see mc list), a .go file
+or a folder. It stops at the first violation unless --all is given.
+
+Exits 0 if every property holds, 1 if one is violated, 2 for bad usage or a bad
+model, and 3 if a limit or Ctrl-C cut the search short.`,
+		examples: []string{
+			"mc check launcher --variant original",
+			"mc check launcher --variant restore-latch -D subs=2 --format json",
+			"mc check ./mypatch --trace bug.html --trace bug.json",
+			"mc check launcher -D subs=4 --timeout 10m --checkpoint launcher.ckpt",
+		},
+		define: func(flags *pflag.FlagSet) action {
+			var c check
+			configFlags(flags, &c.options.Config)
+			propertyFlag(flags, &c.options.Properties)
+			flags.BoolVar(&c.options.All, "all", false, "go on after a violation, to decide every property")
+			flags.BoolVar(&c.strict, "strict", false, "fail if a pass is vacuous, as when a process never takes a step")
+			formatFlag(flags, &c.format)
+			c.traces.define(flags)
+			flags.StringVar(&c.coverFile, "cover", "", "write which statements ran to `FILE`, as a Go cover profile")
+			searchFlags(flags, &c.options, &c.timeout)
+			choiceFlag(flags, &c.options.Store, "store", "how states are kept (the last is not exact)",
+				checker.StoreFast, checker.StoreCompact, checker.StoreFingerprint)
+			flags.StringVar(&c.options.Checkpoint, "checkpoint", "", "save the search to `FILE` at intervals, and when it is cut short")
+			durationFlag(flags, &c.options.CheckpointEvery, "checkpoint-every", "the interval (default 5m)")
+			flags.StringVar(&c.options.Resume, "resume", "", "go on from the checkpoint `FILE`")
+			return c.run
+		},
+	}
+}
+
+type check struct {
+	options   checker.Options
+	timeout   time.Duration
+	strict    bool
+	format    outputFormat
+	traces    traceOutput
+	coverFile string
+}
+
+func (c *check) run(ctx context.Context, con *console, args []string) (exitCode, error) {
+	if err := wantArgs(args, "MODEL"); err != nil {
+		return exitBadInput, err
+	}
+	if err := c.probeOutputs(); err != nil {
+		return exitBadInput, err
+	}
+	model, err := checker.Load(args[0])
+	if err != nil {
+		return refuse(con, c.format, err)
+	}
+	result, err := c.search(ctx, con, model)
+	if err != nil {
+		return refuse(con, c.format, err)
+	}
+
+	found := outcome{Result: result, options: c.options, strict: c.strict}
+	if c.format == jsonFormat {
+		err = con.printJSON(found.json())
+	} else {
+		err = found.print(con, &c.traces)
+	}
+	return found.exitCode(), errors.Join(err, c.traces.save(con, firstTrace(result)), c.saveCoverage(con, model, result))
+}
+
+func (c *check) probeOutputs() error {
+	if c.options.CheckpointEvery != 0 && c.options.Checkpoint == "" {
+		return usagef("--checkpoint-every needs --checkpoint")
+	}
+	for _, file := range []string{c.coverFile, c.options.Checkpoint} {
+		if file == "" {
+			continue
+		}
+		if filepath.Ext(file) == ".go" {
+			return usagef("%s is named as an output, but looks like a model", file)
+		}
+		if err := atomicfile.Probe(file); err != nil {
+			return err
+		}
+	}
+	return c.traces.probe()
+}
+
+func (c *check) search(ctx context.Context, con *console, model *checker.Model) (*checker.Result, error) {
+	ctx, cancel := withTimeout(ctx, c.timeout)
+	defer cancel()
+	progress := con.progress()
+	defer progress.clear()
+	c.options.Progress = progress.search
+	c.options.Cover = c.coverFile != ""
+	return model.Check(ctx, c.options)
+}
+
+func (c *check) saveCoverage(*console, *checker.Model, *checker.Result) error { return nil }

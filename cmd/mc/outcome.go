@@ -1,0 +1,162 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mc/mc/checker"
+	"github.com/mc/mc/internal/target"
+	"github.com/mc/mc/internal/words"
+	"github.com/mc/mc/traces"
+)
+
+// outcome is a search's result with the flags that bear on how it is told.
+type outcome struct {
+	*checker.Result
+	options checker.Options
+	strict  bool
+}
+
+func (o outcome) exitCode() exitCode {
+	switch {
+	case o.Verdict == checker.Violated || o.failsStrict():
+		return exitFail
+	case o.Verdict == checker.Holds:
+		return exitPass
+	}
+	return exitIncomplete
+}
+
+func (o outcome) failsStrict() bool {
+	return o.strict && o.Verdict == checker.Holds && len(o.Vacuous) > 0
+}
+
+func firstTrace(result *checker.Result) *traces.Trace {
+	for _, property := range result.Properties {
+		if property.Trace != nil {
+			return property.Trace
+		}
+	}
+	return nil
+}
+
+// print puts the verdict last, where a terminal leaves it in sight.
+func (o outcome) print(con *console, output *traceOutput) error {
+	if err := printStories(con, o.Result, output); err != nil {
+		return err
+	}
+	con.printf("%s\n", con.paint(bold, heading(o.Model)))
+	printVerdicts(con, o.Properties)
+	for _, vacuity := range o.Vacuous {
+		con.printf("%s %s\n", con.paint(yellow, "Vacuous:"), words.OneLine(vacuity.Message))
+	}
+	printRemarks(con, o.Remarks)
+	reduced := ""
+	if o.Reduced {
+		reduced = " after reduction"
+	}
+	con.printf("\n%s%s, %s, depth %d, %s\n", words.Count(o.States, "state", "states"), reduced,
+		words.Count(o.Transitions, "transition", "transitions"), o.Depth, seconds(o.Elapsed))
+	o.printConclusion(con)
+	return nil
+}
+
+func (o outcome) printConclusion(con *console) {
+	switch {
+	case o.Verdict == checker.Violated:
+		con.printf("%s %s\n", con.paint(red, "Violated:"), namesWith(o.Properties, checker.Violated))
+		o.explainUnknown(con)
+	case o.failsStrict():
+		con.printf("%s no property is violated, but the pass is vacuous and --strict is set.\n", con.paint(red, "Failed:"))
+	case o.Verdict == checker.Holds && !o.Exact:
+		con.printf("%s\n", con.paint(green, "Every property holds in the states that were visited."))
+	case o.Verdict == checker.Holds:
+		con.printf("%s\n", con.paint(green, "Every property holds."))
+	default:
+		con.printf("%s no violation found, but the search was cut short: %s\n", con.paint(yellow, "Unknown:"), words.OneLine(o.Stopped))
+	}
+	if !o.Exact {
+		con.printf("%s states were kept as fingerprints; the chance that one was missed is at most %.1e.\n",
+			con.paint(yellow, "Not exact:"), o.MissChance)
+	}
+	if o.Stopped != "" && o.options.Checkpoint != "" {
+		con.printf("To go on, run the same command with %s.\n", words.Shell("--resume", o.options.Checkpoint))
+	}
+}
+
+func (o outcome) explainUnknown(con *console) {
+	failedAssert := slices.ContainsFunc(o.Properties, func(p checker.PropertyResult) bool {
+		return p.Kind == "assertions" && p.Verdict == checker.Violated
+	})
+	switch {
+	case namesWith(o.Properties, checker.Unknown) == "":
+	case o.Stopped != "":
+		con.printf("The search was cut short: %s\n", words.OneLine(o.Stopped))
+	case failedAssert:
+		con.printf("A run ends where it fails, so the other properties stay unknown.\n")
+	case !o.options.All:
+		con.printf("The search stopped there; --all decides the other properties too.\n")
+	}
+}
+
+func printStories(con *console, result *checker.Result, output *traceOutput) error {
+	for _, property := range result.Properties {
+		if property.Trace == nil {
+			continue
+		}
+		if err := output.tell(con, property.Trace); err != nil {
+			return err
+		}
+		con.printf("\n")
+	}
+	return nil
+}
+
+// heading gives "launcher, variant original (subs=2 stop=0)".
+func heading(model checker.Description) string {
+	text := model.Name
+	if model.Variant != "" {
+		text += ", variant " + model.Variant
+	}
+	var settings []string
+	for _, param := range model.Params {
+		settings = append(settings, target.Setting(param.Name, param.Value))
+	}
+	if len(settings) > 0 {
+		text += " (" + strings.Join(settings, " ") + ")"
+	}
+	return words.OneLine(text)
+}
+
+var verdictStyles = map[checker.Verdict]style{checker.Holds: green, checker.Violated: red, checker.Unknown: yellow}
+
+func printVerdicts(con *console, properties []checker.PropertyResult) {
+	for _, property := range properties {
+		why := ""
+		if property.Verdict == checker.Violated && property.Kind == "sometimes" {
+			why = fmt.Sprintf(" (no reachable state has it; %s:%d)", property.Position.File, property.Position.Line)
+		}
+		verdict := con.paint(verdictStyles[property.Verdict], fmt.Sprintf("%-8s", property.Verdict))
+		con.printf("  %s  %s\n", verdict, words.OneLine(property.Name+why))
+	}
+}
+
+func printRemarks(con *console, remarks []string) {
+	for _, remark := range remarks {
+		con.printf("%s %s\n", con.paint(faint, "Note:"), words.OneLine(remark))
+	}
+}
+
+func namesWith(properties []checker.PropertyResult, verdict checker.Verdict) string {
+	var names []string
+	for _, property := range properties {
+		if property.Verdict == verdict {
+			names = append(names, words.OneLine(property.Name))
+		}
+	}
+	return strings.Join(names, ", ")
+}
+
+func seconds(d time.Duration) string { return fmt.Sprintf("%.2f s", d.Seconds()) }
