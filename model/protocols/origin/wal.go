@@ -1,0 +1,63 @@
+package origin
+
+import "github.com/mc/mc/model"
+
+// commitRecord holds a transaction's rows and its origin's progress, so a crash keeps
+// both or neither.
+type commitRecord struct {
+	txn, origin int
+}
+
+var (
+	// commits counts the records of each transaction in the WAL.
+	commits []int
+
+	// The order of the records matters only while a crash may come. wal[:walLength]
+	// is what it may cut short, and recovered what earlier recoveries have made of
+	// each origin.
+	wal       []commitRecord
+	walLength int
+	recovered []int
+)
+
+func createWAL() {
+	commits = make([]int, txns+1)
+	recovered = make([]int, len(origins))
+	// Every process may commit every transaction, before a drop and again after it.
+	wal = make([]commitRecord, 2*txns*(len(workers)+1))
+}
+
+// XactLogCommitRecord does not flush, as subscriptions have synchronous_commit off.
+//
+//mc:mirrors xact.c:XactLogCommitRecord
+func XactLogCommitRecord(txn, origin int) {
+	commits[txn]++
+	if crashesLeft > 0 {
+		wal[walLength] = commitRecord{txn, origin}
+		walLength++
+	}
+}
+
+// xact_redo_commit recovers from any prefix of the WAL.
+//
+//mc:mirrors xact.c:xact_redo_commit
+func xact_redo_commit() {
+	flushed := model.Choose(walLength + 1)
+	for i := range walLength {
+		record := wal[i]
+		wal[i] = commitRecord{}
+		if i < flushed {
+			recovered[record.origin] = max(recovered[record.origin], record.txn)
+		} else {
+			commits[record.txn]--
+			model.Note("the commit of transaction %d was not flushed", record.txn)
+		}
+	}
+	walLength = 0
+	for i, o := range origins {
+		o.RemoteLSN = recovered[i]
+	}
+	if crashesLeft == 0 {
+		clear(recovered)
+	}
+}
