@@ -1,0 +1,71 @@
+package pglog
+
+import (
+	"bytes"
+	"fmt"
+)
+
+// translatedLabels are LOG, WARNING, ERROR and FATAL in the server's translations.
+var translatedLabels = words("FEHLER", "WARNUNG", "ERREUR", "ATTENTION", "PERINGATAN", "ERRORE", "FATALE", "ATTENZIONE",
+	"ჟურნალი", "შეცდომა", "로그", "오류", "DZIENNIK", "BŁĄD", "ERRO", "AVISO", "СООБЩЕНИЕ", "ОШИБКА", "ВАЖНО", "LOGG", "FEL",
+	"FATALT", "UYARI", "HATA", "ЗАПИСУВАННЯ", "ПОМИЛКА", "日志", "错误", "致命错误")
+
+// translatedTopics are "logical replication" in the languages that leave LOG as it is.
+var translatedTopics = words("logische replikation", "logical-replication-", "replicación lógica", "réplication logique",
+	"replica logica", "論理レプリケーション", "replicação lógica", "mantıksal replikasyon", "replikasi logis")
+
+func words(list ...string) (out [][]byte) {
+	for _, word := range list {
+		out = append(out, []byte(word))
+	}
+	return out
+}
+
+// languageState looks for signs of lc_messages. One English line about logical
+// replication settles the matter: a session may have a language of its own.
+type languageState struct {
+	english    bool
+	translated int // the first such line
+}
+
+// observe takes the start of a message in lower case.
+func (s *languageState) observe(line int, severity, message []byte) {
+	if s.english {
+		return
+	}
+	s.english = bytes.HasPrefix(message, []byte("logical replication ")) && bytes.Contains(message, []byte(" has started"))
+	if s.translated != 0 || bytes.Contains(message, []byte("statement: ")) {
+		return
+	}
+	for _, label := range translatedLabels {
+		if bytes.Equal(severity, label) {
+			s.translated = line
+		}
+	}
+	for _, topic := range translatedTopics {
+		if bytes.Contains(message, topic) {
+			s.translated = line
+		}
+	}
+}
+
+// observeUnlabelled takes a line that has no English label.
+func (s *languageState) observeUnlabelled(line int, text []byte) {
+	if s.english || s.translated != 0 {
+		return
+	}
+	if before, _, ok := bytes.Cut(text[:min(len(text), maxPrefix)], labelEnd); ok {
+		for _, label := range translatedLabels {
+			if bytes.HasSuffix(before, label) {
+				s.translated = line
+			}
+		}
+	}
+}
+
+func (s *languageState) verdict() error {
+	if s.english || s.translated == 0 {
+		return nil
+	}
+	return fmt.Errorf("line %d is translated, and only English messages can be read; set lc_messages = 'C' on the subscriber", s.translated)
+}
