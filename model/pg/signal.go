@@ -12,6 +12,9 @@ const (
 	SIGINT
 	// SIGTERM is FATAL at the next CHECK_FOR_INTERRUPTS.
 	SIGTERM
+	// PROCSIG_PARALLEL_APPLY_MESSAGE carries a parallel worker's error to its leader:
+	// ERROR at the next CHECK_FOR_INTERRUPTS.
+	PROCSIG_PARALLEL_APPLY_MESSAGE
 )
 
 // interrupt is what CHECK_FOR_INTERRUPTS has to act on. A later value overrides an
@@ -21,6 +24,7 @@ type interrupt int
 const (
 	noInterrupt interrupt = iota
 	queryCancelPending
+	parallelApplyMessagePending
 	procDiePending
 )
 
@@ -38,6 +42,8 @@ func Kill(p *Proc, signal Signal) {
 			switch signal {
 			case SIGINT:
 				p.pending = max(p.pending, queryCancelPending)
+			case PROCSIG_PARALLEL_APPLY_MESSAGE:
+				p.pending = max(p.pending, parallelApplyMessagePending)
 			case SIGTERM:
 				p.pending = procDiePending
 			case SIGUSR1:
@@ -47,8 +53,8 @@ func Kill(p *Proc, signal Signal) {
 	})
 }
 
-// InterruptPending reports whether p has had a SIGINT or SIGTERM that it has not
-// acted on. It is for properties and wait conditions.
+// InterruptPending reports whether p has had a signal, other than SIGUSR1, that it has
+// not acted on. It is for properties and wait conditions.
 func (p *Proc) InterruptPending() bool { return p.pending != noInterrupt }
 
 // Interruptible reports whether p is running, holds no LWLock and has not held off
@@ -74,6 +80,9 @@ func CHECK_FOR_INTERRUPTS() {
 		me.pending = noInterrupt
 		if pending == procDiePending {
 			Ereport(FATAL, "terminating due to administrator command")
+		}
+		if pending == parallelApplyMessagePending {
+			Ereport(ERROR, "logical replication parallel apply worker exited due to error")
 		}
 		Ereport(ERROR, "canceling statement due to user request")
 	})

@@ -10,11 +10,10 @@ import (
 //mc:mirrors subscriptioncmds.c:CreateSubscription
 //mc:mirrors launcher.c:AtEOXact_ApplyLauncher
 func CreateSubscription(sub int) {
-	model.Atomic(func() {
-		model.Maybe()
-		enabled[sub] = true
-		model.Note("commits CREATE SUBSCRIPTION for subscription %d", sub)
-	})
+	model.Maybe()
+	model.Note("begins CREATE SUBSCRIPTION")
+	enabled[sub] = true
+	model.Note("commits subscription %d", sub)
 	ApplyLauncherWakeup()
 }
 

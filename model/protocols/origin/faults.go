@@ -21,7 +21,7 @@ func failProcesses() {
 func chooseVictim() *pg.Proc {
 	n := model.Choose(len(workers) + 1)
 	if n == 0 {
-		model.Await(func() bool { return leader.SessionOrigin() != nil })
+		model.Await(func() bool { return leader != nil })
 		return leader
 	}
 	w := &workers[n-1]
@@ -41,7 +41,7 @@ func crashServer() {
 			for i := range workers {
 				workers[i].cleanup()
 			}
-			workerFailed = false
+			leader, workerFailed = nil, false
 			xact_redo_commit()
 		})
 	}

@@ -5,8 +5,12 @@ import (
 	"github.com/mc/mc/model/pg"
 )
 
-// workerFailed is an error waiting in one of the leader's error queues.
-var workerFailed bool
+var (
+	// leader is the process in the subscription's apply worker slot, or nil.
+	leader *pg.Proc
+	// workerFailed is an error waiting in one of its error queues.
+	workerFailed bool
+)
 
 // ApplyWorkerMain is one life of the leader.
 //
@@ -15,10 +19,12 @@ var workerFailed bool
 func ApplyWorkerMain() {
 	defer pg.BeforeShmemExit(logicalrep_worker_detach)
 
-	// A setup that fails means an exit and a retry, which changes nothing.
 	model.Waiting(func() model.Wait { return model.Wait{For: "the origin to be released", On: users(origins[0])} })
 	model.Atomic(func() {
-		model.Await(func() bool { return !origins[0].Busy() })
+		// Leaving out the starts that only fail and retry saves states.
+		model.Sleep(func() bool { return leader == nil })
+		model.Await(func() bool { return eagerRestart || !origins[0].Busy() })
+		leader = pg.MyProc()
 		model.Note("starts")
 		takeNewPid()
 		setUpOrigin(origins[0], nil)
@@ -29,7 +35,7 @@ func ApplyWorkerMain() {
 // takeNewPid makes the workers that are left over know an older leader.
 func takeNewPid() {
 	for i := range workers {
-		if w := &workers[i]; w.state != free {
+		if w := &workers[i]; w.leaderPid == leader {
 			w.leaderPid = formerLeader
 		}
 	}
@@ -178,8 +184,8 @@ func logicalrep_worker_detach() {
 		for i := range workers {
 			workers[i].connected = false
 		}
-		workerFailed = false
-		model.Note("detaches from its workers' queues")
+		leader, workerFailed = nil, false
+		model.Note("leaves its slot, and detaches from its workers' queues")
 	})
 }
 

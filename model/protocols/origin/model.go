@@ -23,11 +23,14 @@ var (
 	variant              string
 	txns                 int
 	ordered, stopWorkers bool
+	eagerRestart         bool
 
 	// origins[0] is the subscription's. In per-worker, each worker slot's follows.
 	origins []*pg.Origin
 
-	leader, outsider *pg.Proc
+	// leaders has a second process only if one leader may start while another exits.
+	leaders  []*pg.Proc
+	outsider *pg.Proc
 
 	// What may yet happen in this run.
 	exitsLeft, crashesLeft, intrusionsLeft int
@@ -39,11 +42,10 @@ func Model() {
 	readParameters()
 
 	addOrigin("pg_sub")
-	leader = pg.Process("leader", func() {
-		for {
-			pg.Run(ApplyWorkerMain)
-		}
-	})
+	addLeader()
+	if eagerRestart {
+		addLeader()
+	}
 	for i := range workers {
 		w := &workers[i]
 		if variant == perWorker {
@@ -67,6 +69,14 @@ func Model() {
 
 	createWAL()
 	declareProperties()
+}
+
+func addLeader() {
+	leaders = append(leaders, pg.Process("leader", func() {
+		for {
+			pg.Run(ApplyWorkerMain)
+		}
+	}))
 }
 
 func addOrigin(name string) (index int) {
@@ -96,12 +106,13 @@ func readParameters() {
 	stopWorkers = model.Bool("stop-workers", true, "an exiting leader first stops its attached workers")
 	exitsLeft = model.Int("exits", 0, "how often the leader or a worker may fail")
 	crashesLeft = model.Int("crashes", 0, "how often the whole subscriber may crash")
-	intrusionsLeft = model.Int("outsider", 0, "1: another backend may once acquire or drop an origin")
+	intrusionsLeft = model.Int("outsider", 0, "how often another backend may acquire or drop an origin")
+	eagerRestart = model.Bool("eager-restart", false, "a leader starts as soon as the last has left its slot, and fails if the origin is busy")
 
 	model.Require(txns >= 1 && txns <= 32, "txns must be from 1 to 32")
 	model.Require(slots >= 0 && slots <= 8, "workers must be from 0 to 8")
 	model.Require(exitsLeft >= 0, "exits must not be negative")
 	model.Require(crashesLeft >= 0, "crashes must not be negative")
-	model.Require(intrusionsLeft == 0 || intrusionsLeft == 1, "outsider must be 0 or 1")
+	model.Require(intrusionsLeft >= 0 && intrusionsLeft <= 16, "outsider must be from 0 to 16")
 	workers = make([]workerSlot, slots)
 }

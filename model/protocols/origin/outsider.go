@@ -5,26 +5,37 @@ import (
 	"github.com/mc/mc/model/pg"
 )
 
-// intrude is a backend that acquires or drops an origin which is not busy.
-//
-//mc:mirrors origin.c:pg_replication_origin_session_setup
-//mc:mirrors origin.c:pg_replication_origin_drop
+// intrude is a backend that tries to acquire or drop an origin. A refusal changes
+// nothing, and so is not counted.
 func intrude() {
-	acquired := false
-	model.Atomic(func() {
-		model.Maybe()
-		o := origins[model.Choose(len(origins))]
-		model.Await(func() bool { return intrusionsLeft > 0 && !o.Busy() })
-		intrusionsLeft--
-		if acquired = model.Choose(2) == 0; acquired {
-			setUpOrigin(o, nil)
-		} else {
-			pg.ReploriginStateClear(o, true, nil)
-			model.Note("drops the origin")
-			observeDrop(o)
+	for {
+		acquired := false
+		model.Atomic(func() {
+			model.Maybe()
+			model.Await(func() bool { return intrusionsLeft > 0 })
+			o := origins[model.Choose(len(origins))]
+			pg.PG_TRY(func() {
+				if model.Choose(2) == 0 {
+					pg_replication_origin_session_setup(o)
+					acquired = true
+				} else {
+					pg_replication_origin_drop(o)
+				}
+				intrusionsLeft--
+			})
+		})
+		if acquired {
+			pg.ReploriginSessionReset()
 		}
-	})
-	if acquired {
-		pg.ReploriginSessionReset()
 	}
+}
+
+//mc:mirrors origin.c:pg_replication_origin_session_setup
+func pg_replication_origin_session_setup(o *pg.Origin) { setUpOrigin(o, nil) }
+
+//mc:mirrors origin.c:pg_replication_origin_drop
+func pg_replication_origin_drop(o *pg.Origin) {
+	pg.ReploriginStateClear(o, true, nil)
+	model.Note("drops the origin")
+	observeDrop(o)
 }

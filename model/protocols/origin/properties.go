@@ -24,7 +24,9 @@ var (
 )
 
 func declareProperties() {
-	sessions = []session{{proc: leader, exclusive: true}}
+	for _, p := range leaders {
+		sessions = append(sessions, session{proc: p, exclusive: true})
+	}
 	for i := range workers {
 		sessions = append(sessions, session{proc: workers[i].proc, exclusive: len(origins) > 1})
 	}
@@ -65,7 +67,7 @@ func declareCoverage() {
 	properties.Sometimes("worker-stopped", first.proc.InterruptPending)
 	model.Describe("worker-stopped", "the leader stops a parallel worker")
 	if exitsLeft > 0 {
-		properties.Sometimes("worker-outlives-leader", func() bool { return first.leaderPid == formerLeader })
+		properties.Sometimes("worker-outlives-leader", func() bool { return leader != nil && first.state != free && first.leaderPid != leader })
 		model.Describe("worker-outlives-leader", "a new leader starts while its predecessor's worker is there")
 	}
 }

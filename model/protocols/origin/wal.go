@@ -23,8 +23,8 @@ var (
 func createWAL() {
 	commits = make([]int, txns+1)
 	recovered = make([]int, len(origins))
-	// Every process may commit every transaction, before a drop and again after it.
-	wal = make([]commitRecord, 2*txns*(len(workers)+1))
+	// Every process may commit every transaction, and again after each drop.
+	wal = make([]commitRecord, (intrusionsLeft+1)*txns*(len(workers)+1))
 }
 
 // XactLogCommitRecord does not flush, as subscriptions have synchronous_commit off.

@@ -38,7 +38,7 @@ func logicalrep_worker_attach(w *workerSlot) {
 //
 //mc:mirrors applyparallelworker.c:LogicalParallelApplyLoop
 func LogicalParallelApplyLoop(w *workerSlot) {
-	model.Waiting(func() model.Wait { return model.Wait{For: "a transaction", On: []model.ID{leader.ID}} })
+	model.Waiting(func() model.Wait { return model.Wait{For: "a transaction", On: []model.ID{w.leaderPid.ID}} })
 	for {
 		txn := 0
 		model.Atomic(func() {
