@@ -17,6 +17,8 @@ func commands() []command {
 	return []command{
 		checkCommand(),
 		listCommand(),
+		gateCommand(),
+		confirmCommand(),
 		versionCommand(),
 		helpCommand(),
 	}
