@@ -1,0 +1,198 @@
+package tablesync
+
+import (
+	"fmt"
+
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/pg"
+)
+
+// applied is the apply worker's progress, from which its successor goes on.
+var applied int
+
+// applyWorker is the apply worker's private memory.
+type applyWorker struct {
+	transaction
+	stream
+	tableStates []tableState
+	// startedLately stands for last_start_times.
+	startedLately []bool
+	launchPutOff  bool
+}
+
+// tableState is what the apply worker uses of an entry of table_states_not_ready.
+type tableState struct {
+	listed   bool
+	syncdone bool
+	lsn      int
+}
+
+func listedAs(state relState, lsn int) tableState {
+	if state == finalState {
+		return tableState{listed: true, syncdone: true, lsn: lsn}
+	}
+	return tableState{listed: true}
+}
+
+// ApplyWorkerMain is one apply worker, from its start to its death.
+//
+//mc:mirrors worker.c:ApplyWorkerMain
+func ApplyWorkerMain() {
+	defer pg.BeforeShmemExit(leader.logicalrep_worker_onexit)
+	a := &applyWorker{
+		transaction:   newTransaction(),
+		tableStates:   make([]tableState, tables),
+		startedLately: make([]bool, tables),
+	}
+	model.Atomic(func() {
+		leader.proc, tableStatesValid, a.lsn = pg.MyProc(), false, applied
+		model.Note("starts at position %d", a.lsn)
+	})
+	InitializeLogRepWorker()
+	if rewait {
+		// Its predecessor may have been waiting for a catch-up.
+		a.process_syncing_tables_for_apply()
+	}
+	a.LogicalRepApplyLoop()
+}
+
+//mc:mirrors worker.c:LogicalRepApplyLoop
+func (a *applyWorker) LogicalRepApplyLoop() {
+	for {
+		if a.lsn < txns {
+			openSubscriptionRel()
+		}
+		a.walrcv_receive(apply_dispatch)
+		a.process_syncing_tables_for_apply()
+		if timedOut := a.nap(); timedOut && a.launchPutOff {
+			a.launchPutOff = false
+			clear(a.startedLately)
+		}
+	}
+}
+
+//mc:mirrors worker.c:apply_dispatch
+func apply_dispatch(n int) {
+	applied = n
+	for relid := range tables {
+		if should_apply_changes_for_rel(catalog[relid], n) {
+			apply_handle_insert(relid, n)
+		} else {
+			model.Note("skips transaction %d for table %d, which is in %v", n, relid, catalog[relid].state)
+		}
+	}
+}
+
+// should_apply_changes_for_rel compares with where transaction n ends. The C has <=
+// because it compares with where the commit record begins.
+//
+//mc:mirrors worker.c:should_apply_changes_for_rel
+func should_apply_changes_for_rel(row SubscriptionRelState, n int) bool {
+	return row.state == READY || row.state >= caughtUpState && row.lsn < n
+}
+
+//mc:mirrors tablesync.c:FetchTableStates
+func (a *applyWorker) FetchTableStates() {
+	if tableStatesValid {
+		return
+	}
+	clear(a.tableStates)
+	openSubscriptionRel()
+	model.Atomic(func() {
+		for relid, row := range catalog {
+			if row.state != UNKNOWN && row.state != READY {
+				a.tableStates[relid] = listedAs(row.state, row.lsn)
+				model.Note("lists table %d as %v", relid, row.state)
+			}
+		}
+		tableStatesValid = true
+	})
+}
+
+//mc:mirrors tablesync.c:process_syncing_tables_for_apply
+func (a *applyWorker) process_syncing_tables_for_apply() {
+	a.FetchTableStates()
+	for relid := range tables {
+		switch rstate := a.tableStates[relid]; {
+		case !rstate.listed:
+		case !rstate.syncdone:
+			a.attendTo(relid)
+		case a.lsn >= rstate.lsn:
+			a.tableStates[relid] = tableState{}
+			a.lockSubscription()
+			if applyDropsOrigin {
+				a.replorigin_drop_by_name(relid)
+			}
+			a.UpdateSubscriptionRelState(relid, READY, 0, true)
+		}
+	}
+	a.CommitTransactionCommand()
+}
+
+// attendTo serves the worker of an unfinished table, or launches one.
+//
+//mc:mirrors tablesync.c:process_syncing_tables_for_apply
+func (a *applyWorker) attendTo(relid int) {
+	w := &workers[relid]
+	var mustWait bool
+	model.Atomic(func() {
+		switch {
+		case w.proc == nil:
+			if logicalrep_sync_worker_count() < maxSyncWorkers && a.retryIntervalOver(relid) {
+				a.startedLately[relid] = true
+				logicalrep_worker_launch(relid)
+			}
+		case w.relstate == SYNCWAIT:
+			w.relstate, w.relstateLSN = CATCHUP, max(w.relstateLSN, a.lsn)
+			model.Note("tells %v to catch up to position %d", w.proc.ID, w.relstateLSN)
+			logicalrep_worker_wakeup(w)
+			mustWait = true
+		case rewait && w.relstate >= CATCHUP:
+			model.Note("finds %v in %v, and waits for it", w.proc.ID, w.relstate)
+			mustWait = true
+		default:
+			a.tableStates[relid] = listedAs(w.relstate, w.relstateLSN)
+			model.Note("finds %v in %v, and does not wait for it", w.proc.ID, w.relstate)
+		}
+	})
+	if mustWait {
+		if !holdTx {
+			a.CommitTransactionCommand()
+		}
+		wait_for_relation_state_change(relid)
+	}
+}
+
+// retryIntervalOver tests wal_retrieve_retry_interval, which may have passed at any
+// time, and has once the main loop has slept until its timeout.
+func (a *applyWorker) retryIntervalOver(relid int) bool {
+	if a.startedLately[relid] && model.Choose(2) == 1 {
+		a.launchPutOff = true
+		model.Note("puts off the launch: table %d's last one was too recent", relid)
+		return false
+	}
+	return true
+}
+
+//mc:mirrors tablesync.c:wait_for_relation_state_change
+func wait_for_relation_state_change(relid int) {
+	w := &workers[relid]
+	model.Waiting(func() model.Wait {
+		wait := model.Wait{For: fmt.Sprintf("its latch, to look for %v in table %d's row", finalState, relid)}
+		if w.proc != nil {
+			wait.On = []model.ID{w.proc.ID}
+		}
+		return wait
+	})
+	for {
+		if state := GetSubscriptionRelState(relid).state; state == finalState || state == UNKNOWN {
+			model.Note("sees %v for table %d and stops waiting", state, relid)
+			return
+		}
+		if w.proc == nil {
+			model.Note("sees that table %d has no worker and stops waiting", relid)
+			return
+		}
+		pg.WaitAndResetLatch(pg.Nap)
+	}
+}

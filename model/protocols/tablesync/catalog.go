@@ -1,0 +1,134 @@
+package tablesync
+
+import (
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/pg"
+)
+
+type relState int
+
+// The states of a table, in order. SYNCWAIT and CATCHUP exist only in a worker's slot.
+const (
+	UNKNOWN relState = iota // no row
+	INIT
+	DATASYNC
+	FINISHEDCOPY
+	SYNCWAIT
+	CATCHUP
+	PRE_SYNCDONE // variant pre-syncdone
+	SYNCDONE
+	CLEANUP // variant cleanup
+	READY
+)
+
+// SubscriptionRelState is a row of pg_subscription_rel.
+type SubscriptionRelState struct {
+	state relState
+	lsn   int
+}
+
+var (
+	// subscribed is the row of pg_subscription, and catalog the committed rows of
+	// pg_subscription_rel.
+	subscribed bool
+	catalog    []SubscriptionRelState
+	// tableStatesValid is false when the apply worker's copy of catalog is stale.
+	tableStatesValid bool
+
+	subscriptionLock, subscriptionRelLock *pg.Lock
+)
+
+// transaction is what a process has written and not yet committed. An abort
+// forgets it along with the process's stack.
+type transaction struct {
+	started bool
+	writes  []tableWrites
+}
+
+type tableWrites struct {
+	rowWritten bool
+	row        SubscriptionRelState
+
+	originCreated, originDropped bool
+}
+
+func newTransaction() transaction { return transaction{writes: make([]tableWrites, tables)} }
+
+func (tx *transaction) writeRow(relid int, row SubscriptionRelState) {
+	tx.started = true
+	tx.writes[relid].rowWritten, tx.writes[relid].row = true, row
+}
+
+// lock takes a lock until the end of the transaction.
+func (tx *transaction) lock(l *pg.Lock, mode pg.LockMode) {
+	if err := pg.PG_TRY(func() { pg.LockAcquire(l, mode, pg.ForTransaction) }); err != nil {
+		deadlockReported = true
+		pg.PG_RE_THROW(err)
+	}
+	tx.started = true
+}
+
+// CommitTransactionCommand shows the writes to others and releases the locks.
+//
+//mc:mirrors xact.c:CommitTransactionCommand
+func (tx *transaction) CommitTransactionCommand() {
+	if !tx.started {
+		return
+	}
+	model.Atomic(func() {
+		for relid, w := range tx.writes {
+			if w.rowWritten {
+				catalog[relid] = w.row
+				tableStatesValid = false
+				observeRow(relid, w.row)
+				model.Note("commits %v for table %d", w.row.state, relid)
+			}
+			if w.originCreated {
+				origins[relid].hasRow = true
+			}
+			if w.originDropped {
+				origins[relid].hasRow = false
+				model.Note("commits the drop of table %d's origin", relid)
+			}
+		}
+		pg.ReleaseTransactionLocks()
+	})
+	tx.started = false
+	clear(tx.writes)
+}
+
+// lockSubscription is left out unless there is a user: only a command conflicts with it.
+func (tx *transaction) lockSubscription() {
+	if command != "none" {
+		tx.lock(subscriptionLock, pg.AccessShareLock)
+	}
+}
+
+// UpdateSubscriptionRelState writes a table's row, which must exist.
+//
+//mc:mirrors pg_subscription.c:UpdateSubscriptionRelState
+func (tx *transaction) UpdateSubscriptionRelState(relid int, state relState, lsn int, alreadyLocked bool) {
+	if !alreadyLocked {
+		tx.lockSubscription()
+	}
+	if stopsWorkers() && catalog[relid].state == UNKNOWN {
+		pg.Ereport(pg.ERROR, "subscription table does not exist")
+	}
+	tx.writeRow(relid, SubscriptionRelState{state, lsn})
+}
+
+// openSubscriptionRel comes before each read of the catalog. Only a REFRESH that
+// removes a table holds readers up.
+func openSubscriptionRel() {
+	if command == "remove" {
+		pg.LockAcquireAndRelease(subscriptionRelLock, pg.AccessShareLock)
+	}
+}
+
+// GetSubscriptionRelState reads a table's committed row.
+//
+//mc:mirrors pg_subscription.c:GetSubscriptionRelState
+func GetSubscriptionRelState(relid int) SubscriptionRelState {
+	openSubscriptionRel()
+	return catalog[relid]
+}

@@ -1,0 +1,148 @@
+// Package tablesync is the handover of a table from its sync worker to the apply
+// worker, and who drops the sync worker's origin afterwards.
+//
+// A sync worker copies one table and streams its changes until it has reached the
+// apply worker, which takes over. Meanwhile it owns a replication slot on the
+// publisher and a replication origin, and both must go in the end.
+package tablesync
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/pg"
+)
+
+// What a variant decides.
+var (
+	// perOriginLock: a drop locks its origin, not all of pg_replication_origin.
+	perOriginLock bool
+	// syncDropsOrigin and applyDropsOrigin say who drops it; both may.
+	syncDropsOrigin, applyDropsOrigin bool
+	// caughtUpState is what a sync worker commits when it has caught up, and
+	// finalState what the apply worker turns into READY.
+	caughtUpState, finalState relState
+)
+
+// The parameters.
+var (
+	tables, maxSyncWorkers, txns int
+	syncCrashes, applyCrashes    int
+	command                      string
+	holdTx, rewait               bool
+)
+
+// Model declares the workers, and the publisher, the user and the faults that disturb them.
+func Model() {
+	variant := model.Variant("per-origin-lock", "apply-only", "both-table-lock", "pre-syncdone", "cleanup", "resume-catchup")
+	model.Describe("per-origin-lock", "PostgreSQL 16 to 18: both workers drop the origin, locking only that origin")
+	model.Describe("apply-only", "PostgreSQL 15.1: the apply worker drops the origin, locking the whole catalog")
+	model.Describe("both-table-lock", "both workers drop the origin, locking the whole catalog")
+	model.Describe("pre-syncdone", "only the sync worker drops it, in a new state before SYNCDONE")
+	model.Describe("cleanup", "only the sync worker drops it, and then commits a new state after SYNCDONE")
+	model.Describe("resume-catchup", "per-origin-lock, and a restarted apply worker waits for a catch-up under way")
+	readParameters()
+
+	perOriginLock = variant == "per-origin-lock" || variant == "resume-catchup"
+	syncDropsOrigin, applyDropsOrigin = true, true
+	caughtUpState, finalState = SYNCDONE, SYNCDONE
+	switch variant {
+	case "apply-only":
+		syncDropsOrigin = false
+	case "pre-syncdone":
+		applyDropsOrigin, caughtUpState = false, PRE_SYNCDONE
+	case "cleanup":
+		applyDropsOrigin, finalState = false, CLEANUP
+	case "resume-catchup":
+		rewait = true
+	}
+
+	createSharedState()
+	declareProcesses()
+	declareProperties()
+}
+
+func readParameters() {
+	tables = model.Int("tables", 2, "tables to synchronize")
+	maxSyncWorkers = model.Int("workers", 2, "max_sync_workers_per_subscription")
+	txns = model.Int("txns", 1, "publisher transactions; each changes every table")
+	syncCrashes = model.Int("sync-crashes", 0, "how many times a sync worker may die")
+	applyCrashes = model.Int("apply-crashes", 0, "how many times the apply worker may die")
+	command = model.String("user", "none", "one command at any moment: none, drop, remove (the first table) or add (the last)")
+	holdTx = model.Bool("hold-tx", false, "the apply worker waits for SYNCDONE inside its open transaction")
+	rewait = model.Bool("rewait", false, "add the repair of resume-catchup to any variant")
+
+	// With the apply worker and the user, that is as many holders as a pg.Lock has room for.
+	model.Require(tables >= 1 && tables <= 6, "tables must be from 1 to 6")
+	model.Require(maxSyncWorkers >= 1, "workers must be at least 1")
+	model.Require(txns >= 0, "txns cannot be negative")
+	model.Require(syncCrashes >= 0 && applyCrashes >= 0, "sync-crashes and apply-crashes cannot be negative")
+	model.Require(slices.Contains([]string{"none", "drop", "remove", "add"}, command), "user must be none, drop, remove or add")
+	model.Require(!holdTx || command == "none", "hold-tx needs user=none")
+}
+
+func createSharedState() {
+	pg.WaitWithoutLatches()
+	// Hooks run newest first, so this one comes after the origin's release.
+	pg.OnShmemExit(reportSyncWorkerExit)
+
+	subscribed = true
+	subscriptionLock = pg.NewLock("the subscription")
+	subscriptionRelLock = pg.NewLock("pg_subscription_rel")
+	originCatalogLock = pg.NewLock("pg_replication_origin")
+	catalog = make([]SubscriptionRelState, tables)
+	origins = make([]origin, tables)
+	workers = make([]LogicalRepWorker, tables)
+	syncSlotExists = make([]bool, tables)
+	contents = make([]changes, tables)
+	for relid := range tables {
+		catalog[relid].state = INIT
+		origins[relid].memory = pg.NewOrigin(fmt.Sprintf("of table %d", relid))
+		origins[relid].lock = pg.NewLock(fmt.Sprintf("the origin of table %d", relid))
+	}
+	if command == "add" {
+		catalog[tables-1].state = UNKNOWN
+	}
+}
+
+func declareProcesses() {
+	applyProc = pg.Process("apply", func() {
+		for subscribed {
+			pg.Run(ApplyWorkerMain)
+		}
+	})
+	backends = append(backends, applyProc)
+
+	// A table's next worker may start while its last is still exiting.
+	names := []string{"sync"}
+	if syncCrashes > 0 || applyCrashes > 0 || stopsWorkers() {
+		names = append(names, "resync")
+	}
+	syncProcs = make([][]*pg.Proc, tables)
+	for _, name := range names {
+		for relid := range tables {
+			p := pg.Process(name, func() {
+				for {
+					pg.Run(func() { TablesyncWorkerMain(relid) })
+				}
+			})
+			syncProcs[relid] = append(syncProcs[relid], p)
+			backends = append(backends, p)
+		}
+	}
+
+	if txns > 0 {
+		model.Process("publisher", publisher)
+	}
+	if command != "none" {
+		userProc = pg.Process("user", user)
+		backends = append(backends, userProc)
+	}
+	if syncCrashes > 0 {
+		model.Process("sync-fault", crashSyncWorkers)
+	}
+	if applyCrashes > 0 {
+		model.Process("apply-fault", crashApplyWorker)
+	}
+}

@@ -1,0 +1,174 @@
+package tablesync
+
+import (
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/pg"
+)
+
+// syncWorker is a sync worker's private memory.
+type syncWorker struct {
+	transaction
+	stream
+	relid int
+	slot  *LogicalRepWorker
+}
+
+// TablesyncWorkerMain is one sync worker, from its launch to its exit.
+//
+//mc:mirrors tablesync.c:TablesyncWorkerMain
+func TablesyncWorkerMain(relid int) {
+	defer pg.BeforeShmemExit(workers[relid].logicalrep_worker_onexit)
+	w := &syncWorker{transaction: newTransaction(), relid: relid, slot: &workers[relid]}
+	w.awaitLaunch()
+	InitializeLogRepWorker()
+	w.LogicalRepSyncTableStart()
+	walrcv_startstreaming(relid)
+	w.LogicalRepApplyLoop()
+}
+
+func (w *syncWorker) awaitLaunch() {
+	model.Waiting(func() model.Wait { return model.Wait{For: "a launch"} })
+	model.Sleep(func() bool { return w.slot.proc == pg.MyProc() })
+}
+
+//mc:mirrors tablesync.c:LogicalRepSyncTableStart
+func (w *syncWorker) LogicalRepSyncTableStart() {
+	row := GetSubscriptionRelState(w.relid)
+	model.Note("starts on table %d, which is in %v", w.relid, row.state)
+	w.setRelstate(row.state, row.lsn)
+
+	switch row.state {
+	case finalState, READY, UNKNOWN:
+		w.finish_sync_worker()
+	case caughtUpState:
+		w.cleanUp(row.lsn, false)
+		w.finish_sync_worker()
+	case FINISHEDCOPY:
+		w.resumeAfterCopy()
+	case DATASYNC:
+		ReplicationSlotDropAtPubNode(w.relid, true)
+		w.copyTable()
+	default:
+		w.copyTable()
+	}
+
+	w.setRelstate(SYNCWAIT, w.lsn)
+	model.Note("enters SYNCWAIT at position %d", w.lsn)
+	w.wait_for_worker_state_change()
+}
+
+func (w *syncWorker) setRelstate(state relState, lsn int) {
+	model.Atomic(func() { w.slot.relstate, w.slot.relstateLSN = state, lsn })
+}
+
+// copyTable does not show DATASYNC in the worker's slot, where nobody tells it from INIT.
+//
+//mc:mirrors tablesync.c:LogicalRepSyncTableStart
+func (w *syncWorker) copyTable() {
+	w.UpdateSubscriptionRelState(w.relid, DATASYNC, 0, false)
+	if !origins[w.relid].hasRow {
+		w.replorigin_create(w.relid)
+	}
+	w.CommitTransactionCommand()
+
+	w.lsn = walrcv_create_slot(w.relid)
+	w.lock(originCatalogLock, pg.RowExclusiveLock)
+	model.Atomic(func() {
+		pg.ReploriginAdvance(origins[w.relid].memory, w.lsn)
+		model.Note("enters table %d's origin in memory", w.relid)
+		pg.LockRelease(originCatalogLock, pg.RowExclusiveLock, pg.ForTransaction)
+	})
+	pg.ReploriginSessionSetup(origins[w.relid].memory, nil)
+	model.Note("acquires the origin")
+
+	w.UpdateSubscriptionRelState(w.relid, FINISHEDCOPY, 0, false)
+	model.Atomic(func() {
+		contents[w.relid] = changes(w.lsn)
+		model.Note("copies the table as of position %d", w.lsn)
+		w.CommitTransactionCommand()
+	})
+}
+
+//mc:mirrors tablesync.c:LogicalRepSyncTableStart
+func (w *syncWorker) resumeAfterCopy() {
+	if !origins[w.relid].hasRow {
+		pg.Ereport(pg.ERROR, "replication origin does not exist")
+	}
+	model.Atomic(func() {
+		pg.ReploriginSessionSetup(origins[w.relid].memory, nil)
+		w.lsn = pg.ReploriginSessionGetProgress()
+		model.Note("acquires the origin, and goes on from position %d", w.lsn)
+	})
+}
+
+//mc:mirrors tablesync.c:wait_for_worker_state_change
+func (w *syncWorker) wait_for_worker_state_change() {
+	model.Waiting(func() model.Wait { return model.Wait{For: "CATCHUP", On: []model.ID{applyProc.ID}} })
+	for w.slot.relstate != CATCHUP {
+		if !logicalrep_worker_wakeup(&leader) {
+			model.Note("finds no apply worker, and starts streaming while still in SYNCWAIT")
+			return
+		}
+		pg.WaitAndResetLatch(pg.Nap)
+	}
+}
+
+//mc:mirrors worker.c:LogicalRepApplyLoop
+func (w *syncWorker) LogicalRepApplyLoop() {
+	for {
+		w.walrcv_receive(func(n int) {
+			apply_handle_insert(w.relid, n)
+			pg.ReploriginSessionAdvance(n)
+		})
+		w.process_syncing_tables_for_sync()
+		w.nap()
+	}
+}
+
+//mc:mirrors tablesync.c:process_syncing_tables_for_sync
+func (w *syncWorker) process_syncing_tables_for_sync() {
+	var caughtUp bool
+	model.Atomic(func() {
+		if caughtUp = w.slot.relstate == CATCHUP && w.lsn >= w.slot.relstateLSN; caughtUp {
+			w.setRelstate(caughtUpState, w.lsn)
+			model.Note("has caught up at position %d, and shows %v in its worker slot", w.lsn, caughtUpState)
+		}
+	})
+	if !caughtUp {
+		return
+	}
+
+	w.UpdateSubscriptionRelState(w.relid, caughtUpState, w.lsn, false)
+	if caughtUpState != finalState {
+		w.CommitTransactionCommand()
+		w.cleanUp(w.lsn, true)
+	} else {
+		ReplicationSlotDropAtPubNode(w.relid, false)
+		w.CommitTransactionCommand()
+		if syncDropsOrigin {
+			pg.ReploriginSessionReset()
+			w.replorigin_drop_by_name(w.relid)
+		}
+	}
+	w.finish_sync_worker()
+}
+
+// cleanUp is the second transaction of the designs with one more state. If it
+// fails, the table's next worker runs it again.
+func (w *syncWorker) cleanUp(lsn int, hasOrigin bool) {
+	w.UpdateSubscriptionRelState(w.relid, finalState, lsn, false)
+	ReplicationSlotDropAtPubNode(w.relid, true)
+	if hasOrigin {
+		pg.ReploriginSessionReset()
+	}
+	w.replorigin_drop_by_name(w.relid)
+}
+
+// finish_sync_worker is the first to wake the apply worker since the catch-up began.
+//
+//mc:mirrors tablesync.c:finish_sync_worker
+func (w *syncWorker) finish_sync_worker() {
+	w.CommitTransactionCommand()
+	logicalrep_worker_wakeup(&leader)
+	pg.ProcExit()
+}
