@@ -110,7 +110,7 @@ func Insert[S ~[]E, E any](s S, i int, v ...E) S {
 
 // Replace puts v in place of s[i:j].
 func Replace[S ~[]E, E any](s S, i, j int, v ...E) S {
-	_ = s[i:j]
+	_ = s[i:j:len(s)]
 	if i == j && len(v) == 0 {
 		return s
 	}

@@ -114,7 +114,7 @@ func signed(s string, base, bits int) (int64, error) {
 	if negative {
 		limit++
 	}
-	if size > limit {
+	if why = nil; size > limit {
 		size, why = limit, ErrRange
 	}
 	if negative {
