@@ -31,12 +31,12 @@ func pixels(v float64) string { return fmt.Sprint(int(math.Floor(v + 0.501))) }
 func hue(lane int) string { return fmt.Sprintf("p%d", lane%hues) }
 
 func (c *canvas) rect(class string, at point, width, height float64) {
-	fmt.Fprintf(c, `<rect class="%s" x="%s" y="%s" width="%s" height="%s" rx="6"/>`+"\n",
+	fmt.Fprintf(&c.Builder, `<rect class="%s" x="%s" y="%s" width="%s" height="%s" rx="6"/>`+"\n",
 		class, pixels(at.x), pixels(at.y), pixels(width), pixels(height))
 }
 
 func (c *canvas) path(class, data string) {
-	fmt.Fprintf(c, `<path class="%s" d="%s"/>`+"\n", class, data)
+	fmt.Fprintf(&c.Builder, `<path class="%s" d="%s"/>`+"\n", class, data)
 }
 
 // arrowhead is a shape of its own, as markers need ids that may clash within a page.
@@ -49,7 +49,7 @@ func (c *canvas) arrowhead(class string, from, tip point) {
 
 // text writes one line, whose top is at.y.
 func (c *canvas) text(class string, at point, s string) {
-	fmt.Fprintf(c, `<text class="%s" x="%s" y="%s">%s</text>`+"\n",
+	fmt.Fprintf(&c.Builder, `<text class="%s" x="%s" y="%s">%s</text>`+"\n",
 		class, pixels(at.x), pixels(at.y+12), html.EscapeString(text.Clean(s)))
 }
 

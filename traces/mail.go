@@ -11,8 +11,9 @@ import (
 const (
 	// mailWidth leaves room, within a mail's 78 columns, for three levels of quoting.
 	mailWidth = 72
-	// mailText is the least room that the last lane has for its text.
-	mailText = 32
+	// mailText is the room that the last lane has for its text, and mailReach the most that any has.
+	mailText  = 36
+	mailReach = 50
 )
 
 // mail sets the steps in a column for each process that moves. Since one row
@@ -101,7 +102,9 @@ func (m mail) passage(p passage, previous Step) Step {
 	}
 	m.entry(p.number(), lane, "* ", caption)
 	for _, c := range step.Changes {
-		m.entry("", lane, "    ", c.text())
+		for _, line := range c.lines("->", m.room(lane)-4) {
+			m.entry("", lane, "    ", line)
+		}
 	}
 	for _, log := range step.Logs {
 		m.entry("", lane, "    ", "log: "+log)
@@ -109,13 +112,18 @@ func (m mail) passage(p passage, previous Step) Step {
 	return step
 }
 
+// room is the width of a lane's text.
+func (m mail) room(lane int) int {
+	toMargin := mailWidth - m.gutter - lane*m.stride
+	if len(m.moving) == 1 {
+		return toMargin
+	}
+	return min(toMargin, mailReach)
+}
+
 func (m mail) entry(number string, lane int, bullet, body string) {
 	head := text.Pad(text.PadLeft(number, m.gutter-2), m.gutter+lane*m.stride) + bullet
-	room := min(mailWidth-m.gutter-lane*m.stride, max(m.stride, 44))
-	if len(m.moving) == 1 {
-		room = mailWidth - m.gutter
-	}
-	for _, line := range text.Wrap(text.Clean(body), room-len(bullet)) {
+	for _, line := range text.Wrap(text.Clean(body), m.room(lane)-len(bullet)) {
 		m.line(span{plain, head + line})
 		head = text.Spaces(len(head))
 	}

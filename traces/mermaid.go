@@ -88,7 +88,7 @@ func (m mermaid) passage(p passage) {
 	}
 	lines := []string{p.number() + ". " + strings.TrimSpace(step.markText()+" "+m.sources.caption(step))}
 	for _, c := range step.Changes {
-		lines = append(lines, c.drawn())
+		lines = append(lines, c.lines("→", mermaidNoteWidth)...)
 	}
 	for _, log := range step.Logs {
 		lines = append(lines, "log: "+log)
@@ -105,11 +105,14 @@ func (m mermaid) closing(graph waitGraph) {
 	}
 	m.banner(m.endingTitle())
 	for _, e := range m.endings() {
-		sentence := strings.TrimSpace(e.Process + " " + e.Text + " " + e.Where)
+		lines := []string{e.Process + " " + e.Text}
+		if e.Where != "" {
+			lines = append(lines, "("+e.Where+")")
+		}
 		if slices.Contains(m.shown, e.Process) {
-			m.note(e.Process, sentence)
+			m.note(e.Process, lines...)
 		} else {
-			m.banner(sentence)
+			m.banner(lines...)
 		}
 	}
 	if len(graph.Edges) == 0 {

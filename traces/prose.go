@@ -147,27 +147,18 @@ func (t *Trace) endings() []ending {
 func (s Standing) doing() string {
 	awaited := ""
 	if s.WaitsFor != "" {
-		awaited = " for " + s.WaitsFor
+		awaited = ", waiting for " + s.WaitsFor
 	}
 	switch s.Status {
 	case Blocked:
 		if s.Stuck {
-			return "is stuck: waits for ever" + awaited
+			return "is stuck" + awaited
 		}
-		if awaited == "" {
-			return "is blocked"
-		}
-		return "waits" + awaited
+		return "is blocked" + awaited
 	case Sleeping:
-		if awaited == "" {
-			return "sleeps"
-		}
-		return "sleeps, waiting" + awaited
+		return "sleeps" + awaited
 	case Napping:
-		if awaited == "" {
-			return "naps until its timer fires"
-		}
-		return "naps until its timer fires, waiting" + awaited
+		return "naps until its timer fires" + awaited
 	case Optional:
 		return "has an optional step, which it need never take"
 	case Finished:
@@ -212,13 +203,13 @@ func cFunction(mirrors string) string {
 // cName is cFunction where room is short.
 func cName(mirrors string) string { return mirrors[strings.IndexByte(mirrors, ':')+1:] + "()" }
 
-func (c Change) text() string {
-	return c.Name + ": " + shownValue(c.From) + " -> " + shownValue(c.To)
-}
-
-// drawn is text for the formats that are not kept to ASCII.
-func (c Change) drawn() string {
-	return c.Name + ": " + shownValue(c.From) + " → " + shownValue(c.To)
+// lines words a change in one line if that fits width, and else keeps the two values together.
+func (c Change) lines(arrow string, width int) []string {
+	values := shownValue(c.From) + " " + arrow + " " + shownValue(c.To)
+	if whole := c.Name + ": " + values; columns(whole) <= width {
+		return []string{whole}
+	}
+	return []string{c.Name + ":", "  " + values}
 }
 
 // shownValue gives a word to the empty value of a cell that does not exist,

@@ -51,7 +51,37 @@ func (s story) facts() {
 }
 
 // storyColumns is the widths of the columns before a step's caption.
-type storyColumns struct{ number, process, position int }
+type storyColumns struct {
+	number, process, position int
+	// stacked puts captions on a line of their own, for want of room.
+	stacked bool
+}
+
+// narrowestCaption is the least room in which captions stand beside their step.
+const narrowestCaption = 50
+
+func (s story) measure(passages []passage) storyColumns {
+	var c storyColumns
+	longest := 0
+	for _, p := range passages {
+		step := s.Steps[p.from]
+		c.number = max(c.number, len(p.number()))
+		c.process = max(c.process, columns(step.Process))
+		if !p.folded() {
+			c.position = max(c.position, columns(position(step.File, step.Line)))
+			longest = max(longest, columns(s.sources.caption(step)))
+		}
+	}
+	c.stacked = s.width > 0 && s.width-c.captionStart() < min(longest, narrowestCaption)
+	return c
+}
+
+func (c storyColumns) captionStart() int {
+	if c.stacked {
+		return c.number + 6
+	}
+	return c.number + c.process + c.position + 8
+}
 
 func (c storyColumns) head(number, process, where span) []span {
 	number.text = text.PadLeft(number.text, c.number+2) + "  "
@@ -59,15 +89,7 @@ func (c storyColumns) head(number, process, where span) []span {
 }
 
 func (s story) steps(passages []passage) {
-	var c storyColumns
-	for _, p := range passages {
-		step := s.Steps[p.from]
-		c.number = max(c.number, len(p.number()))
-		c.process = max(c.process, columns(step.Process))
-		if !p.folded() {
-			c.position = max(c.position, columns(position(step.File, step.Line)))
-		}
-	}
+	c := s.measure(passages)
 	var previous *Step // the last step shown in this paragraph
 	turn := ""
 	for i, p := range passages {
@@ -85,10 +107,11 @@ func (s story) steps(passages []passage) {
 			s.fold(c, p, who)
 			continue
 		}
-		if step.Mirrors != "" && (previous == nil || previous.Mirrors != step.Mirrors) {
-			s.hang(margin(c.number+c.process+6), span{faint, cFunction(step.Mirrors)})
+		function := ""
+		if previous == nil || previous.Mirrors != step.Mirrors {
+			function = cFunction(step.Mirrors)
 		}
-		s.step(c, p)
+		s.step(c, p, function)
 		previous = step
 	}
 	if s.LoopStart != nil {
@@ -106,9 +129,17 @@ func (s story) fold(c storyColumns, p passage, who string) {
 	s.hang(head[:2], span{faint, "... " + s.foldText(p)})
 }
 
-func (s story) step(c storyColumns, p passage) {
+// step names the C function, unless function is empty.
+func (s story) step(c storyColumns, p passage, function string) {
 	step := s.Steps[p.from]
 	head := c.head(span{plain, p.number()}, span{s.processStyle(step.Process), step.Process}, span{faint, position(step.File, step.Line)})
+	if function != "" {
+		s.hang(margin(c.number+4), span{faint, "in " + function + ":"})
+	}
+	if c.stacked {
+		s.hang(head[:2], head[2])
+		head = margin(c.captionStart())
+	}
 	caption := span{plain, s.sources.caption(step)}
 	if step.Incidental || !step.eventful() {
 		caption.style = faint
@@ -118,7 +149,7 @@ func (s story) step(c storyColumns, p passage) {
 	} else {
 		s.hang(head, caption)
 	}
-	under := margin(c.number + c.process + c.position + 10)
+	under := margin(c.captionStart() + 2)
 	for _, change := range step.Changes {
 		s.hang(under, span{plain, change.Name + ": "}, span{faint, shownValue(change.From) + " -> "}, span{bold, shownValue(change.To)})
 	}

@@ -158,7 +158,9 @@ func (p *picture) card(index int, nameFunction bool) {
 	add("caution", step.markText())
 	add("ink", p.sources.caption(step))
 	for _, c := range step.Changes {
-		add("change "+hue(p.lane[step.Process]), c.drawn())
+		for _, line := range c.lines("→", int((p.cardWidth()-2*cardPadding)/charWidth)) {
+			add("change "+hue(p.lane[step.Process]), line)
+		}
 	}
 	for _, log := range step.Logs {
 		add("faint", "log: "+log)

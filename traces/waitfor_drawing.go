@@ -3,6 +3,7 @@ package traces
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/mc/mc/traces/internal/text"
@@ -35,7 +36,7 @@ func (g waitGraph) draw(c *canvas, origin point, lanes map[string]int) (size poi
 		widest = max(widest, nodes[name].width)
 	}
 	n := float64(len(g.Nodes))
-	radius := point{(widest + 70) * max(n, 4) / 5.5, 24 * n}
+	radius := point{(widest + 90) * max(n, 5) / 6.5, 30 + 18*n}
 	if n <= 2 {
 		radius.y = 0
 	}
@@ -47,9 +48,14 @@ func (g waitGraph) draw(c *canvas, origin point, lanes map[string]int) (size poi
 		node.centre = point{origin.x + size.x/2 - radius.x*math.Cos(angle), origin.y + size.y/2 - radius.y*math.Sin(angle)}
 		nodes[name] = node
 	}
+	var badges canvas // above every edge
 	for i, e := range g.Edges {
-		e.draw(c, i+1, nodes[e.From], nodes[e.To])
+		mutual := slices.ContainsFunc(g.Edges, func(back waitEdge) bool { return back.From == e.To && back.To == e.From })
+		at := e.draw(c, nodes[e.From], nodes[e.To], mutual)
+		badges.rect("badge "+e.class(), point{at.x - 10, at.y - 9}, 20, 18)
+		badges.text("middle "+e.class(), point{at.x, at.y - 8}, strconv.Itoa(i+1))
 	}
+	c.WriteString(badges.String())
 	for _, name := range g.Nodes {
 		node := nodes[name]
 		corner := point{node.centre.x - node.width/2, node.centre.y - nodeHeight/2}
@@ -66,17 +72,17 @@ func (e waitEdge) class() string {
 	return "unseen"
 }
 
-func (e waitEdge) draw(c *canvas, number int, from, to graphNode) {
+// draw returns the place for the edge's number.
+func (e waitEdge) draw(c *canvas, from, to graphNode, mutual bool) point {
 	start, end := from.centre, to.centre
-	var bend point
+	dx, dy := end.x-start.x, end.y-start.y
+	bend := point{start.x + dx/2, start.y + dy/2}
 	if e.From == e.To {
-		start.x, end.x = start.x-26, end.x+26
-		bend = point{from.centre.x, from.centre.y - 88}
-	} else {
-		// Every edge bends to its left, which parts the two between a pair of processes.
-		dx, dy := end.x-start.x, end.y-start.y
-		lean := 50 / math.Hypot(dx, dy)
-		bend = point{start.x + dx/2 + dy*lean, start.y + dy/2 - dx*lean}
+		start.x, end.x, bend.y = start.x-26, end.x+26, bend.y-88
+	} else if mutual {
+		// Each of the two bends to its own left.
+		lean := 40 / math.Hypot(dx, dy)
+		bend = point{bend.x + dy*lean, bend.y - dx*lean}
 	}
 	// blossom(t, t) is a point of the curve, and blossom(s, t) the control point of its part from s to t.
 	blossom := func(s, t float64) point {
@@ -94,7 +100,7 @@ func (e waitEdge) draw(c *canvas, number int, from, to graphNode) {
 	control, tip := blossom(first, last), blossom(last, last)
 	c.path("edge "+e.class(), fmt.Sprintf("M%v Q%v %v", blossom(first, first), control, tip))
 	c.arrowhead("tip "+e.class(), control, tip)
-	middle := blossom((first+last)/2, (first+last)/2)
-	c.rect("badge "+e.class(), point{middle.x - 10, middle.y - 9}, 20, 18)
-	c.text("middle "+e.class(), point{middle.x, middle.y - 8}, strconv.Itoa(number))
+	// Not quite the middle, where the edges across the ellipse would all meet.
+	at := first + 0.42*(last-first)
+	return blossom(at, at)
 }

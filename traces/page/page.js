@@ -10,7 +10,7 @@ const rowOf = n => byId("step-" + n);
 const isFolded = n => Boolean(rowOf(n)?.closest("details:not([open])"));
 const folds = [...document.querySelectorAll("details")];
 const laneCount = byId("lanes").children.length;
-const narrowestColumn = 190;
+const narrowestColumn = 250;
 let current = 0;
 
 function element(tag, className, ...children) {

@@ -10,11 +10,11 @@ Deadlock
                             queued: 0 -> 1
 
 Where each process stands at the end
-  leader  is stuck: waits for ever for room in the queue
+  leader  is stuck, waiting for room in the queue
             at apply.go:13, calling shm_mq_send
-  pa[0]   waits for the stream lock
+  pa[0]   is blocked, waiting for the stream lock
             at apply.go:31
-  pa[1]   waits for the row with key 1
+  pa[1]   is blocked, waiting for the row with key 1
             at apply.go:30
 
 Wait-for graph

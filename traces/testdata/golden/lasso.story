@@ -21,7 +21,7 @@ stop-terminates is violated
 Who goes round, and why the others do not move
   worker   goes round the cycle
   poller   goes round the cycle
-  stopper  waits for the worker to exit
+  stopper  is blocked, waiting for the worker to exit
              at retry.go:9
   starved  could move here, but not all the way round the cycle, so it may never get its turn
              at retry.go:11

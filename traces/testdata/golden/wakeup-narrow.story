@@ -7,49 +7,47 @@ no-lost-wakeup is violated
             log="k1 c1"
   Run       13 steps
 
-                  ApplyLauncherMain() in
-                  launcher.c
+       in ApplyLauncherMain() in launcher.c:
     1  launcher   wakeup.go:10
-        [timer fires] pg.WaitLatch(latch)
+         [timer fires] pg.WaitLatch(latch)
   2-3  launcher   ... 2 steps with no change
     4  launcher   wakeup.go:6
-        starts a worker for sub0, and waits until
-        that worker has attached to its slot
-        slot.state: free -> starting
+         starts a worker for sub0, and waits until
+         that worker has attached to its slot
+           slot.state: free -> starting
 
   5-6  worker[0]  ... 2 steps beside the point,
                   changing beats
 
     7  backend    wakeup.go:15
-        [optional] CREATE SUBSCRIPTION sub1
-        commits
-        wanted: 1 -> 2
-        log: statement: COMMIT
+         [optional] CREATE SUBSCRIPTION sub1
+         commits
+           wanted: 1 -> 2
+           log: statement: COMMIT
     8  backend    wakeup.go:16
-        pg.SetLatch(latch)
-        latch.isSet: false -> true
+         pg.SetLatch(latch)
+           latch.isSet: false -> true
 
     9  worker[0]  wakeup.go:20
-        attaches
-        slot.name: "" -> "sub0"
-        slot.state: starting -> attached
+         attaches
+           slot.name: "" -> "sub0"
+           slot.state: starting -> attached
 
-                  WaitForReplicationWorkerAttach()
-                  in launcher.c
+       in WaitForReplicationWorkerAttach() in
+       launcher.c:
    10  launcher   wakeup.go:7
-        [woken by step 8] pg.WaitLatch(latch)
+         [woken by step 8] pg.WaitLatch(latch)
    11  launcher   wakeup.go:8
-        resets its latch, and with it the
-        backend's wakeup
-        latch.isSet: true -> false
-                  ApplyLauncherMain() in
-                  launcher.c
+         resets its latch, and with it the
+         backend's wakeup
+           latch.isSet: true -> false
+       in ApplyLauncherMain() in launcher.c:
    12  launcher   wakeup.go:9
-        LWLockRelease()
+         LWLockRelease()
    13  launcher   wakeup.go:5
-        [chose 1] if wanted > started { //
-        anything new?
-        seen[0]: (none) -> 7
+         [chose 1] if wanted > started { //
+         anything new?
+           seen[0]: (none) -> 7
 
 Where each process stands at the end
   launcher   naps until its timer fires, waiting

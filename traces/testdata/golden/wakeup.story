@@ -4,7 +4,7 @@ no-lost-wakeup is violated
   Model     wakeup, variant original, subs=2 log="k1 c1"
   Run       13 steps
 
-                  ApplyLauncherMain() in launcher.c
+       in ApplyLauncherMain() in launcher.c:
     1  launcher   wakeup.go:10  [timer fires] pg.WaitLatch(latch)
   2-3  launcher   ... 2 steps with no change
     4  launcher   wakeup.go:6   starts a worker for sub0, and waits until that worker has attached
@@ -23,11 +23,11 @@ no-lost-wakeup is violated
                                   slot.name: "" -> "sub0"
                                   slot.state: starting -> attached
 
-                  WaitForReplicationWorkerAttach() in launcher.c
+       in WaitForReplicationWorkerAttach() in launcher.c:
    10  launcher   wakeup.go:7   [woken by step 8] pg.WaitLatch(latch)
    11  launcher   wakeup.go:8   resets its latch, and with it the backend's wakeup
                                   latch.isSet: true -> false
-                  ApplyLauncherMain() in launcher.c
+       in ApplyLauncherMain() in launcher.c:
    12  launcher   wakeup.go:9   LWLockRelease()
    13  launcher   wakeup.go:5   [chose 1] if wanted > started { // anything new?
                                   seen[0]: (none) -> 7
