@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
+	"io"
 	"path/filepath"
 	"time"
 
@@ -10,6 +12,7 @@ import (
 
 	"github.com/mc/mc/checker"
 	"github.com/mc/mc/internal/atomicfile"
+	"github.com/mc/mc/internal/cover"
 )
 
 func checkCommand() command {
@@ -86,18 +89,18 @@ func (c *check) probeOutputs() error {
 	if c.options.CheckpointEvery != 0 && c.options.Checkpoint == "" {
 		return usagef("--checkpoint-every needs --checkpoint")
 	}
-	for _, file := range []string{c.coverFile, c.options.Checkpoint} {
-		if file == "" {
-			continue
-		}
-		if filepath.Ext(file) == ".go" {
-			return usagef("%s is named as an output, but looks like a model", file)
-		}
-		if err := atomicfile.Probe(file); err != nil {
-			return err
-		}
+	return errors.Join(probeOutput(c.coverFile), probeOutput(c.options.Checkpoint), c.traces.probe())
+}
+
+// probeOutput refuses an output file, if one is named, before a search is spent on it.
+func probeOutput(file string) error {
+	switch {
+	case file == "":
+		return nil
+	case filepath.Ext(file) == ".go":
+		return usagef("%s is named as an output, but looks like a model", file)
 	}
-	return c.traces.probe()
+	return atomicfile.Probe(file)
 }
 
 func (c *check) search(ctx context.Context, con *console, model *checker.Model) (*checker.Result, error) {
@@ -110,4 +113,27 @@ func (c *check) search(ctx context.Context, con *console, model *checker.Model) 
 	return model.Check(ctx, c.options)
 }
 
-func (c *check) saveCoverage(*console, *checker.Model, *checker.Result) error { return nil }
+// saveCoverage writes the profile, and the summary where it cannot spoil JSON.
+func (c *check) saveCoverage(con *console, model *checker.Model, result *checker.Result) error {
+	if c.coverFile == "" {
+		return nil
+	}
+	err := atomicfile.Write(c.coverFile, func(w io.Writer) error {
+		return cover.WriteProfile(w, model.Files(), result.Coverage)
+	})
+	if err != nil {
+		return err
+	}
+	var summary io.Writer = con.stdout
+	if c.format == jsonFormat {
+		summary = con.stderr
+	}
+	title := "Statements that ran:"
+	if !result.Complete {
+		title = "Statements that ran before the search stopped; more may be reachable:"
+	}
+	if _, err := fmt.Fprintf(summary, "\n%s\n", title); err != nil {
+		return err
+	}
+	return cover.WriteSummary(summary, result.Coverage)
+}

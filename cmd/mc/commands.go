@@ -17,8 +17,15 @@ func commands() []command {
 	return []command{
 		checkCommand(),
 		listCommand(),
+		newCommand(),
+		replayCommand(),
+		compareCommand(),
 		gateCommand(),
+		simulateCommand(),
+		mutateCommand(),
+		driftCommand(),
 		confirmCommand(),
+		completionCommand(),
 		versionCommand(),
 		helpCommand(),
 	}

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/mc/mc/internal/report"
 	"github.com/mc/mc/traces"
 )
 
@@ -69,6 +70,10 @@ func (c *console) printJSON(value any) error {
 
 func (c *console) traceOptions(verbose bool) traces.Options {
 	return traces.Options{Color: c.color, Verbose: verbose, Width: c.columns}
+}
+
+func (c *console) reportOptions() report.Options {
+	return report.Options{Color: c.color, Width: c.columns}
 }
 
 // style is the parameters of a terminal's escape sequence for colour.

@@ -73,7 +73,10 @@ func (c command) help(width int) string {
 		fmt.Fprintf(&text, "\n%s%s.\n", strings.ToUpper(c.summary[:1]), c.summary[1:])
 	}
 	if flags, _ := c.flagSet(); flags.HasAvailableFlags() {
-		fmt.Fprintf(&text, "\nFlags:\n%s", flags.FlagUsagesWrapped(width))
+		// A switch reads better without the values that it may take.
+		const values = "[=true|false]"
+		usages := strings.ReplaceAll(flags.FlagUsagesWrapped(width), values, strings.Repeat(" ", len(values)))
+		fmt.Fprintf(&text, "\nFlags:\n%s", usages)
 	}
 	if len(c.examples) > 0 {
 		fmt.Fprintf(&text, "\nExamples:\n  %s\n", strings.Join(c.examples, "\n  "))

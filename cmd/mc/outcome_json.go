@@ -28,9 +28,16 @@ type outcomeJSON struct {
 	Transitions int64           `json:"transitions"`
 	Depth       int             `json:"depth"`
 	Seconds     float64         `json:"seconds"`
-	Properties  []propertyJSON  `json:"properties"`
-	Vacuous     []vacuityJSON   `json:"vacuous"`
-	Remarks     []string        `json:"remarks"`
+	*simulationJSON
+	Properties []propertyJSON `json:"properties"`
+	Vacuous    []vacuityJSON  `json:"vacuous"`
+	Remarks    []string       `json:"remarks"`
+}
+
+// simulationJSON is what mc simulate adds.
+type simulationJSON struct {
+	Seed uint64 `json:"seed"`
+	Runs int64  `json:"runs"`
 }
 
 type propertyJSON struct {

@@ -79,11 +79,20 @@ type Report struct {
 	Cases         []Case
 }
 
-// Outcome is that of the worst case: Broken, then Failed, then Incomplete.
+// Outcome is that of the worst case.
 func (r Report) Outcome() Outcome {
-	counts := countOutcomes(r.Cases)
+	worst := Passed
+	for _, c := range r.Cases {
+		worst = Worst(worst, c.Outcome)
+	}
+	return worst
+}
+
+// Worst returns the first of Broken, Failed and Incomplete that a or b is, or
+// else Passed. What is no known outcome counts as Broken.
+func Worst(a, b Outcome) Outcome {
 	for _, outcome := range []Outcome{Broken, Failed, Incomplete} {
-		if counts[outcome] > 0 {
+		if a.ExitCode() == outcome.ExitCode() || b.ExitCode() == outcome.ExitCode() {
 			return outcome
 		}
 	}

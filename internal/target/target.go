@@ -5,6 +5,7 @@ package target
 import (
 	"encoding/json"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -84,4 +85,12 @@ func JSONValue(paramType, value string) json.RawMessage {
 	}
 	quoted, _ := json.Marshal(value) // a string always encodes
 	return quoted
+}
+
+// PathRef writes a path so that it cannot be taken for a built-in name or a flag.
+func PathRef(path string) string {
+	if filepath.IsAbs(path) || strings.HasPrefix(path, ".") {
+		return path
+	}
+	return "./" + path
 }

@@ -1,0 +1,84 @@
+package main
+
+import (
+	"context"
+	"path/filepath"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/mc/mc/checker"
+	"github.com/mc/mc/internal/gate"
+	"github.com/mc/mc/internal/report"
+	"github.com/mc/mc/internal/scaffold"
+	"github.com/mc/mc/internal/target"
+	"github.com/mc/mc/internal/words"
+)
+
+func newCommand() command {
+	return command{
+		name:    "new",
+		args:    "DIR [flags]",
+		summary: "start a model of your own, or an editable copy of a built-in one",
+		about: `Writes a small commented model into DIR, with an mc.toml that expects its present
+verdicts and a go.mod for Go's tools. It never overwrites a file.`,
+		examples: []string{"mc new mymodel", "mc new mypatch --from launcher", "mc new mypatch --from parallel-apply --with-pg"},
+		define: func(flags *pflag.FlagSet) action {
+			var options scaffold.Options
+			flags.StringVar(&options.From, "from", "", "copy the built-in `MODEL`")
+			flags.BoolVar(&options.WithPG, "with-pg", false, "copy PostgreSQL's primitives (latches, locks, queues) too, into DIR/pg")
+			return func(ctx context.Context, con *console, args []string) (exitCode, error) {
+				if err := wantArgs(args, "DIR"); err != nil {
+					return exitBadInput, err
+				}
+				if args[0] == "" {
+					return exitBadInput, usagef("DIR is empty")
+				}
+				return startModel(ctx, con, args[0], options)
+			}
+		},
+	}
+}
+
+func startModel(ctx context.Context, con *console, dir string, options scaffold.Options) (exitCode, error) {
+	written, err := scaffold.Create(dir, options)
+	if err != nil {
+		return exitBadInput, err
+	}
+	con.printf("Wrote into %s:\n  %s\n", words.OneLine(dir), wrap(words.Shell(written...), 2, con.width))
+
+	gateFile := filepath.Join(dir, gate.DefaultFile)
+	outcome, err := recordVerdicts(ctx, con, gateFile)
+	if err != nil {
+		return exitBadInput, err
+	}
+	if outcome != report.Passed {
+		con.printf("The model's verdicts are not recorded yet. Before you edit it, run:\n  %s\n", words.Shell("mc", "gate", gateFile, "--update"))
+		return exitIncomplete, nil
+	}
+	con.printf("Its mc.toml expects the present verdicts. Edit the model, and then:\n  %s\n  %s\n",
+		words.Shell("mc", "check", target.PathRef(filepath.Clean(dir))), words.Shell("mc", "gate", gateFile))
+	return exitPass, nil
+}
+
+// recordVerdicts is mc gate --update, so that the gate shows what an edit changes.
+func recordVerdicts(ctx context.Context, con *console, gateFile string) (report.Outcome, error) {
+	opened, err := gate.Open(gateFile)
+	if err != nil {
+		return report.Broken, err
+	}
+	progress := con.progress()
+	defer progress.clear()
+	options := gate.Options{Timeout: 2 * time.Minute, Search: checker.Options{
+		SkipTraces: true,
+		Progress:   func(at checker.Progress) { progress.searchOf("recording the verdicts", at) },
+	}}
+	run := opened.NewRun(1, 1)
+	for _, index := range run.Indexes() {
+		result := opened.Search(ctx, index, options)
+		result.Accept()
+		run.Add(result)
+	}
+	_, err = opened.Update(run)
+	return run.Outcome, err
+}

@@ -1,0 +1,113 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/mc/mc/checker"
+	"github.com/mc/mc/internal/words"
+)
+
+const defaultRuns = 10_000
+
+func simulateCommand() command {
+	return command{
+		name:    "simulate",
+		args:    "MODEL [flags]",
+		summary: "hunt for a violation by random runs, at sizes too large to check",
+		about: `Takes seeded random runs through MODEL, and shrinks the first that violates a
+property. A seed gives the same runs on every machine.
+
+Random runs prove nothing, so it never exits 0: it exits 1 if it finds a
+violation, 2 for bad usage or a bad model, and 3 if it finds none.`,
+		examples: []string{
+			"mc simulate launcher --variant original -D subs=4",
+			"mc simulate worker-reuse --timeout 10m --seed 7 --shard 2/8",
+		},
+		define: func(flags *pflag.FlagSet) action {
+			var s simulate
+			configFlags(flags, &s.options.Config)
+			propertyFlag(flags, &s.options.Properties)
+			flags.Uint64Var(&s.options.Seed, "seed", 1, "the number `N` that fixes every run")
+			countFlag(flags, &s.options.Runs, "runs", "runs to take, over all shards (default: 10,000, or until --timeout if that is given)", math.MaxInt64)
+			countFlag(flags, &s.options.MaxSteps, "max-steps", "cut each run after this many steps (default 10,000)", math.MaxInt32)
+			shardFlag(flags, &s.options.Shard, &s.options.Shards, "take only every N-th run, from the I-th")
+			durationFlag(flags, &s.timeout, "timeout", "stop after this long, such as 10m")
+			workersFlag(flags, &s.options.Workers)
+			formatFlag(flags, &s.format)
+			s.traces.define(flags)
+			return s.run
+		},
+	}
+}
+
+type simulate struct {
+	options checker.SimulateOptions
+	timeout time.Duration
+	format  outputFormat
+	traces  traceOutput
+}
+
+func (s *simulate) run(ctx context.Context, con *console, args []string) (exitCode, error) {
+	if err := wantArgs(args, "MODEL"); err != nil {
+		return exitBadInput, err
+	}
+	if err := s.traces.probe(); err != nil {
+		return exitBadInput, err
+	}
+	result, err := s.hunt(ctx, con, args[0])
+	if err != nil {
+		return refuse(con, s.format, err)
+	}
+	if s.format == jsonFormat {
+		object := outcome{Result: result}.json()
+		object.simulationJSON = &simulationJSON{Seed: s.options.Seed, Runs: result.Runs}
+		err = con.printJSON(object)
+	} else {
+		err = s.print(con, result)
+	}
+	err = errors.Join(err, s.traces.save(con, firstTrace(result)))
+	if result.Verdict == checker.Violated {
+		return exitFail, err
+	}
+	return exitIncomplete, err
+}
+
+func (s *simulate) hunt(ctx context.Context, con *console, ref string) (*checker.Result, error) {
+	model, err := checker.Load(ref)
+	if err != nil {
+		return nil, err
+	}
+	if s.options.Runs == 0 && s.timeout == 0 {
+		s.options.Runs = defaultRuns
+	}
+	ctx, cancel := withTimeout(ctx, s.timeout)
+	defer cancel()
+	progress := con.progress()
+	defer progress.clear()
+	s.options.Progress = func(at checker.Progress) {
+		progress.show(fmt.Sprintf("%s, %s", words.Count(at.Transitions, "step", "steps"), at.Elapsed.Round(time.Second)))
+	}
+	return model.Simulate(ctx, s.options)
+}
+
+func (s *simulate) print(con *console, result *checker.Result) error {
+	if err := printStories(con, result, &s.traces); err != nil {
+		return err
+	}
+	con.printf("%s\n", con.paint(bold, heading(result.Model)))
+	printRemarks(con, result.Remarks)
+	con.printf("%s with seed %d, %s, %s\n", words.Count(result.Runs, "random run", "random runs"), s.options.Seed,
+		words.Count(result.Transitions, "step", "steps"), seconds(result.Elapsed))
+	if result.Verdict == checker.Violated {
+		con.printf("%s %s\n", con.paint(red, "Violated:"), namesWith(result.Properties, checker.Violated))
+	} else {
+		con.printf("%s no violation found. Random runs prove nothing; mc check does.\n", con.paint(yellow, "Unknown:"))
+	}
+	return nil
+}
