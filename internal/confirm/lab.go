@@ -68,7 +68,8 @@ func (l *lab) furnish(ctx context.Context) error {
 		}
 	}
 	return l.run(ctx, l.build.program("initdb"), "--pgdata", l.path("template"), "--username", "postgres",
-		"--auth", "trust", "--no-locale", "--encoding", "UTF8", "--no-sync", "--wal-segsize", "1")
+		"--auth", "trust", "--no-locale", "--encoding", "UTF8", "--no-sync", "--wal-segsize", "1",
+		"--set", "shared_buffers=16MB", "--set", "max_connections=20")
 }
 
 func (l *lab) path(name string) string { return filepath.Join(l.dir, name) }

@@ -3,8 +3,9 @@ package confirm
 import "time"
 
 // lostWakeupSpan is how long the launcher must nap with a subscription unserved.
-// A launcher that was woken leaves its wait within milliseconds.
-const lostWakeupSpan = 2 * time.Second
+// A launcher that was woken leaves its wait within milliseconds, but the silence
+// in the log should stand out from the two seconds that a worker takes to start.
+const lostWakeupSpan = 6 * time.Second
 
 // lostWakeup enables a subscription while the launcher waits for another's worker
 // to attach. post_auth_delay holds that wait open for a second.

@@ -14,8 +14,8 @@ import (
 )
 
 var commonSettings = []string{
-	"listen_addresses=", "fsync=off", "autovacuum=off", "shared_buffers=16MB", "max_connections=20",
-	"max_prepared_transactions=2", "log_line_prefix=%m [%p] %b ", "log_statement=ddl", "log_lock_waits=on",
+	"listen_addresses=", "fsync=off", "autovacuum=off", "max_prepared_transactions=2",
+	"log_line_prefix=%m [%p] %b ", "log_statement=ddl", "log_lock_waits=on",
 }
 
 // A server is a postmaster that is a child of mc.

@@ -40,7 +40,7 @@ func (r *reader) readCSV(l *lines) bool {
 		}
 		r.flushStderr()
 		s.line, s.text = r.log.Lines, s.text[:0]
-		s.wanted = r.count("csvlog", s.line, head[csvTime], head[csvSeverity], bytes.TrimPrefix(head[csvMessage], []byte(`"`)))
+		s.wanted = r.count("csvlog", s.line, head[csvTime], head[csvPID], head[csvSeverity], bytes.TrimPrefix(head[csvMessage], []byte(`"`)))
 	}
 	if (bytes.Count(l.text, []byte(`"`))+l.skippedQuotes)%2 == 1 {
 		s.inQuotes = !s.inQuotes

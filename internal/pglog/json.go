@@ -18,7 +18,9 @@ func (r *reader) readJSON(line []byte) bool {
 	r.flushStderr()
 	stamp, _, _ := bytes.Cut(jsonValue(line, `"timestamp":`), []byte(`"`))
 	severity, _, _ = bytes.Cut(severity, []byte(`"`))
-	if !r.count("jsonlog", r.log.Lines, stamp, severity, message) {
+	_, pid, _ := bytes.Cut(line, []byte(`"pid":`))
+	pid, _, _ = bytes.Cut(pid, []byte(","))
+	if !r.count("jsonlog", r.log.Lines, stamp, pid, severity, message) {
 		return true
 	}
 	var fields struct {

@@ -31,6 +31,8 @@ type Record struct {
 	// A stderr line's prefix is read once all are known.
 	prefix    string
 	hasPrefix bool
+	// onlyFailure is true if nothing but Options.Failures speaks for the record.
+	onlyFailure bool
 }
 
 // Log is what Read found.
@@ -58,6 +60,8 @@ type Options struct {
 	Keywords []string
 	// Keep, if set, is the second sieve. It sees Severity and Message.
 	Keep func(*Record) bool
+	// Failures also keeps each ERROR and FATAL of a process of which Keep has taken a record.
+	Failures bool
 }
 
 const (
@@ -78,6 +82,7 @@ type reader struct {
 	kept     int
 	formats  map[string]int
 	folded   []byte
+	followed followed
 
 	// lastStamp holds the last message's time as text; only the very last is parsed.
 	lastStamp []byte
@@ -90,7 +95,7 @@ type reader struct {
 // Read reads a log, which may be gzipped, to its end. Lines that are not the
 // server's are skipped.
 func Read(input io.Reader, opts Options) (*Log, error) {
-	r := &reader{opts: opts, formats: map[string]int{}}
+	r := &reader{opts: opts, formats: map[string]int{}, followed: followed{}}
 	for _, keyword := range opts.Keywords {
 		r.keywords = append(r.keywords, []byte(keyword))
 	}
@@ -137,12 +142,14 @@ func (r *reader) finish() (*Log, error) {
 	} else {
 		r.log.Records = detectPrefix(r.log.Records)
 	}
+	r.log.Records = dropStrangers(r.log.Records)
 	r.log.Last.Time, r.log.Last.Zone, _ = findTime(string(r.lastStamp))
 	return &r.log, nil
 }
 
-// count notes a message, and reports whether it passes the first sieve.
-func (r *reader) count(format string, line int, stamp, severity, message []byte) bool {
+// count notes a message, and reports whether it passes the first sieve. stamp
+// holds its time, and writer its PID.
+func (r *reader) count(format string, line int, stamp, writer, severity, message []byte) bool {
 	r.log.Messages++
 	r.formats[format]++
 	r.log.Debug = r.log.Debug || bytes.HasPrefix(severity, []byte("DEBUG"))
@@ -161,8 +168,12 @@ func (r *reader) count(format string, line int, stamp, severity, message []byte)
 	if r.log.Overflow != 0 {
 		return false
 	}
+	return r.hasKeyword(r.folded) || r.opts.Failures && isFailure(string(severity)) && r.followed.mayHave(writer)
+}
+
+func (r *reader) hasKeyword(folded []byte) bool {
 	for _, keyword := range r.keywords {
-		if bytes.Contains(r.folded, keyword) {
+		if bytes.Contains(folded, keyword) {
 			return true
 		}
 	}
@@ -174,7 +185,12 @@ func (r *reader) keep(record Record) {
 		record.Severity = "DEBUG"
 	}
 	record.Severity, record.Message = clean(record.Severity), clean(record.Message)
-	if r.opts.Keep != nil && !r.opts.Keep(&record) {
+	switch {
+	case r.opts.Keep == nil || r.opts.Keep(&record):
+		r.followed.add(&record)
+	case r.opts.Failures && isFailure(record.Severity) && r.followed.mayHave(fmt.Append(nil, record.prefix, " ", record.PID)):
+		record.onlyFailure = true
+	default:
 		return
 	}
 	record.Detail, record.Context, record.Backend = clean(record.Detail), clean(record.Context), clean(record.Backend)

@@ -150,6 +150,17 @@ func TestAnyPrefix(t *testing.T) {
 	}
 }
 
+func TestFailuresOfFollowedProcesses(t *testing.T) {
+	opts := Options{Keywords: []string{"started"}, Keep: func(r *Record) bool { return r.Message == "started" }, Failures: true}
+	for _, prefix := range []string{"[%d] ", "6b2dde49.%x ", "12:00:00.700 [%d] "} {
+		line := func(pid int, text string) string { return fmt.Sprintf(prefix+"%s\n", pid, text) }
+		log := read(t, line(700, "LOG:  started")+line(701, "ERROR:  other")+line(700, "LOG:  chatter")+line(700, "FATAL:  own"), opts)
+		if len(log.Records) != 2 || log.Records[1].Message != "own" {
+			t.Errorf("prefix %q: got %+v", prefix, log.Records)
+		}
+	}
+}
+
 func TestVerboseErrors(t *testing.T) {
 	log := read(t, "[7] ERROR:  40P01: deadlock detected\n[7] LOCATION:  DeadLockReport, deadlock.c:1\n", Options{})
 	if got := log.Records[0].Message; got != "deadlock detected" {

@@ -57,7 +57,7 @@ func (r *reader) readStderr(l *lines) {
 			}
 			return
 		}
-		if r.count("stderr", r.log.Lines, prefix, l.text[len(prefix):len(prefix)+len(label)], text) {
+		if r.count("stderr", r.log.Lines, prefix, prefix, l.text[len(prefix):len(prefix)+len(label)], text) {
 			text = text[len(sqlState.Find(text)):]
 			s.open, s.record = true, Record{Line: r.log.Lines, Severity: label, Cut: l.cut, prefix: string(prefix), hasPrefix: true}
 			s.message, s.detail, s.context = appendField(s.message[:0], text), s.detail[:0], s.context[:0]
