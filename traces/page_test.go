@@ -85,6 +85,7 @@ func testGraph(b tab) {
 
 func testCycle(b tab) {
 	b.open(lasso(), traces.HTML, "")
+	b.expect(currentStep+`+ " " + $$("details[open]").length`, "12 0") // the page opens at the first step that is not folded
 	b.press("c")
 	b.expect(`texts("#counter")`, "Step 10 of 15, in the cycle")
 	b.expect(`texts(".step.cycle .number")`, "10|11|12|13|14|15")

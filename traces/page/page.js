@@ -227,7 +227,8 @@ byId("theme").addEventListener("click", () => {
 function followAddress() {
   clearTimeout(addressTimer);
   const asked = /^#step-(\d+)$/.exec(location.hash);
-  show(Math.min(asked ? Number(asked[1]) : 1, stepCount), "center");
+  const firstShown = trace.steps.findIndex((_, i) => !isFolded(i + 1)) + 1;
+  show(asked ? Math.min(Number(asked[1]), stepCount) : firstShown, "center");
 }
 
 document.body.classList.add("live");
