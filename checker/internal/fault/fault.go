@@ -1,0 +1,78 @@
+// Package fault is the error that every stage reports a bad model with.
+package fault
+
+import (
+	"fmt"
+	"go/token"
+	"os"
+	"runtime/debug"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Error is a fault in a model or in the options it is checked with.
+type Error struct {
+	Position token.Position
+	Message  string
+	// Outgrown marks a state that has passed a size limit. That cuts a search
+	// short rather than refusing the model.
+	Outgrown bool
+}
+
+func (e *Error) Error() string {
+	if e.Position.Filename == "" {
+		return e.Message
+	}
+	return e.Position.String() + ": " + e.Message
+}
+
+// At returns an error at a place in the model.
+func At(position token.Position, format string, args ...any) *Error {
+	return &Error{Position: position, Message: fmt.Sprintf(format, args...)}
+}
+
+// New returns an error that has no place.
+func New(format string, args ...any) *Error { return At(token.Position{}, format, args...) }
+
+// Unknown refuses a name, with the valid ones and the nearest of them.
+func Unknown(what, name string, valid []string) *Error {
+	if len(valid) == 0 {
+		return New("unknown %s %q: the model has none", what, name)
+	}
+	hint, best := "", 2+len(name)/4
+	for _, candidate := range valid {
+		if d := levenshtein.ComputeDistance(strings.ToLower(name), candidate); d < best && d < len(candidate) {
+			hint, best = fmt.Sprintf(" (did you mean %q?)", candidate), d
+		}
+	}
+	return New("unknown %s %q%s; choose from: %s", what, name, hint, strings.Join(valid, ", "))
+}
+
+// Catch, when deferred, turns a panic with an *Error into a returned error. The
+// compiler and the interpreter use it to leave deep recursion.
+func Catch(err *error) {
+	switch r := recover().(type) {
+	case nil:
+	case *Error:
+		*err = r
+	default:
+		panic(r)
+	}
+}
+
+// Bug describes a panic in the checker itself. GOTRACEBACK adds its stack.
+func Bug(panicked any) error {
+	err := fmt.Errorf("internal error in mc, please report it: %v", panicked)
+	if os.Getenv("GOTRACEBACK") != "" {
+		err = fmt.Errorf("%w\n%s", err, debug.Stack())
+	}
+	return err
+}
+
+// CatchBug, when deferred, turns any panic into a returned error.
+func CatchBug(err *error) {
+	if r := recover(); r != nil {
+		*err = Bug(r)
+	}
+}

@@ -1,0 +1,65 @@
+package graph
+
+import "github.com/mc/mc/checker/internal/interp"
+
+// A state's mark is 0 until the component search meets it, then the lowest number
+// that it is known to reach, and closed once its component is complete.
+const closed = ^uint32(0)
+
+// components finds the strongly connected components that can be reached from
+// root, over the states that are not closed and the edges that lack the flags in
+// skip. It visits each after all that it leads to. During a visit, the members
+// are the only targets of their edges that are not closed.
+//
+// This is Pearce's variant of Tarjan's algorithm, with one number per state
+// ("A space-efficient algorithm for finding strongly connected components", 2016).
+func (a *analysis) components(root uint32, skip interp.Flags, visit func(members []uint32)) {
+	marks, targets, labels := a.marks.Items, a.Targets.Items, a.Labels.Items
+	if marks[root] != 0 {
+		return
+	}
+	// A frame is a state and its next edge, with the low bit set once it is no root.
+	const lowered = 1
+	depth, pending, number := 0, 0, uint32(1)
+	state, progress := root, uint32(0)
+	marks[root] = number
+search:
+	for {
+		first, end := a.span(state)
+		for e := first + int(progress>>1); e < end; e++ {
+			if labels[e].has(skip) {
+				continue
+			}
+			switch next := targets[e]; {
+			case marks[next] == 0:
+				a.tick()
+				must(a.frames.Reserve(depth + 2))
+				a.frames.Items[depth], a.frames.Items[depth+1] = state, uint32(e-first)<<1|progress&lowered
+				depth, number = depth+2, number+1
+				state, progress, marks[next] = next, 0, number
+				continue search
+			case marks[next] < marks[state]:
+				marks[state], progress = marks[next], progress|lowered
+			}
+		}
+		must(a.pending.Reserve(pending + 1))
+		a.pending.Items[pending] = state
+		if pending++; progress&lowered == 0 {
+			from := pending - 1
+			for from > 0 && marks[a.pending.Items[from-1]] >= marks[state] {
+				from--
+			}
+			members := a.pending.Items[from:pending]
+			visit(members)
+			for _, member := range members {
+				marks[member] = closed
+			}
+			pending = from
+		}
+		if depth == 0 {
+			return
+		}
+		depth -= 2
+		state, progress = a.frames.Items[depth], a.frames.Items[depth+1]
+	}
+}

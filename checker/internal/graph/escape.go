@@ -1,0 +1,136 @@
+package graph
+
+import (
+	"context"
+
+	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/offheap"
+)
+
+// Unblocked stands, among the goals of Reaches, for every process getting past its Await.
+const Unblocked = -1
+
+// Reaches checks that from every state some run without Maybe steps reaches each
+// goal, a condition or Unblocked. It returns, for each, nil or a run to a state
+// from which none does.
+func (g *Graph) Reaches(ctx context.Context, goals []int) (lassos []*Lasso, err error) {
+	lassos = make([]*Lasso, len(goals))
+	err = g.analyse(ctx, func(a *analysis) {
+		var reach offheap.Array[uint8]
+		defer reach.Free()
+		must(reach.Grow(g.States * g.Stride()))
+		missed, bottom := a.spreadFacts(reach.Items)
+		for i, goal := range goals {
+			from, to := g.Processes+goal, g.Processes+goal+1
+			if goal == Unblocked {
+				from, to = 0, g.Processes
+			}
+			lassos[i] = a.deadEnd(reach.Items, missed, bottom, from, to)
+		}
+	})
+	return lassos, err
+}
+
+// spreadFacts gives each state the facts that it can reach, with "blocked" turned
+// into "not blocked". It returns the facts that some state cannot reach, and the
+// states in components that only Maybe steps leave.
+func (a *analysis) spreadFacts(reach []uint8) (missed []uint8, bottom bitset) {
+	stride := a.Stride()
+	missed, bottom = make([]uint8, stride), newBitset(a.States)
+	flip, union := make([]uint8, stride), make([]uint8, stride)
+	for p := range a.Processes {
+		flip[p>>3] |= 1 << (p & 7)
+	}
+	facts, targets, labels := a.Facts.Items, a.Targets.Items, a.Labels.Items
+	visit := func(members []uint32) {
+		clear(union)
+		leaves := false
+		for _, state := range members {
+			for i := range union {
+				union[i] |= facts[int(state)*stride+i] ^ flip[i]
+			}
+			for e, end := a.span(state); e < end; e++ {
+				if next := targets[e]; !labels[e].has(interp.Optional) && a.marks.Items[next] == closed {
+					leaves = true
+					for i := range union {
+						union[i] |= reach[int(next)*stride+i]
+					}
+				}
+			}
+		}
+		for _, state := range members {
+			for i, known := range union {
+				reach[int(state)*stride+i] = known
+				missed[i] |= ^known
+			}
+			if !leaves {
+				bottom.add(state)
+			}
+		}
+	}
+	// Late states first: most edges lead forwards, so their targets are then done.
+	for state := uint32(a.States); state > 0; state-- {
+		a.components(state-1, interp.Optional, visit)
+	}
+	return missed, bottom
+}
+
+// deadEnd returns a run to a state that cannot reach one of a range of facts. It
+// ends where the system has settled, since that shows who waits for whom.
+func (a *analysis) deadEnd(reach, missed []uint8, bottom bitset, from, to int) *Lasso {
+	lacks := func(facts []uint8) int {
+		for fact := from; fact < to; fact++ {
+			if facts[fact>>3]>>(fact&7)&1 == 0 {
+				return fact
+			}
+		}
+		return -1
+	}
+	reached := make([]uint8, len(missed))
+	for i := range missed {
+		reached[i] = ^missed[i]
+	}
+	if lacks(reached) < 0 {
+		return nil
+	}
+	stem, end, _ := a.shortest(route{arrives: func(state uint32, _ bool) bool {
+		return bottom.has(state) && lacks(reach[int(state)*a.Stride():]) >= 0
+	}})
+	return &Lasso{Stem: stem, Process: lacks(reach[int(end)*a.Stride():])}
+}
+
+// Spin looks for a cycle in which no step waits or is optional.
+func (g *Graph) Spin(ctx context.Context) (lasso *Lasso, err error) {
+	const restful = interp.Waited | interp.Optional
+	err = g.analyse(ctx, func(a *analysis) {
+		spinning, found := newBitset(g.States), false
+		visit := func(members []uint32) {
+			cyclic := len(members) > 1
+			for e, end := g.span(members[0]); e < end && !cyclic; e++ {
+				cyclic = g.Targets.Items[e] == members[0] && !g.Labels.Items[e].has(restful)
+			}
+			if cyclic {
+				found = true
+				for _, state := range members {
+					spinning.add(state)
+				}
+			}
+		}
+		for state := uint32(g.States); state > 0; state-- {
+			a.components(state-1, restful, visit)
+		}
+		if !found {
+			return
+		}
+		stem, start := a.nearest(spinning)
+		cycle, _, _ := a.shortest(route{
+			from: start,
+			may: func(edge int, _ bool) bool {
+				return !g.Labels.Items[edge].has(restful) && spinning.has(g.Targets.Items[edge])
+			},
+			ends: func(edge int) bool { return g.Targets.Items[edge] == start },
+		})
+		lasso = &Lasso{Stem: stem, Cycle: cycle}
+	})
+	return lasso, err
+}

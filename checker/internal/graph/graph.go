@@ -1,0 +1,179 @@
+// Package graph keeps the edges of a state space, and decides on them what single
+// states cannot: liveness, and the ranges of event counters.
+//
+// States are numbered in whatever order the threads found them, but each state's
+// edges are in a fixed order. Every run reported here comes from a breadth-first
+// search along them, so it does not depend on the numbering. Nothing recurses.
+package graph
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+
+	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/offheap"
+)
+
+// Label is an edge's process, in the high byte, and its interp.Flags.
+type Label uint16
+
+// Process is the process that moves.
+func (l Label) Process() int { return int(l >> 8) }
+
+func (l Label) has(flags interp.Flags) bool { return interp.Flags(l)&flags != 0 }
+
+// Graph is the edges, and some facts about each state. State 0 is the first.
+type Graph struct {
+	// Processes and Conditions give the facts: one per process for being blocked in
+	// Await, then one per condition.
+	Processes, Conditions int
+	// Counting keeps an event number for each edge.
+	Counting bool
+
+	// Spans holds each state's first edge and, in the low bits, their number.
+	Spans   offheap.Array[uint64]
+	Facts   offheap.Array[uint8]
+	Targets offheap.Array[uint32]
+	Labels  offheap.Array[Label]
+	Events  offheap.Array[uint32]
+
+	States int
+	Edges  atomic.Int64
+	room   int64
+}
+
+const countBits = 24
+
+// Stride is the number of bytes of facts for each state.
+func (g *Graph) Stride() int { return (g.Processes + g.Conditions + 7) / 8 }
+
+// Reserve makes room for that many states, and that many more edges.
+func (g *Graph) Reserve(states, edges int) error {
+	edges += int(g.Edges.Load())
+	err := errors.Join(g.Spans.Reserve(states), g.Facts.Reserve(states*g.Stride()), g.Targets.Reserve(edges), g.Labels.Reserve(edges))
+	g.States, g.room = states, int64(min(len(g.Targets.Items), len(g.Labels.Items)))
+	if g.Counting && err == nil {
+		err = g.Events.Grow(int(g.room))
+	}
+	return err
+}
+
+// Claim returns the first of n edges for the caller to fill, if there is room.
+func (g *Graph) Claim(n int) (first int, ok bool) {
+	for {
+		used := g.Edges.Load()
+		if used+int64(n) > g.room {
+			return 0, false
+		}
+		if g.Edges.CompareAndSwap(used, used+int64(n)) {
+			return int(used), true
+		}
+	}
+}
+
+// SetSpan says which edges leave a state.
+func (g *Graph) SetSpan(state, first, n int) {
+	g.Spans.Items[state] = uint64(first)<<countBits | uint64(n)
+}
+
+func (g *Graph) span(state uint32) (first, end int) {
+	span := g.Spans.Items[state]
+	first = int(span >> countBits)
+	return first, first + int(span&(1<<countBits-1))
+}
+
+func (g *Graph) fact(state uint32, fact int) bool {
+	return g.Facts.Items[int(state)*g.Stride()+fact>>3]>>(fact&7)&1 != 0
+}
+
+func (g *Graph) holds(state uint32, condition int) bool { return g.fact(state, g.Processes+condition) }
+
+// Ever reports whether a condition holds in some state.
+func (g *Graph) Ever(condition int) bool {
+	for state := range uint32(g.States) {
+		if g.holds(state, condition) {
+			return true
+		}
+	}
+	return false
+}
+
+// Free releases the graph's memory.
+func (g *Graph) Free() {
+	g.Spans.Free()
+	g.Facts.Free()
+	g.Targets.Free()
+	g.Labels.Free()
+	g.Events.Free()
+}
+
+// Hop is an edge, as a state and the edge's place among those that leave it.
+type Hop struct {
+	State uint32
+	Edge  int
+}
+
+func (g *Graph) edge(h Hop) int {
+	first, _ := g.span(h.State)
+	return first + h.Edge
+}
+
+// Lasso is a counterexample: a run from the first state, and then perhaps a cycle.
+type Lasso struct {
+	Stem, Cycle []Hop
+	// Process is the one that is stuck, for NeverStuck.
+	Process int
+}
+
+// analysis is the scratch space of one question about a graph.
+type analysis struct {
+	*Graph
+	ctx   context.Context
+	ticks int
+	marks offheap.Array[uint32]
+	// pending and frames are the stacks of the component search.
+	pending, frames offheap.Array[uint32]
+}
+
+// stopped unwinds an analysis that is cancelled or out of memory.
+type stopped struct{ err error }
+
+// analyse runs a question, and frees what it used.
+func (g *Graph) analyse(ctx context.Context, question func(*analysis)) (err error) {
+	a := &analysis{Graph: g, ctx: ctx}
+	defer func() {
+		a.marks.Free()
+		a.pending.Free()
+		a.frames.Free()
+		switch r := recover().(type) {
+		case nil:
+		case stopped:
+			err = r.err
+		default:
+			panic(r)
+		}
+	}()
+	must(a.marks.Grow(g.States))
+	question(a)
+	return nil
+}
+
+func must(err error) {
+	if err != nil {
+		panic(stopped{err})
+	}
+}
+
+func (a *analysis) tick() {
+	if a.ticks++; a.ticks&0xFFFF == 0 {
+		must(context.Cause(a.ctx))
+	}
+}
+
+// bitset is a set of small numbers.
+type bitset []uint64
+
+func newBitset(n int) bitset       { return make(bitset, (n+63)/64) }
+func (b bitset) has(i uint32) bool { return b[i>>6]>>(i&63)&1 != 0 }
+func (b bitset) add(i uint32)      { b[i>>6] |= 1 << (i & 63) }

@@ -1,0 +1,232 @@
+package interp
+
+import (
+	"encoding/binary"
+	"maps"
+	"slices"
+
+	"github.com/mc/mc/checker/internal/code"
+	"github.com/mc/mc/checker/internal/fault"
+)
+
+// The encoding of a slot is canonical: objects are numbered in the order they are
+// met from the roots, each is cut to the part that some window can reach, and
+// boxes are written out in full, having no identity. A byte below tagInt is a
+// small integer.
+const (
+	tagInt = 0xF0 + iota
+	tagFixedString
+	tagString
+	tagStatic
+	tagEmpty
+	tagBox
+	tagNewObject
+	tagOldObject
+	tagShared // the slot's next binding in the heap
+)
+
+// maxSlotBytes bounds one slot's encoding.
+const maxSlotBytes = 1 << 16
+
+type encoder struct {
+	text []byte
+	// mark stamps the objects met by the current encoding.
+	mark    uint64
+	objects int32
+	// inHeap is true when shared objects are written out rather than bound.
+	inHeap bool
+	bound  []code.Value
+}
+
+func (m *Machine) beginEncoding(inHeap bool) {
+	e := &m.encoder
+	e.mark++
+	e.text, e.objects, e.inHeap, e.bound = e.text[:0], 0, inHeap, nil
+}
+
+func (m *Machine) putNumber(n int) { m.encoder.text = binary.AppendUvarint(m.encoder.text, uint64(n)) }
+func (m *Machine) putTag(tag byte) { m.encoder.text = append(m.encoder.text, tag) }
+
+// reach finds the part of each object that can be reached from v.
+func (m *Machine) reach(v code.Value) {
+	if v.Kind != code.Ref && (v.Kind != code.Box || v.Obj < 0) {
+		return
+	}
+	o := &m.objects[v.Obj]
+	low, high := int32(v.Offset()), int32(v.Offset()+v.Extent())
+	if v.Kind == code.Box {
+		low, high = 0, int32(len(o.leaves))
+	} else if o.shared && !m.encoder.inHeap {
+		return
+	}
+	if o.mark != m.encoder.mark {
+		o.mark, o.low, o.high, o.number = m.encoder.mark, low, low, -1
+	}
+	before, after := o.leaves[min(low, o.low):o.low], o.leaves[o.high:max(high, o.high)]
+	o.low, o.high = min(low, o.low), max(high, o.high)
+	for _, leaf := range before {
+		m.reach(leaf)
+	}
+	for _, leaf := range after {
+		m.reach(leaf)
+	}
+}
+
+func (m *Machine) put(v code.Value) {
+	e := &m.encoder
+	switch v.Kind {
+	case code.Scalar:
+		if small := uint64(v.N + 16); small < tagInt {
+			m.putTag(byte(small))
+		} else {
+			e.text = binary.AppendVarint(append(e.text, tagInt), v.N)
+		}
+	case code.String:
+		if int(v.N) < len(m.sys.strings.texts) {
+			m.putTag(tagFixedString)
+			m.putNumber(int(v.N))
+		} else {
+			m.putTag(tagString)
+			m.putNumber(len(m.text(v)))
+			e.text = append(e.text, m.text(v)...)
+		}
+	case code.Static:
+		m.putTag(tagStatic)
+		m.putWindow(v, 0)
+	case code.Empty:
+		m.putTag(tagEmpty)
+	case code.Box:
+		m.putTag(tagBox)
+		m.putNumber(int(v.N))
+		m.putAll(m.unbox(v))
+	case code.Ref:
+		m.putReference(v)
+	}
+}
+
+func (m *Machine) putAll(leaves []code.Value) {
+	m.putNumber(len(leaves))
+	for _, leaf := range leaves {
+		if len(m.encoder.text) > maxSlotBytes {
+			return
+		}
+		m.put(leaf)
+	}
+}
+
+func (m *Machine) putWindow(v code.Value, origin int32) {
+	m.putNumber(v.Offset() - int(origin))
+	m.putNumber(v.Extent())
+	m.putNumber(v.Length())
+}
+
+func (m *Machine) putReference(v code.Value) {
+	e, o := &m.encoder, &m.objects[v.Obj]
+	switch {
+	case o.shared && !e.inHeap:
+		m.putTag(tagShared)
+		e.bound = append(e.bound, v)
+	case o.number >= 0:
+		m.putTag(tagOldObject)
+		m.putWindow(v, o.low)
+		m.putNumber(int(o.number))
+	default:
+		o.number = e.objects
+		e.objects++
+		m.putTag(tagNewObject)
+		m.putWindow(v, o.low)
+		m.putAll(o.leaves[o.low:o.high])
+	}
+}
+
+// finishSlot returns the encoding, and records the slot's bindings.
+func (m *Machine) finishSlot(slot int) string {
+	if len(m.encoder.text) > maxSlotBytes {
+		m.outgrown(slot)
+	}
+	text, bound := string(m.encoder.text), m.encoder.bound
+	if len(bound) > 0 {
+		m.loadHeap()
+		m.bindings[slot] = bound
+	} else if m.heapLoaded {
+		delete(m.bindings, slot)
+	}
+	return text
+}
+
+func (m *Machine) outgrown(slot int) {
+	err := fault.At(m.place().Position, "%s keeps growing, and has passed the limit of %d KiB for one variable or process", m.largest(slot), maxSlotBytes>>10)
+	err.Outgrown = true
+	panic(err)
+}
+
+func (m *Machine) encodeCell(cell int) string {
+	v := m.sys.cells[cell]
+	if m.assigned[cell] == m.serial {
+		v = m.cells[cell]
+	}
+	m.beginEncoding(false)
+	m.put(v)
+	return m.finishSlot(m.sys.CellSlot(cell))
+}
+
+func (m *Machine) live(i int) []int32 {
+	f := &m.frames[i]
+	return f.fn.Live(f.pc, i < len(m.frames)-1, m.narrate)
+}
+
+func (m *Machine) putThread() {
+	m.beginEncoding(false)
+	for i, f := range m.frames {
+		for _, reg := range m.live(i) {
+			m.reach(m.regs[f.base+int(reg)])
+		}
+	}
+	m.putNumber(2*len(m.frames) + int(code.Bool(m.endless).N))
+	for i, f := range m.frames {
+		m.putNumber(int(f.fn.ID))
+		m.putNumber(int(f.pc))
+		for _, reg := range m.live(i) {
+			m.put(m.regs[f.base+int(reg)])
+		}
+	}
+}
+
+func (m *Machine) saveThread() {
+	m.putThread()
+	position := uint64(m.self)
+	for _, f := range m.frames {
+		position = (position ^ position>>29 + uint64(f.fn.ID)<<32 + uint64(f.pc)) * 0x9E3779B97F4A7C15
+	}
+	slot := ProcessSlot(m.self)
+	m.write(Write{Slot: slot, Value: m.finishSlot(slot), Position: position})
+}
+
+// snapshot identifies the running thread within one step, unless it is too large.
+func (m *Machine) snapshot() (text string, ok bool) {
+	m.putThread()
+	for _, v := range m.encoder.bound {
+		m.putNumber(int(v.Obj))
+		m.putWindow(v, 0)
+	}
+	return string(m.encoder.text), len(m.encoder.text) <= maxSlotBytes
+}
+
+// encodeHeap writes each slot's bindings, with the shared objects that they reach.
+func (m *Machine) encodeHeap() string {
+	slots := slices.Sorted(maps.Keys(m.bindings))
+	m.beginEncoding(true)
+	for _, slot := range slots {
+		for _, v := range m.bindings[slot] {
+			m.reach(v)
+		}
+	}
+	for _, slot := range slots {
+		m.putNumber(slot)
+		m.putAll(m.bindings[slot])
+	}
+	if len(m.encoder.text) > maxSlotBytes {
+		m.outgrown(HeapSlot)
+	}
+	return string(m.encoder.text)
+}

@@ -1,0 +1,83 @@
+package interp
+
+import (
+	"github.com/mc/mc/checker/internal/fault"
+)
+
+// loopWatch notices a long step that has come back to exactly where it was. It
+// takes a snapshot at doubling intervals and compares the next rounds with it.
+type loopWatch struct {
+	// at is the fuel below which backward jumps are watched.
+	at       int
+	interval int
+	snapshot string
+	// effort is what is left to spend on the current snapshot.
+	effort int
+}
+
+const firstWatch = 1 << 14
+
+func (w *loopWatch) reset(fuel int) { *w = loopWatch{at: fuel - firstWatch, interval: firstWatch} }
+
+// watchLoop runs at backward jumps of a long step.
+func (m *Machine) watchLoop() stop {
+	w := &m.watch
+	if m.atomicAt > 0 || m.quiet > 0 {
+		m.checkFuel()
+		return running
+	}
+	if m.fuel < 0 {
+		return m.giveUp()
+	}
+	now, ok := m.snapshot()
+	switch {
+	case w.snapshot == "":
+		w.snapshot, w.effort, m.readConstant = now, w.interval, false
+	case ok && now == w.snapshot:
+		return m.giveUp()
+	}
+	if w.effort -= len(now); w.effort < 0 || !ok {
+		w.interval *= 2
+		w.at, w.snapshot = max(0, m.fuel-w.interval), ""
+	}
+	return running
+}
+
+// giveUp ends a step that would not end by itself. If the loop reads cells that
+// are only assumed constant, it may be a busy wait for a write yet to be seen, so
+// the process is parked and the search decides.
+func (m *Machine) giveUp() stop {
+	if !m.readConstant || m.fuel < 0 && !m.waitsOnCells() {
+		panic(m.endlessError())
+	}
+	m.endless, m.outcome.Endless = true, m.endlessError()
+	return yielded
+}
+
+// waitsOnCells bounds how many loops a machine follows to the end of its fuel.
+func (m *Machine) waitsOnCells() bool {
+	m.exhausted++
+	return m.exhausted <= 4
+}
+
+func (m *Machine) endlessError() *fault.Error {
+	return fault.At(m.place().Position,
+		"this step never ends: the loop neither waits nor touches shared state that any process writes; wait with model.Await")
+}
+
+func (m *Machine) checkFuel() {
+	// The margin lets a loop reach its backward jump, where watchLoop judges it.
+	if m.fuel < -maxInstructions/10 {
+		m.refuse("%s never ends: it has run for %d instructions", m.activity(), maxInstructions)
+	}
+}
+
+func (m *Machine) activity() string {
+	switch {
+	case m.setUp != nil:
+		return "set-up"
+	case m.conditionAt > 0:
+		return "this condition"
+	}
+	return "this step"
+}

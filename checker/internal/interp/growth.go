@@ -1,0 +1,70 @@
+package interp
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/mc/mc/checker/internal/code"
+	"github.com/mc/mc/checker/internal/fault"
+)
+
+// Growing names the variable that most likely makes a slot take ever new values:
+// the largest one in it, in a late state.
+func (m *Machine) Growing(state State, slot int) (name string, err error) {
+	defer fault.Catch(&err)
+	m.begin(state)
+	m.loadHeap()
+	return m.largest(slot), nil
+}
+
+func (m *Machine) largest(slot int) string {
+	if slot == HeapSlot {
+		var most uint64
+		for _, holder := range slices.Sorted(maps.Keys(m.bindings)) {
+			// A process that points into a shared variable is not its owner.
+			if size := m.magnitude(m.bindings[holder], map[int32]bool{}); size >= most {
+				slot, most = holder, size
+			}
+		}
+		if slot == HeapSlot {
+			return "the shared heap"
+		}
+	}
+	if cell := m.sys.CellOf(slot); cell >= 0 {
+		return m.sys.CellName(cell)
+	}
+	process := slot - ProcessSlot(0)
+	if m.self != process {
+		m.loadThread(process)
+	}
+	name, most := "the stack", uint64(len(m.frames))
+	for i, f := range m.frames {
+		for _, reg := range m.live(i) {
+			size := m.magnitude(m.regs[f.base+int(reg):][:1], map[int32]bool{})
+			if variable, named := f.fn.Variables[reg]; named && size > most && f.fn.Origin <= code.Library {
+				name, most = variable, size
+			} else if reg == code.RegDefers && size > most {
+				name, most = "the list of deferred calls", size
+			} else if size > 2*most+64 {
+				name, most = "a local variable in "+f.fn.Name, size/2
+			}
+		}
+	}
+	return name + " of process " + m.sys.Processes[process].Name
+}
+
+// magnitude adds up the numbers and the lengths that leaves reach.
+func (m *Machine) magnitude(leaves []code.Value, seen map[int32]bool) (total uint64) {
+	for _, v := range leaves {
+		switch {
+		case v.Kind == code.Scalar:
+			total += min(uint64(max(v.N, -v.N)), 1<<32)
+		case v.Kind == code.String:
+			total += uint64(len(m.text(v)))
+		case (v.Kind == code.Ref || v.Kind == code.Box) && v.Obj >= 0 && !seen[v.Obj]:
+			seen[v.Obj] = true
+			total += uint64(len(m.objects[v.Obj].leaves)) + m.magnitude(m.objects[v.Obj].leaves, seen)
+		}
+	}
+	return total
+}

@@ -1,0 +1,231 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/mc/mc/checker/internal/code"
+	"github.com/mc/mc/checker/internal/fault"
+)
+
+// Limits on one step, or on set-up. They turn a runaway model into an error.
+const (
+	maxInstructions = 100_000_000
+	maxAllocated    = 8 << 20 // leaves
+	maxCallDepth    = 2000
+	maxBranches     = 1 << 16
+)
+
+// Machine takes steps. It keeps nothing from one call to the next but buffers,
+// and is not safe for concurrent use.
+type Machine struct {
+	// Covered marks the statements that the machine has run.
+	Covered []bool
+	// Explain makes a narrating machine evaluate model.Waiting when a wait fails.
+	Explain bool
+
+	sys       *System
+	constants []code.Value
+	narrate   bool
+	// setUp is non-nil while set-up runs.
+	setUp *setUp
+
+	memory
+	thread
+	encoder encoder
+
+	outcome Outcome
+	// stepped is true once the running process has used its step.
+	stepped bool
+	// atomicAt and conditionAt are the depths of the frames that began the
+	// outermost Atomic and wait, or 0.
+	atomicAt, conditionAt int
+	// observing is true in a property's condition, and quiet positive in narration.
+	observing bool
+	quiet     int
+	// spoilt is why the arguments of the next note could not be computed.
+	spoilt  string
+	choices []choice
+	signals []signal
+	fuel    int
+	watch   loopWatch
+	// exhausted counts the steps that have run out of fuel.
+	exhausted int
+}
+
+// choice is a Choose that has taken one of its values.
+type choice struct{ taken, of int }
+
+// signal is a Restart or, with a value to panic with, an Interrupt.
+type signal struct {
+	process int
+	panics  code.Value
+}
+
+// NewMachine returns a machine for which reading a cell is a step only if
+// variable marks it. The caller may mark more cells between calls. A narrating
+// machine also runs notes, and its states keep what they need.
+func (s *System) NewMachine(variable []bool, narrate bool) *Machine {
+	m := &Machine{sys: s, constants: s.Program.Constants, narrate: narrate, Covered: make([]bool, s.Program.Statements)}
+	m.memory = newMemory(s.cells, variable)
+	return m
+}
+
+// begin forgets the previous run.
+func (m *Machine) begin(state State) {
+	m.reset(state)
+	m.frames, m.regs, m.self, m.endless = m.frames[:0], m.regs[:0], -1, false
+	m.outcome, m.signals = Outcome{}, m.signals[:0]
+	if m.narrate {
+		m.outcome.Story = &Story{}
+	}
+	m.stepped, m.atomicAt, m.conditionAt, m.observing, m.quiet, m.spoilt = false, 0, 0, false, 0, ""
+	m.fuel, m.outer = maxInstructions, nil
+	m.watch.reset(m.fuel)
+}
+
+// Start runs a process up to its first step. The outcome writes its first encoding.
+func (m *Machine) Start(process int) (_ Outcome, err error) {
+	defer fault.Catch(&err)
+	m.begin(nil)
+	m.enter(process)
+	if m.narrate {
+		m.outcome.Story.Start = m.place()
+	}
+	m.stepped = true
+	if m.proceed(); m.outcome.Status == Failed {
+		m.frames = m.frames[:0]
+		m.saveThread()
+	}
+	return m.outcome, nil
+}
+
+// Step returns every branch of a process's next step, in order of the values
+// chosen. A finished process has none.
+func (m *Machine) Step(state State, process int) (outcomes []Outcome, err error) {
+	defer fault.Catch(&err)
+	m.choices = m.choices[:0]
+	for {
+		m.begin(state)
+		if m.loadThread(process); len(m.frames) == 0 {
+			return nil, nil
+		}
+		if len(outcomes) == maxBranches {
+			m.refuse("this step has more than %d branches: use Choose on fewer values, or in separate steps", maxBranches)
+		}
+		m.branch()
+		outcomes = append(outcomes, m.outcome)
+		if !m.nextChoices() {
+			return outcomes, nil
+		}
+	}
+}
+
+func (m *Machine) branch() {
+	if m.narrate {
+		m.outcome.Story.Start = m.place()
+	}
+	if m.endless {
+		m.outcome.Endless = m.endlessError()
+		m.saveThread()
+		return
+	}
+	m.proceed()
+	for i := 0; i < len(m.signals) && m.outcome.Status == Moved; i++ {
+		m.deliver(m.signals[i])
+	}
+	if m.outcome.Status == Moved {
+		m.saveMemory()
+	} else {
+		m.outcome.Writes = nil
+	}
+	if m.outcome.Status >= Blocked {
+		m.outcome.Violates, m.outcome.Counts = nil, nil
+	}
+}
+
+// nextChoices moves to the next branch, like an odometer.
+func (m *Machine) nextChoices() bool {
+	for len(m.choices) > 0 {
+		last := &m.choices[len(m.choices)-1]
+		if last.taken++; last.taken < last.of {
+			return true
+		}
+		m.choices = m.choices[:len(m.choices)-1]
+	}
+	return false
+}
+
+// enter puts a process at the start of its body.
+func (m *Machine) enter(process int) {
+	m.frames, m.regs, m.self, m.endless = m.frames[:0], m.regs[:0], process, false
+	m.pushValue(m.sys.Processes[process].body)
+}
+
+// proceed runs the current process until it stands before another step.
+func (m *Machine) proceed() {
+	switch m.run() {
+	case panicked:
+		m.outcome.Status = Failed
+		if story := m.outcome.Story; story != nil {
+			story.Failure = "panic: " + m.describePanic(m.escaped)
+		}
+	case yielded, finished:
+		m.saveThread()
+	}
+}
+
+// deliver restarts or interrupts a process, which then runs up to its next step.
+func (m *Machine) deliver(s signal) {
+	m.watch.reset(m.fuel)
+	if s.panics.IsZero() {
+		m.loadHeap() // the process's references to shared objects go with its stack
+		m.enter(s.process)
+	} else {
+		if m.loadThread(s.process); len(m.frames) == 0 {
+			return
+		}
+		m.endless = false
+		m.raise(s.panics)
+	}
+	m.proceed()
+}
+
+// Holds evaluates a property's condition.
+func (m *Machine) Holds(state State, condition Condition) (_ bool, err error) {
+	defer fault.Catch(&err)
+	m.begin(state)
+	m.observing, m.atomicAt, m.conditionAt = true, 1, 1
+	m.pushValue(condition.fn)
+	if m.run() == panicked {
+		return false, fault.At(m.panickedAt.Position, "a property's condition panics: %s", m.describePanic(m.escaped))
+	}
+	return m.results[0].N != 0, nil
+}
+
+// Initial returns the encoding of a cell's value after set-up.
+func (m *Machine) Initial(cell int) (_ string, err error) {
+	defer fault.Catch(&err)
+	m.begin(nil)
+	return m.encodeCell(cell), nil
+}
+
+// write records a slot's new encoding, replacing any earlier one of this step.
+func (m *Machine) write(w Write) {
+	if earlier := m.written(w.Slot); earlier != nil {
+		*earlier = w
+		return
+	}
+	m.outcome.Writes = append(m.outcome.Writes, w)
+}
+
+func (m *Machine) written(slot int) *Write {
+	if i := slices.IndexFunc(m.outcome.Writes, func(w Write) bool { return w.Slot == slot }); i >= 0 {
+		return &m.outcome.Writes[i]
+	}
+	return nil
+}
+
+// refuse abandons the model with an error at the running line.
+func (m *Machine) refuse(format string, args ...any) {
+	panic(fault.At(m.place().Position, format, args...))
+}

@@ -1,0 +1,175 @@
+package interp
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+
+	"github.com/mc/mc/checker/internal/code"
+)
+
+// A map is a pointer to one leaf, which holds a box of keys and values in key
+// order, or zero if there are none. Nothing else refers to that box, so it is
+// changed in place.
+
+// mapOperation reports false if the instruction has to wait for the next step.
+func (m *Machine) mapOperation(in *code.Instr, r []code.Value) bool {
+	t, result := in.Type, r[in.Dst:][:in.Size]
+	if in.Op == code.OpMakeMap {
+		result[0], _ = m.newObject(1, t, entries)
+		return true
+	}
+	if in.Op == code.OpNextEntry {
+		return m.nextEntry(t, r[in.A:], result)
+	}
+	p := m.get(r, in.A)
+	writes := in.Op == code.OpInsert || in.Op == code.OpDelete || in.Op == code.OpClearMap
+	if (writes && m.isShared(p) || m.isVolatile(p, 1)) && !m.mayStep() {
+		return false
+	}
+	all, width := m.entries(p), t.Key.Size+t.Elem.Size
+	switch in.Op {
+	case code.OpLenMap:
+		result[0] = code.Int(len(all) / width)
+	case code.OpRangeMap:
+		var keys []code.Value
+		for entry := range slices.Chunk(all, width) {
+			keys = append(keys, entry[:t.Key.Size]...)
+		}
+		result[0], result[1] = p, m.newBox(0, keys...)
+	case code.OpLookup:
+		clear(result)
+		if at, found := m.find(t, all, m.span(r, in.Args[1])); found {
+			copy(result, all[at+t.Key.Size:at+width])
+			if len(result) > t.Elem.Size {
+				result[t.Elem.Size] = code.Bool(true)
+			}
+		}
+	case code.OpInsert:
+		m.insert(t, p, m.span(r, in.Args[1]), m.span(r, in.Args[2]))
+	case code.OpDelete:
+		if at, found := m.find(t, all, m.span(r, in.Args[1])); found {
+			m.editEntries(p, at, width)
+		}
+	case code.OpClearMap:
+		if len(all) > 0 {
+			m.editEntries(p, 0, len(all))
+		}
+	}
+	return true
+}
+
+func (m *Machine) entries(p code.Value) []code.Value {
+	if p.IsZero() {
+		return nil
+	}
+	return m.unbox(m.read(p, 1)[0])
+}
+
+func (m *Machine) insert(t *code.Type, p code.Value, key, value []code.Value) {
+	if p.IsZero() {
+		panic(runtimeFault("assignment to entry in nil map"))
+	}
+	entry := slices.Concat(key, value)
+	if at, found := m.find(t, m.entries(p), key); found {
+		m.editEntries(p, at, len(entry), entry...)
+	} else {
+		m.charge(len(entry))
+		m.editEntries(p, at, 0, entry...)
+	}
+}
+
+// editEntries replaces removed leaves of a map's entries, from at, by added.
+func (m *Machine) editEntries(p code.Value, at, removed int, added ...code.Value) {
+	box := m.read(p, 1)[0]
+	if box.IsZero() || box.Obj < 0 {
+		box = m.newBox(0, m.unbox(box)...)
+	}
+	o := &m.objects[box.Obj]
+	m.fuel -= (len(o.leaves) - at) / 16
+	if o.leaves = slices.Replace(o.leaves, at, at+removed, added...); len(o.leaves) == 0 {
+		box = code.Value{}
+	}
+	o.shared = false // so that storing it publishes what was added
+	m.store(p, []code.Value{box})
+}
+
+// find returns the leaf at which key's entry is, or belongs.
+func (m *Machine) find(t *code.Type, all, key []code.Value) (at int, found bool) {
+	m.checkHashable(key)
+	width := t.Key.Size + t.Elem.Size
+	at = width * sort.Search(len(all)/width, func(i int) bool { return m.orderKeys(all[i*width:], key, t.Key) >= 0 })
+	for ; at < len(all) && m.orderKeys(all[at:], key, t.Key) == 0; at += width {
+		if m.equal(all[at:at+len(key)], key) {
+			return at, true
+		}
+	}
+	return at, false
+}
+
+func (m *Machine) checkHashable(key []code.Value) {
+	m.fuel -= len(key)
+	for _, leaf := range key {
+		if leaf.Kind != code.Box {
+			continue
+		}
+		if t := m.typeOf(leaf); !t.Comparable {
+			panic(faultf("hash of unhashable type %s", typeName(t)))
+		}
+		m.checkFuel()
+		m.checkHashable(m.unbox(leaf))
+	}
+}
+
+// orderKeys sorts map keys. Objects made by processes have no lasting address, so
+// pointers to them tie, and stay in order of insertion.
+func (m *Machine) orderKeys(a, b []code.Value, t *code.Type) int {
+	switch t.Class {
+	case code.Struct:
+		for _, field := range t.Fields {
+			if c := m.orderKeys(a[field.Offset:], b[field.Offset:], field.Type); c != 0 {
+				return c
+			}
+		}
+		return 0
+	case code.Array:
+		for i := range t.Len {
+			if c := m.orderKeys(a[i*t.Elem.Size:], b[i*t.Elem.Size:], t.Elem); c != 0 {
+				return c
+			}
+		}
+		return 0
+	case code.Interface:
+		if a[0].N != b[0].N || a[0].IsZero() {
+			return cmp.Compare(a[0].N, b[0].N)
+		}
+		return m.orderKeys(m.unbox(a[0]), m.unbox(b[0]), m.typeOf(a[0]))
+	case code.Pointer:
+		if a[0].Kind == code.Ref && b[0].Kind == code.Ref && m.setUp == nil {
+			return 0
+		}
+		return cmp.Or(cmp.Compare(a[0].Kind, b[0].Kind), cmp.Compare(a[0].Obj, b[0].Obj), cmp.Compare(a[0].N, b[0].N))
+	}
+	return m.order(a[0], b[0], t)
+}
+
+// nextEntry advances the iterator (map, keys at the start) and gives (ok, key,
+// value). It skips keys that have gone, and does not visit ones added since.
+func (m *Machine) nextEntry(t *code.Type, iterator, result []code.Value) bool {
+	p, keys := iterator[0], &m.objects[iterator[1].Obj].leaves
+	if len(*keys) > 0 && m.isVolatile(p, 1) && !m.mayStep() {
+		return false
+	}
+	clear(result)
+	if len(*keys) == 0 {
+		return true
+	}
+	all := m.entries(p)
+	for keys = &m.objects[iterator[1].Obj].leaves; len(*keys) > 0 && result[0].N == 0; *keys = (*keys)[t.Key.Size:] {
+		if at, found := m.find(t, all, (*keys)[:t.Key.Size]); found {
+			result[0] = code.Bool(true)
+			copy(result[1:], all[at:])
+		}
+	}
+	return true
+}

@@ -1,0 +1,180 @@
+// Package interp runs a compiled model: its set-up once, and then any one step
+// from any state.
+//
+// A state is a row of slots, each holding a canonical encoding: one slot for each
+// cell that existed after set-up, one for each process (its stack and private
+// objects), and one for the heap of objects that processes have made shared. A
+// slot does not name the shared objects that it refers to; the heap's encoding
+// says where each such reference leads. So a step is a pure function of the slots
+// it reads, which is what lets the search cache it.
+package interp
+
+import (
+	"go/token"
+
+	"github.com/mc/mc/checker/internal/code"
+)
+
+// System is a model after set-up. It is read-only.
+type System struct {
+	Program *code.Program
+
+	Variant    string
+	Variants   []string
+	Params     []Param
+	Docs       map[string]string
+	Processes  []Process
+	Properties []Property
+	// Covered marks the statements that set-up ran.
+	Covered []bool
+
+	cells   []code.Value
+	boxes   [][]code.Value
+	strings stringTable
+	regions []region
+	// mayRefer marks the cells whose type can refer to an object.
+	mayRefer []bool
+}
+
+// Param is a declared parameter. Type is int, bool or string.
+type Param struct {
+	Name, Doc, Type, Default, Value string
+}
+
+// Process is a declared process.
+type Process struct {
+	Name string
+	body code.Value
+}
+
+// Kind is a kind of property, as package properties spells it.
+type Kind string
+
+// The kinds of property.
+const (
+	Always      Kind = "always"
+	AtRest      Kind = "at-rest"
+	Sometimes   Kind = "sometimes"
+	Assertion   Kind = "assertion"
+	Eventually  Kind = "eventually"
+	LeadsTo     Kind = "leads-to"
+	Recoverable Kind = "recoverable"
+	NeverStuck  Kind = "never-stuck"
+	NoSpin      Kind = "no-spin"
+	Assertions  Kind = "assertions"
+	Deadlock    Kind = "deadlock"
+)
+
+// Property is a declared property, or one of the two built-in ones that end the list.
+type Property struct {
+	Name     string
+	Kind     Kind
+	Position token.Position
+	// Condition is the property's own, and Trigger is what a LeadsTo starts from.
+	Condition, Trigger Condition
+}
+
+// Condition is a func() bool of the model.
+type Condition struct{ fn code.Value }
+
+// Exists is false for the kinds of property that have no such condition.
+func (c Condition) Exists() bool { return !c.fn.IsZero() }
+
+// HeapSlot holds the shared objects. The processes' slots follow, then the cells'.
+const HeapSlot = 0
+
+// ProcessSlot returns the slot of a process.
+func ProcessSlot(process int) int { return 1 + process }
+
+// CellSlot returns the slot of a cell.
+func (s *System) CellSlot(cell int) int { return 1 + len(s.Processes) + cell }
+
+// CellOf returns the cell in a slot, or a negative number if it holds none.
+func (s *System) CellOf(slot int) int { return slot - s.CellSlot(0) }
+
+// Cells is the number of cells, written or not.
+func (s *System) Cells() int { return len(s.cells) }
+
+// State gives a machine the encoding in each slot that it reads. The heap's is
+// empty at first.
+type State interface {
+	Slot(slot int) string
+}
+
+// Status is how an attempt to step ends.
+type Status uint8
+
+// The statuses.
+const (
+	Moved   Status = iota
+	Failed         // an Assert failed or a panic escaped; there is no successor
+	Blocked        // in Await
+	Idle           // in Sleep, or in any wait after Maybe
+)
+
+// Flags describe a step.
+type Flags uint8
+
+// The flags.
+const (
+	Optional Flags = 1 << iota // it called Maybe
+	Timer                      // a Nap timed out
+	Fair                       // it called Fairly
+	Waited                     // it passed an Await, Sleep or Nap
+)
+
+// Outcome is one branch of a step.
+type Outcome struct {
+	Status Status
+	Flags  Flags
+	// Writes holds each slot that the step assigns, changed or not. It may name a
+	// cell that the machine was told is constant.
+	Writes []Write
+	// Violates lists the Assertion properties that were given false.
+	Violates []int
+	Counts   []string
+	Choices  []int
+	// Endless is set if the process loops for ever over cells taken for constant.
+	// That is a busy wait if one of them proves to be written, and this error if not.
+	Endless error
+
+	// Story is set by a narrating machine.
+	Story *Story
+}
+
+// Write is a slot's new encoding.
+type Write struct {
+	Slot  int
+	Value string
+	// Position hashes where a process stands, without its data.
+	Position uint64
+}
+
+// Story is what narration adds to an outcome.
+type Story struct {
+	// Start is where the step begins, and End where it blocks or fails.
+	Start, End  Place
+	Notes, Logs []string
+	// Failure says why the step failed, and Violations where it broke an Assertion.
+	Failure    string
+	Violations map[int]Place
+	// Panicked is where the step first raised a panic, if it did.
+	Panicked *Place
+	// Wait is the model's explanation of a wait that is not satisfied.
+	Wait Wait
+}
+
+// Wait mirrors model.Wait.
+type Wait struct {
+	For        string
+	On         []int
+	Detectable bool
+}
+
+// Place is where a process stands, in the model's own code if it is in any.
+type Place struct {
+	Position          token.Position
+	Function, Mirrors string
+	// Call is the library function being called there.
+	Call string
+}

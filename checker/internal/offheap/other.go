@@ -1,0 +1,27 @@
+//go:build !linux
+
+package offheap
+
+import (
+	"errors"
+	"os"
+	"runtime/metrics"
+)
+
+// Away from Linux every array lives in the Go heap.
+const canMap = false
+
+func mapBytes(int, *os.File) ([]byte, error)      { return nil, errors.ErrUnsupported }
+func remap([]byte, int, *os.File) ([]byte, error) { return nil, errors.ErrUnsupported }
+func evict([]byte)                                {}
+func unmap([]byte)                                {}
+
+// Resident returns the bytes of memory that the Go runtime holds.
+func Resident() int64 {
+	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+	metrics.Read(samples)
+	return int64(samples[0].Value.Uint64() - samples[1].Value.Uint64())
+}
+
+// Available cannot ask the system, so it assumes a modest machine.
+func Available() int64 { return 6 << 30 }

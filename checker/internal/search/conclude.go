@@ -1,0 +1,180 @@
+package search
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/mc/mc/checker/internal/fault"
+	"github.com/mc/mc/checker/internal/graph"
+	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/walk"
+)
+
+// conclude turns the end of a search into verdicts and counterexamples.
+func (s *search) conclude(stopped string) (*Result, error) {
+	r := &Result{Variable: s.variable, Moved: s.table.Moved, Reduced: s.Merged, Remarks: s.remarks, Covered: slices.Clone(s.Sys.Covered)}
+	s.table.Covered(r.Covered)
+	r.Progress = Progress{States: int64(s.states.Len()), Transitions: s.Transitions, Depth: len(s.Levels) - 2}
+	if s.exhausted() {
+		r.Depth--
+	}
+	if s.overStates() {
+		r.States = s.MaxStates
+	}
+	if r.Stopped = stopped; stopped != "" && !strings.Contains(stopped, "keeps growing") {
+		r.Stopped += s.growing()
+	}
+	// A failed step has no successor, so what lies beyond it is unknown.
+	failed := slices.ContainsFunc(s.goals.all, func(g goal) bool { return g.kind == interp.Assertions && s.FoundAt[g.index] != notFound })
+	r.Complete = s.exhausted() && stopped == "" && !failed
+	s.states.DropTable()
+	for _, g := range s.goals.all {
+		f := Finding{Property: g.property, Exercised: s.Exercised[g.index]}
+		switch found := s.FoundAt[g.index] != notFound; {
+		case g.kind == interp.Sometimes && found && stopped == "" && !failed:
+			f.Verdict = Holds
+		case g.kind == interp.Sometimes && r.Complete, g.kind != interp.Sometimes && found:
+			f.Verdict = Violated
+		case r.Complete && !isLiveness(g.kind):
+			f.Verdict = Holds
+		}
+		r.Findings = append(r.Findings, f)
+	}
+	if r.Complete && s.graph != nil {
+		if err := s.analyse(r); err != nil {
+			return nil, err
+		}
+	} else if r.Complete && slices.ContainsFunc(s.goals.all, func(g goal) bool { return isLiveness(g.kind) }) {
+		r.Complete, r.Stopped = false, "the fingerprint store keeps no edges, so it cannot decide liveness properties"
+	}
+	return r, s.traceSafety(r)
+}
+
+func (s *search) traceSafety(r *Result) (err error) {
+	for _, g := range s.goals.all {
+		f := &r.Findings[g.index]
+		if f.Verdict != Violated || g.kind == interp.Sometimes || isLiveness(g.kind) || s.SkipTraces {
+			continue
+		}
+		if s.garbled {
+			r.Remarks = append(r.Remarks, "there was no memory left to work out the counterexamples")
+			return nil
+		}
+		if f.Run, err = s.trace(g); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// analyse decides the liveness properties, or the counters, on the complete graph.
+func (s *search) analyse(r *Result) error {
+	lassos := make([]*graph.Lasso, len(s.goals.all))
+	err := s.inParallel(s.questions(r, lassos))
+	if err != nil {
+		if r.Complete, r.Stopped = false, err.Error(); s.ctx.Err() != nil {
+			r.Stopped = s.interruption().Error()
+		}
+	}
+	for _, g := range s.goals.all {
+		f, lasso := &r.Findings[g.index], lassos[g.index]
+		switch {
+		case !isLiveness(g.kind):
+		case lasso == nil && err == nil:
+			f.Verdict = Holds
+		case lasso != nil:
+			if f.Verdict = Violated; !s.SkipTraces {
+				f.Run = &walk.Counterexample{Property: g.property}
+				if err := s.spellOut(f.Run, lasso); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// questions returns the analyses to run, which are independent of one another.
+func (s *search) questions(r *Result, lassos []*graph.Lasso) (questions []func() error) {
+	fact := func(condition int) int { return slices.Index(s.goals.facts, condition) } // -1 means FromStart, or Unblocked
+	var escapes []goal
+	for _, g := range s.goals.all {
+		switch g.kind {
+		case interp.Eventually, interp.LeadsTo:
+			questions = append(questions, func() (err error) {
+				r.Findings[g.index].Exercised = g.kind == interp.Eventually || s.graph.Ever(fact(g.trigger))
+				lassos[g.index], err = s.graph.LeadsTo(s.ctx, fact(g.trigger), fact(g.condition))
+				return err
+			})
+		case interp.NoSpin:
+			questions = append(questions, func() (err error) {
+				lassos[g.index], err = s.graph.Spin(s.ctx)
+				return err
+			})
+		case interp.Recoverable, interp.NeverStuck:
+			escapes = append(escapes, g)
+		}
+	}
+	if len(escapes) > 0 {
+		questions = slices.Insert(questions, 0, func() error {
+			var targets []int
+			for _, g := range escapes {
+				targets = append(targets, fact(g.condition))
+			}
+			found, err := s.graph.Reaches(s.ctx, targets)
+			for i, g := range escapes {
+				lassos[g.index] = found[i]
+			}
+			return err
+		})
+	}
+	if s.Counting {
+		questions = append(questions, func() error { return s.totalCounters(r) })
+	}
+	return questions
+}
+
+func (s *search) totalCounters(r *Result) error {
+	names, weights := s.events.weights()
+	ranges, err := s.graph.Ranges(s.ctx, weights)
+	if err == nil && len(ranges) < len(names) {
+		return cut("no run comes to an end")
+	}
+	r.Counters = map[string]graph.Range{}
+	for i, counter := range ranges {
+		r.Counters[names[i]] = counter
+	}
+	return err
+}
+
+func (s *search) inParallel(jobs []func() error) error {
+	errs, turns := make([]error, len(jobs)), make(chan struct{}, min(s.Workers, 4)) // each needs memory of its own
+	var running sync.WaitGroup
+	for i, job := range jobs {
+		turns <- struct{}{}
+		running.Go(func() {
+			defer func() { <-turns }()
+			defer fault.CatchBug(&errs[i])
+			errs[i] = job()
+		})
+	}
+	running.Wait()
+	return errors.Join(errs...)
+}
+
+// spellOut turns a lasso's edges into the steps that they stand for.
+func (s *search) spellOut(c *walk.Counterexample, lasso *graph.Lasso) error {
+	for i, hop := range slices.Concat(lasso.Stem, lasso.Cycle) {
+		out, err := s.successors(int(hop.State))
+		if err != nil {
+			return err
+		}
+		before := len(c.Moves)
+		if c.Moves = out.Edges[hop.Edge].Moves(c.Moves); i >= len(lasso.Stem) {
+			c.Loop += len(c.Moves) - before
+		}
+	}
+	return nil
+}

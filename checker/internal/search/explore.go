@@ -1,0 +1,159 @@
+package search
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/mc/mc/checker/internal/interp"
+)
+
+// cut is why a search ends early without a fault.
+type cut string
+
+func (c cut) Error() string { return string(c) }
+
+var errReplan = errors.New("the reduction has proved wrong")
+
+// endlessPatience is how many states are searched for a write that would turn a
+// loop without steps into a busy wait.
+const endlessPatience = 1 << 20
+
+// explore searches level by level, until it is complete, decided or cut short.
+func (s *search) explore() error {
+	for _, start := range s.starts {
+		if s.endless = firstError(s.endless, start.Endless); start.Status == interp.Failed {
+			return nil
+		}
+	}
+	for !s.exhausted() && (s.All || !s.violated()) {
+		s.goals.open(func(g goal) bool { return s.FoundAt[g.index] == notFound })
+		level := span{s.Levels[len(s.Levels)-2], s.Levels[len(s.Levels)-1]}
+		s.depth.Store(int64(len(s.Levels) - 2))
+		err := s.reserveFacts(level.to)
+		if err == nil {
+			err = s.sweep(level, (*worker).expand, s.pause)
+		}
+		if _, isCut := errors.AsType[cut](err); isCut {
+			return errors.Join(s.abandonLevel(), err)
+		}
+		if err == nil {
+			err = s.finishLevel()
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if s.exhausted() {
+		return s.endless
+	}
+	return nil
+}
+
+func (s *search) reserveFacts(states int) error {
+	if s.graph == nil {
+		return nil
+	}
+	return s.outOfRoom(s.graph.Reserve(states, 0))
+}
+
+func (s *search) exhausted() bool { return s.Levels[len(s.Levels)-2] == s.Levels[len(s.Levels)-1] }
+
+func (s *search) violated() bool {
+	return slices.ContainsFunc(s.goals.all, func(g goal) bool { return g.kind != interp.Sometimes && s.FoundAt[g.index] != notFound })
+}
+
+func (s *search) overStates() bool { return s.MaxStates > 0 && int64(s.states.Len()) > s.MaxStates }
+
+// pause looks at the limits and the clock, while the workers are stopped.
+func (s *search) pause() error {
+	if s.overStates() {
+		return cut("it reached the limit of " + humanize.Comma(s.MaxStates) + " states")
+	}
+	if err := s.interruption(); err != nil {
+		return err
+	}
+	if _, values, unbounded := s.table.Busiest(); unbounded {
+		return cut("one variable has taken " + humanize.Comma(int64(values)) + " values, past the limit")
+	}
+	s.states.Evict()
+	if s.Checkpoint.Path != "" && time.Now().After(s.nextSave) {
+		return s.save()
+	}
+	return nil
+}
+
+// finishLevel gathers what the workers saw, and checks the search's assumptions.
+func (s *search) finishLevel() error {
+	var again restart
+	for _, w := range s.workers {
+		again.include(w.rewrite)
+		s.endless, s.Merged = firstError(s.endless, w.looping), s.Merged || w.merged
+		s.Transitions += w.transitions
+	}
+	if len(again.cells) > 0 {
+		return &again
+	}
+	s.gatherFindings()
+	if s.Levels = append(s.Levels, s.states.Len()); s.graph != nil {
+		s.Edges = s.graph.Edges.Load()
+	}
+	if s.endless != nil && s.states.Len() > endlessPatience {
+		return s.endless
+	}
+	return s.checkPlan()
+}
+
+func (s *search) gatherFindings() {
+	for _, w := range s.workers {
+		for _, g := range s.goals.all {
+			if w.found[g.index] && s.FoundAt[g.index] == notFound {
+				s.FoundAt[g.index] = len(s.Levels) - 2
+			}
+			s.Exercised[g.index] = s.Exercised[g.index] || g.kind == interp.AtRest && w.rested
+		}
+	}
+	s.resetWorkers()
+}
+
+func (s *search) resetWorkers() {
+	for _, w := range s.workers {
+		clear(w.found)
+		w.transitions, w.rested, w.merged, w.rewrite, w.looping = 0, false, false, restart{}, nil
+	}
+}
+
+// abandonLevel saves the search, and keeps what a cut level found unless the cut
+// is one that must give the same result every time.
+func (s *search) abandonLevel() (err error) {
+	if s.Checkpoint.Path != "" && !s.garbled {
+		err = s.save()
+	}
+	if s.overStates() || s.garbled {
+		return err
+	}
+	for _, w := range s.workers {
+		s.Transitions += w.transitions
+	}
+	s.gatherFindings()
+	return err
+}
+
+// growing names a variable that has taken so many values that it looks unbounded.
+func (s *search) growing() string {
+	const many, share = 200, 1000
+	slot, values, _ := s.table.Busiest()
+	if s.garbled || values < many || s.Sys.CellOf(slot) < 0 && values < s.states.Len()/share && values < len(s.Levels)/2 {
+		return ""
+	}
+	last := s.states.Len() - 1
+	state := s.Sys.NewPlain(s.workers[0].cursor.Unpack(s.table.Latest(slot, s.states.States(max(0, last-1<<16), last+1))))
+	name, err := s.Sys.NewMachine(s.variable, false).Growing(state, slot)
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprintf("; %s keeps growing, with %s values so far", name, humanize.Comma(int64(values)))
+}

@@ -1,0 +1,110 @@
+package search
+
+import (
+	"slices"
+
+	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/steps"
+)
+
+// goal is a checked property, with the numbers of its conditions in the table.
+type goal struct {
+	// index is its place among the checked properties, and property among all.
+	index, property    int
+	kind               interp.Kind
+	condition, trigger int
+}
+
+type goals struct {
+	all        []goal
+	conditions []interp.Condition
+	// facts lists the conditions that the graph records for each state.
+	facts     []int
+	needGraph bool
+
+	// These hold the goals that are still open, by when they are looked at.
+	everywhere, atRest, onSteps []goal
+}
+
+func isLiveness(kind interp.Kind) bool {
+	return slices.Contains([]interp.Kind{interp.Eventually, interp.LeadsTo, interp.Recoverable, interp.NeverStuck, interp.NoSpin}, kind)
+}
+
+func newGoals(sys *interp.System, properties []int, liveness bool) (g goals) {
+	for index, property := range properties {
+		p := sys.Properties[property]
+		number := func(c interp.Condition) int {
+			if !c.Exists() || isLiveness(p.Kind) && !liveness {
+				return -1
+			}
+			if g.conditions = append(g.conditions, c); isLiveness(p.Kind) {
+				g.facts = append(g.facts, len(g.conditions)-1)
+			}
+			return len(g.conditions) - 1
+		}
+		g.all = append(g.all, goal{index: index, property: property, kind: p.Kind, condition: number(p.Condition), trigger: number(p.Trigger)})
+		g.needGraph = g.needGraph || isLiveness(p.Kind) && liveness
+	}
+	return g
+}
+
+// open keeps only the goals for which keep is true.
+func (g *goals) open(keep func(goal) bool) {
+	g.everywhere, g.atRest, g.onSteps = g.everywhere[:0], g.atRest[:0], g.onSteps[:0]
+	for _, goal := range g.all {
+		if !keep(goal) {
+			continue
+		}
+		switch goal.kind {
+		case interp.Always, interp.Sometimes:
+			g.everywhere = append(g.everywhere, goal)
+		case interp.AtRest, interp.Deadlock:
+			g.atRest = append(g.atRest, goal)
+		case interp.Assertion, interp.Assertions:
+			g.onSteps = append(g.onSteps, goal)
+		}
+	}
+}
+
+// metIn reports whether a state violates the goal or, for a Sometimes, satisfies it.
+func (g goal) metIn(c *steps.Cursor, state []uint64, summary steps.Summary) bool {
+	atRest := summary&steps.Ordinary == 0
+	switch g.kind {
+	case interp.Always:
+		return !c.Holds(g.condition, state)
+	case interp.Sometimes:
+		return c.Holds(g.condition, state)
+	case interp.AtRest:
+		return atRest && !c.Holds(g.condition, state)
+	case interp.Deadlock:
+		return atRest && summary&steps.Awaits != 0
+	}
+	_, ok := g.failingMove(c, state)
+	return ok
+}
+
+// failingMove returns the first step that violates the goal in a state just expanded.
+func (g goal) failingMove(c *steps.Cursor, state []uint64) (interp.Move, bool) {
+	for process, outcomes := range notable(c, state) {
+		for branch, o := range outcomes {
+			if g.kind == interp.Assertions && o.Status == interp.Failed || o.Rare != nil && slices.Contains(o.Rare.Violates, g.property) {
+				return interp.Move{Process: process, Branch: branch}, true
+			}
+		}
+	}
+	return interp.Move{}, false
+}
+
+// notable yields the processes whose steps need a look, in a state just expanded.
+func notable(c *steps.Cursor, state []uint64) func(yield func(int, []steps.Outcome) bool) {
+	return func(yield func(int, []steps.Outcome) bool) {
+		for process, summary := range c.Summaries {
+			if summary&steps.Notable == 0 {
+				continue
+			}
+			if leaf := c.Leaf(process, state); leaf == nil || !yield(process, leaf.Outcomes) {
+				return
+			}
+		}
+	}
+}

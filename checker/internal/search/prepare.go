@@ -1,0 +1,147 @@
+package search
+
+import (
+	"errors"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/reduce"
+	"github.com/mc/mc/checker/internal/steps"
+	"github.com/mc/mc/checker/internal/walk"
+)
+
+// Bounds on the random walks through the step table.
+const (
+	leastWalk, mostWalk = 200, 100_000
+	walkLength          = 400
+)
+
+// prepare takes random walks, which settle most of the layout, meet most of the
+// Sometimes properties and teach the reducer. Then it begins the search.
+func (s *search) prepare() error {
+	s.source = rand.NewPCG(3, 4)
+	s.random = rand.New(s.source)
+	if err := s.begin(); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(s.starts, func(start interp.Outcome) bool { return start.Status == interp.Failed }) {
+		return nil
+	}
+	if s.Reduce {
+		s.newReducer()
+		s.table.SetReducer(s.reducer)
+	}
+	if err := s.wander(mostWalk, s.table.Positions); err != nil || !s.Reduce {
+		return err
+	}
+	s.reducer.FindLocks()
+	return s.replan()
+}
+
+func (s *search) newReducer() {
+	// An AtRest condition sees only states at rest, which merging keeps.
+	watches := slices.Repeat([]bool{true}, len(s.goals.conditions))
+	for _, g := range s.goals.all {
+		if g.kind == interp.AtRest {
+			watches[g.condition] = false
+		}
+	}
+	s.reducer = reduce.New(s.table.Slots(), len(s.Sys.Processes), watches, s.Flaw)
+}
+
+// replan learns some more, makes a new plan and begins the search again.
+func (s *search) replan() error {
+	effort := max(mostWalk, s.states.Len()/2)
+	s.resetWorkers()
+	if err := s.begin(); err != nil {
+		return err
+	}
+	s.reducer.Suspend()
+	s.table.SetReducer(s.reducer)
+	if err := s.wander(effort, func() int { return len(s.reducer.Sketches) }); err != nil {
+		return err
+	}
+	for _, g := range s.goals.all {
+		if g.kind == interp.Sometimes && s.FoundAt[g.index] == beforeSearch {
+			s.reducer.Unwatch(g.condition)
+		}
+	}
+	s.reducer.Plan()
+	s.table.SetReducer(s.reducer)
+	return nil
+}
+
+// checkPlan asks for a new plan if a permit that was used has proved wrong. It
+// first lets the search double, to learn more for the same cost.
+func (s *search) checkPlan() error {
+	if s.reducer == nil {
+		return nil
+	}
+	if s.ReplanAt == 0 && !s.reducer.Stands() {
+		s.ReplanAt = 2 * s.states.Len()
+	}
+	if s.ReplanAt > 0 && (s.exhausted() || s.states.Len() >= s.ReplanAt) && (s.All || !s.violated() || s.exhausted()) {
+		return errReplan
+	}
+	return nil
+}
+
+// wander walks until known has stopped growing for as long as it took to grow.
+// Faults are left for the search to meet in order.
+func (s *search) wander(most int, known func() int) error {
+	w := s.workers[0]
+	defer s.resetWorkers()
+	var state []uint64
+	last, length, seen := -1, 0, known()
+	for taken, patience := 0, leastWalk; taken < patience && !s.SkipWalks && s.ctx.Err() == nil; taken++ {
+		if length%walkLength == 0 {
+			state, length = make([]uint64, s.table.Words()), 0
+		}
+		for w.visit(state); errors.Is(w.cursor.Err, steps.ErrCramped); w.visit(state) {
+			recode, err := s.table.MakeRoom(0)
+			if err != nil {
+				return err
+			}
+			if old := state; recode != nil {
+				state = make([]uint64, s.table.Words())
+				recode(state, old)
+			}
+		}
+		if len(w.rewrite.cells) > 0 {
+			return new(w.rewrite)
+		}
+		if w.cursor.Err != nil || w.looping != nil {
+			break
+		}
+		if now := known(); now > seen {
+			seen, patience = now, min(leastWalk+2*taken, most)
+		}
+		if length++; len(w.out.Edges) == 0 {
+			length = 0
+			continue
+		}
+		i := walk.Pick(s.random, len(w.out.Edges), func(i int) bool { return w.out.Edges[i].Process() == last })
+		last = w.out.Edges[i].Process()
+		copy(state, w.out.States[i*len(state):])
+	}
+	for _, g := range s.goals.all {
+		if g.kind == interp.Sometimes && w.found[g.index] {
+			s.FoundAt[g.index] = beforeSearch
+		}
+	}
+	return s.begin()
+}
+
+// visit expands one state of a walk, and evaluates all that the search would.
+func (w *worker) visit(state []uint64) {
+	w.cursor.Err = nil
+	w.out.Reset()
+	w.goals.open(func(g goal) bool {
+		return g.kind == interp.Always || g.kind == interp.Sometimes && w.FoundAt[g.index] == notFound
+	})
+	w.examine(state, w.cursor.Expand(state, &w.out))
+	for _, condition := range w.goals.facts {
+		w.cursor.Holds(condition, state)
+	}
+}

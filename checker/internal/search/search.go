@@ -1,0 +1,258 @@
+// Package search explores a model's states breadth first, a level at a time, on
+// all cores.
+//
+// Threads race within a level, so nothing is decided until it ends: what has been
+// found by then is the same whatever their number. Assumptions (that a cell is
+// never written, that steps commute) are checked at the same points, and the
+// search starts again without one that has proved wrong.
+package search
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/mc/mc/checker/internal/fault"
+	"github.com/mc/mc/checker/internal/graph"
+	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/reduce"
+	"github.com/mc/mc/checker/internal/steps"
+	"github.com/mc/mc/checker/internal/store"
+	"github.com/mc/mc/checker/internal/walk"
+)
+
+// Config describes a search.
+type Config struct {
+	Sys *interp.System
+	// Properties lists those to check.
+	Properties []int
+	All        bool
+	Workers    int
+	Reduce     bool
+	Store      store.Kind
+	MaxStates  int64
+	MaxMemory  int64
+	SkipTraces bool
+	// Counting asks for the ranges of counters, with timers firing only at rest.
+	Counting bool
+
+	Checkpoint Checkpoint
+	Progress   func(Progress)
+
+	// Tests use these to force collisions, to skip the random walks and to break the reduction.
+	HashBits  int
+	SkipWalks bool
+	Flaw      reduce.Flaw
+}
+
+// Progress is how far a search has got.
+type Progress struct {
+	States, Transitions int64
+	Depth               int
+}
+
+// Verdict is what is known of a property.
+type Verdict uint8
+
+// The verdicts.
+const (
+	Unknown Verdict = iota
+	Holds
+	Violated
+)
+
+// Finding is the result for one property.
+type Finding struct {
+	Property int
+	Verdict  Verdict
+	// Run is nil for a Sometimes, and if traces were not asked for.
+	Run *walk.Counterexample
+	// Exercised is true if a LeadsTo was triggered, or an AtRest was ever at rest.
+	Exercised bool
+}
+
+// Result is the outcome of a search.
+type Result struct {
+	Progress
+	Findings []Finding
+	Complete bool
+	// Stopped says what cut the search short.
+	Stopped string
+	Reduced bool
+	Remarks []string
+	// Variable marks the cells whose reads were steps.
+	Variable []bool
+	// Moved marks the processes that took a step, and Covered the statements run.
+	Moved, Covered []bool
+	Counters       map[string]graph.Range
+}
+
+// search is one attempt under one set of variable cells.
+type search struct {
+	Config
+	*monitor
+	variable []bool
+	goals    goals
+	table    *steps.Table
+	starts   []interp.Outcome
+	reducer  *reduce.Reducer
+	workers  []*worker
+	events   events
+	remarks  []string
+	source   *rand.PCG
+	random   *rand.Rand
+	nextSave time.Time
+
+	// The rest is made anew when the reduction is planned again.
+	states *store.Store
+	graph  *graph.Graph
+	ledger
+	// halt ends a round of work early.
+	halt atomic.Bool
+	// endless is set while some process loops over cells that nothing has written.
+	endless error
+	// garbled is set if memory ran out while the states were being rewritten.
+	garbled bool
+}
+
+// ledger is what the finished levels have established.
+type ledger struct {
+	// Levels holds the index of each level's first state, and the end of the last.
+	Levels             []int
+	Transitions, Edges int64
+	// FoundAt holds, for each checked property, the level at which it was first
+	// violated or, for a Sometimes, met.
+	FoundAt   []int
+	Exercised []bool
+	Merged    bool
+	// ReplanAt is the number of states at which a plan that has proved wrong is replaced.
+	ReplanAt int
+}
+
+const (
+	notFound = -1
+	// beforeSearch marks what was found by the walks, or before any process's first step.
+	beforeSearch = -2
+)
+
+// restart asks for a new attempt, in which more cells are variable.
+type restart struct {
+	cells []int
+	// at is a state in which one of them is written.
+	at []interp.Write
+}
+
+func (*restart) Error() string { return "a cell taken for constant is written" }
+
+// Run searches. Limits and the context give a result; only a bad model, or a
+// checkpoint that cannot be read or written, gives an error.
+func Run(ctx context.Context, config Config) (*Result, error) {
+	m := startMonitor(ctx, config)
+	defer m.stop()
+	saved, remarks, err := config.Checkpoint.open()
+	if err != nil {
+		return nil, err
+	}
+	defer saved.close()
+	variable := make([]bool, config.Sys.Cells())
+	if saved != nil {
+		variable = saved.Variable
+	} else if !config.SkipWalks {
+		walk.Discover(m.ctx, config.Sys, variable, nil)
+	}
+	for {
+		s := &search{Config: config, monitor: m, variable: variable, remarks: remarks}
+		result, err := s.attempt(saved)
+		again, ok := errors.AsType[*restart](err)
+		if !ok {
+			return result, err
+		}
+		saved, variable = nil, slices.Clone(variable)
+		for _, cell := range again.cells {
+			variable[cell] = true
+		}
+		if !config.SkipWalks {
+			walk.Discover(m.ctx, config.Sys, variable, again.at)
+		}
+	}
+}
+
+func (s *search) attempt(saved *checkpointFile) (_ *Result, err error) {
+	defer fault.CatchBug(&err)
+	defer s.free()
+	s.goals = newGoals(s.Sys, s.Properties, s.Store != store.Fingerprint)
+	if s.table, s.starts, err = steps.New(s.Sys, s.variable, s.goals.conditions); err != nil {
+		return nil, err
+	}
+	for range s.Workers {
+		s.workers = append(s.workers, newWorker(s))
+	}
+	s.watch(&s.halt)
+	if saved != nil {
+		err = s.resume(saved)
+	} else {
+		err = s.prepare()
+	}
+	for err == nil {
+		if err = s.explore(); errors.Is(err, errReplan) {
+			err = s.replan()
+		} else {
+			break
+		}
+	}
+	if bad, ok := errors.AsType[*fault.Error](err); ok && bad.Outgrown {
+		err = cut(bad.Error())
+	} else if ok {
+		return nil, bad
+	}
+	stopped, isCut := errors.AsType[cut](err)
+	if err != nil && !isCut {
+		return nil, err
+	}
+	return s.conclude(string(stopped))
+}
+
+// begin empties the store, keeping only what was found before the search.
+func (s *search) begin() (err error) {
+	s.free()
+	found := s.FoundAt
+	s.ledger = ledger{Levels: []int{0, 1}, FoundAt: make([]int, len(s.Properties)), Exercised: make([]bool, len(s.Properties))}
+	for i, property := range s.Properties {
+		if s.FoundAt[i] = notFound; found != nil && found[i] == beforeSearch || s.brokenAtStart(property) >= 0 {
+			s.FoundAt[i] = beforeSearch
+		}
+	}
+	if err := s.newStores(); err != nil {
+		return err
+	}
+	return s.states.AddFirst()
+}
+
+func (s *search) newStores() (err error) {
+	if s.Counting || s.goals.needGraph {
+		s.graph = &graph.Graph{Processes: len(s.Sys.Processes), Conditions: len(s.goals.facts), Counting: s.Counting}
+	}
+	config := store.Config{Kind: s.Store, Indexed: s.graph != nil, Workers: s.Workers, HashBits: s.HashBits, Affords: s.affords}
+	s.states, err = store.New(config, s.table.Words())
+	s.nextSave = time.Now().Add(s.Checkpoint.Every)
+	return err
+}
+
+func (s *search) free() {
+	if s.states != nil {
+		s.states.Free()
+	}
+	if s.graph != nil {
+		s.graph.Free()
+	}
+	s.states, s.graph = nil, nil
+}
+
+// brokenAtStart returns a process that violates a property before its first step, or -1.
+func (s *search) brokenAtStart(property int) int {
+	run := walk.Run{Sys: s.Sys}
+	return slices.IndexFunc(s.starts, func(start interp.Outcome) bool { return run.StepBreaks(property, &start) })
+}

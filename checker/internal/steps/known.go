@@ -1,0 +1,130 @@
+package steps
+
+import "github.com/mc/mc/checker/internal/interp"
+
+// maxKnownBytes bounds what is learned. A step that reads most of the state can
+// have a leaf for nearly every state; then the trees are dropped and relearned.
+const maxKnownBytes = 384 << 20
+
+// Value is a slot, numbered as in the table, and a code.
+type Value struct {
+	Slot int32
+	Code uint32
+}
+
+// Leaf is what a step or a condition does, given the values it reads.
+type Leaf struct {
+	Outcomes []Outcome
+	summary  Summary
+}
+
+// Outcome is a branch of a step.
+type Outcome struct {
+	Status interp.Status
+	Flags  interp.Flags
+	Writes []Value
+	// Rare is nil for nearly every step.
+	Rare *Rare
+}
+
+// Rare is what the search has to look at, rather than just follow.
+type Rare struct {
+	Violates []int
+	Counts   []string
+	// Written lists the cells that were taken for constant. There is no successor.
+	Written []int
+	Endless error
+}
+
+// known holds the trees over codes. Nodes below the number of roots are the roots.
+type known struct {
+	nodes []node
+	// children maps node<<32|code to a node.
+	children    map[uint64]int32
+	size, total int
+}
+
+// node asks for a slot, or is a leaf, or is an empty root.
+type node struct {
+	asks bool
+	slot int32
+	leaf *Leaf
+}
+
+func (t *Table) forget() {
+	t.known = known{nodes: make([]node, t.roots()), children: map[uint64]int32{}, total: t.known.total}
+	t.flat.reset(t.roots())
+}
+
+// find follows a state down a tree, appending what it reads to path.
+func (t *Table) find(root int, state []uint64, path []Value) (*Leaf, []Value) {
+	for at := int32(root); ; {
+		n := &t.known.nodes[at]
+		if !n.asks {
+			return n.leaf, path
+		}
+		code := t.layout.get(state, int(n.slot))
+		path = append(path, Value{n.slot, code})
+		var ok bool
+		if at, ok = t.known.children[uint64(at)<<32|uint64(code)]; !ok {
+			return nil, path
+		}
+	}
+}
+
+func (k *known) add(root int, reads []Value, leaf *Leaf) {
+	const nodeBytes, outcomeBytes = 56, 64
+	at := int32(root)
+	for _, read := range reads {
+		k.nodes[at].asks, k.nodes[at].slot = true, read.Slot
+		key := uint64(at)<<32 | uint64(read.Code)
+		var ok bool
+		if at, ok = k.children[key]; !ok {
+			at = int32(len(k.nodes))
+			k.children[key], k.nodes = at, append(k.nodes, node{})
+			k.size += nodeBytes
+		}
+	}
+	k.nodes[at].leaf = leaf
+	k.size += outcomeBytes * (1 + len(leaf.Outcomes))
+	k.total++
+}
+
+// newLeaf turns the interpreter's outcomes into codes.
+func (t *Table) newLeaf(process int, outcomes []interp.Outcome) *Leaf {
+	leaf := &Leaf{Outcomes: make([]Outcome, len(outcomes))}
+	if interp.Awaits(outcomes) {
+		leaf.summary |= Awaits
+	}
+	for i := range outcomes {
+		from, to := &outcomes[i], &leaf.Outcomes[i]
+		*to = Outcome{Status: from.Status, Flags: from.Flags, Writes: make([]Value, 0, len(from.Writes))}
+		var written []int
+		for _, w := range from.Writes {
+			if slot, ok := t.dense[w.Slot]; ok {
+				to.Writes = append(to.Writes, Value{slot, t.intern(slot, w)})
+			} else {
+				written = append(written, t.sys.CellOf(w.Slot))
+			}
+		}
+		if notable := len(written)+len(from.Violates) > 0 || from.Endless != nil || from.Status == interp.Failed; notable || len(from.Counts) > 0 {
+			to.Rare = &Rare{Violates: from.Violates, Counts: from.Counts, Written: written, Endless: from.Endless}
+			if notable {
+				leaf.summary |= Notable
+			}
+		}
+		if from.Ordinary() {
+			leaf.summary |= Ordinary
+		}
+		t.Moved[process] = t.Moved[process] || from.Possible()
+	}
+	return leaf
+}
+
+// Leads reports whether the outcome has a successor.
+func (o *Outcome) Leads() bool {
+	return o.Status == interp.Moved && (o.Rare == nil || len(o.Rare.Written) == 0)
+}
+
+// OnlyCounts reports whether the search can follow the step without looking at it.
+func (r *Rare) OnlyCounts() bool { return len(r.Violates)+len(r.Written) == 0 && r.Endless == nil }

@@ -1,0 +1,101 @@
+package steps
+
+import (
+	"math/bits"
+	"slices"
+)
+
+// Fragment is a run of bits in a packed state that holds part of a slot's code.
+type Fragment struct {
+	Word         uint16
+	Shift, Width uint8
+}
+
+// Layout says where each slot's code lies in a packed state, low bits first.
+//
+// A slot that outgrows its bits gets another fragment from the spare ones, which
+// are zero in every state so far, so those states stay valid. Only when there are
+// none, or while it is cheap, is everything laid out afresh.
+type Layout struct {
+	Slots [][]Fragment
+	// Used counts the bits taken in each word.
+	Used []uint8
+}
+
+const maxWords = 1 << 10
+
+// Words is the length of a packed state.
+func (l *Layout) Words() int { return len(l.Used) }
+
+func (l *Layout) width(slot int) (width int) {
+	for _, f := range l.Slots[slot] {
+		width += int(f.Width)
+	}
+	return width
+}
+
+func (l *Layout) get(state []uint64, slot int) (code uint32) {
+	at := uint8(0)
+	for _, f := range l.Slots[slot] {
+		code |= uint32(state[f.Word]>>f.Shift) & (1<<f.Width - 1) << at
+		at += f.Width
+	}
+	return code
+}
+
+// set writes a code into bits that are zero.
+func (l *Layout) set(state []uint64, slot int, code uint32) {
+	for _, f := range l.Slots[slot] {
+		state[f.Word] |= uint64(code&(1<<f.Width-1)) << f.Shift
+		code >>= f.Width
+	}
+}
+
+// extend gives a slot more bits from the spare ones, if there are enough.
+func (l *Layout) extend(slot, width int) bool {
+	for word, used := range l.Used {
+		if int(used)+width <= 64 {
+			l.take(slot, word, width)
+			return true
+		}
+	}
+	for word, used := range l.Used {
+		if part := min(width, 64-int(used)); part > 0 {
+			l.take(slot, word, part)
+			width -= part
+		}
+	}
+	return width == 0
+}
+
+func (l *Layout) take(slot, word, width int) {
+	l.Slots[slot] = append(l.Slots[slot], Fragment{Word: uint16(word), Shift: l.Used[word], Width: uint8(width)})
+	l.Used[word] += uint8(width)
+}
+
+// newLayout packs slots of these widths, widest first, into at least that many words.
+func newLayout(widths []int, words int) *Layout {
+	total, order := 0, make([]int, len(widths))
+	for slot, width := range widths {
+		total, order[slot] = total+width, slot
+	}
+	l := &Layout{Slots: make([][]Fragment, len(widths)), Used: make([]uint8, max(words, (total+63)/64))}
+	slices.SortStableFunc(order, func(a, b int) int { return widths[b] - widths[a] })
+	for _, slot := range order {
+		if widths[slot] > 0 {
+			l.extend(slot, widths[slot])
+		}
+	}
+	return l
+}
+
+func (l *Layout) clone() *Layout {
+	c := &Layout{Slots: slices.Clone(l.Slots), Used: slices.Clone(l.Used)}
+	for i := range c.Slots {
+		c.Slots[i] = slices.Clone(c.Slots[i])
+	}
+	return c
+}
+
+// bitsFor is the width that holds that many codes.
+func bitsFor(codes int) int { return bits.Len(uint(codes - 1)) }

@@ -1,0 +1,231 @@
+// Package steps packs states into a few words, and learns a model's steps from
+// the interpreter so that the search almost never runs it.
+//
+// Each slot's encodings are numbered as they appear, from 0 for the first state's;
+// a packed state is those codes side by side. A step is a pure function of the
+// slots it reads, so each process has a decision tree that asks for them in the
+// order in which the interpreter did, and ends in the changes to make. Each
+// property's condition has one too.
+//
+// The trees exist twice: over codes (known.go), which is what has been learned,
+// and over bits (flat.go), which is what the search walks and which is refilled
+// from the first whenever the layout changes.
+package steps
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"github.com/mc/mc/checker/internal/fault"
+	"github.com/mc/mc/checker/internal/interp"
+)
+
+// Limits on the values of one slot. Past them a variable counts as unbounded.
+const (
+	maxCellValues  = 1 << 21
+	maxOtherValues = 1 << 23
+)
+
+// Table is what the search's threads share. Cursors use it concurrently; its own
+// methods are for when no cursor is at work.
+type Table struct {
+	sys        *interp.System
+	variable   []bool
+	conditions []interp.Condition
+
+	// Slots are numbered densely here: the heap, the processes, the variable cells.
+	slots []slot
+	dense map[int]int32
+	// positions numbers the places where processes stand, whatever their data.
+	positions map[uint64]int32
+	layout    *Layout
+	// laidOutAt is the number of states at the last fresh layout.
+	laidOutAt int
+
+	mu      sync.Mutex
+	known   known
+	flat    flat
+	cramped bool
+	reducer Reducer
+	classes []Class
+	// Moved marks the processes that have been seen to take a step.
+	Moved   []bool
+	cursors []*Cursor
+}
+
+// slot is a dictionary of one slot's encodings.
+type slot struct {
+	system int
+	values []string
+	codes  map[string]uint32
+	// positions is parallel to values, for a process.
+	positions []int32
+}
+
+// New returns a table whose all-zero state is the model's first, and what each
+// process did on its way there. Only the cells that variable marks are in a state.
+func New(sys *interp.System, variable []bool, conditions []interp.Condition) (*Table, []interp.Outcome, error) {
+	t := &Table{
+		sys: sys, variable: variable, conditions: conditions,
+		dense: map[int]int32{}, positions: map[uint64]int32{}, Moved: make([]bool, len(sys.Processes)), classes: []Class{nil},
+	}
+	machine := sys.NewMachine(variable, false)
+	t.cursors = []*Cursor{{machine: machine}} // for its coverage
+	t.addSlot(interp.Write{Slot: interp.HeapSlot})
+	_, starts, err := machine.First()
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, start := range starts {
+		t.addSlot(start.Writes[0])
+	}
+	for cell, isVariable := range variable {
+		if !isVariable {
+			continue
+		}
+		value, err := machine.Initial(cell)
+		if err != nil {
+			return nil, nil, err
+		}
+		t.addSlot(interp.Write{Slot: sys.CellSlot(cell), Value: value})
+	}
+	t.forget()
+	return t, starts, t.layOut(1)
+}
+
+func (t *Table) addSlot(first interp.Write) {
+	t.dense[first.Slot] = int32(len(t.slots))
+	t.slots = append(t.slots, slot{system: first.Slot, codes: map[string]uint32{}})
+	t.intern(int32(len(t.slots)-1), first)
+}
+
+func (t *Table) isProcess(slot int32) bool { return slot >= 1 && int(slot) <= len(t.sys.Processes) }
+
+func (t *Table) intern(index int32, w interp.Write) uint32 {
+	s := &t.slots[index]
+	code, ok := s.codes[w.Value]
+	if ok {
+		return code
+	}
+	code = uint32(len(s.values))
+	s.codes[w.Value], s.values = code, append(s.values, w.Value)
+	if t.isProcess(index) {
+		if _, ok := t.positions[w.Position]; !ok {
+			t.positions[w.Position] = int32(len(t.positions))
+		}
+		s.positions = append(s.positions, t.positions[w.Position])
+	}
+	return code
+}
+
+// Words is the length of a packed state.
+func (t *Table) Words() int { return t.layout.Words() }
+
+// Slots is the number of slots in a state.
+func (t *Table) Slots() int { return len(t.slots) }
+
+// Positions is the number of places where a process has been seen to stand.
+func (t *Table) Positions() int { return len(t.positions) }
+
+// Learned counts the steps and conditions that have been interpreted.
+func (t *Table) Learned() int { return t.known.total }
+
+// Cramped reports whether a cursor has stopped for MakeRoom.
+func (t *Table) Cramped() bool { return t.cramped }
+
+// Recoder rewrites a packed state for a new layout.
+type Recoder func(to, from []uint64)
+
+// MakeRoom gives slots the bits that their codes need, and the trees space. If
+// that moves any bits, it returns how to rewrite the states, which number states.
+func (t *Table) MakeRoom(states int) (Recoder, error) {
+	t.cramped = false
+	if t.known.size > maxKnownBytes || t.flat.used > maxEntries {
+		t.forget()
+	}
+	old, grown, fits, widened := t.layout, t.layout.clone(), true, false
+	for i := range t.slots {
+		if missing := bitsFor(len(t.slots[i].values)) - old.width(i); missing > 0 {
+			fits, widened = fits && grown.extend(i, missing), true
+		}
+	}
+	if !widened {
+		t.flat.makeRoom()
+		return nil, nil
+	}
+	const always, never = 1 << 12, 1 << 20
+	if fits && states > always && (states > never || states < 4*t.laidOutAt) {
+		t.layout = grown
+		t.flat.reset(t.roots())
+		return nil, nil
+	}
+	t.laidOutAt = states
+	if err := t.layOut(old.Words()); err != nil {
+		return nil, err
+	}
+	return recoder(old, t.layout), nil
+}
+
+func (t *Table) layOut(words int) error {
+	widths := make([]int, len(t.slots))
+	for i := range widths {
+		// A variable cell will need a bit; the heap often stays empty.
+		widths[i] = max(bitsFor(len(t.slots[i].values)), min(i, 1))
+	}
+	layout := newLayout(widths, words)
+	if layout.Words() > maxWords {
+		return fault.New("a state of this model takes more than %d KiB, the limit: %d variables are written", 8*maxWords>>10, len(t.slots)-1-len(t.sys.Processes))
+	}
+	t.layout = layout
+	t.flat.reset(t.roots())
+	return nil
+}
+
+func recoder(old, fresh *Layout) Recoder {
+	return func(to, from []uint64) {
+		clear(to)
+		for slot := range old.Slots {
+			fresh.set(to, slot, old.get(from, slot))
+		}
+	}
+}
+
+func (t *Table) roots() int { return len(t.sys.Processes) + len(t.conditions) }
+
+// Latest returns the one of some states in which a slot, as the interpreter
+// numbers it, has its newest value.
+func (t *Table) Latest(slot int, states []uint64) []uint64 {
+	code := func(state []uint64) uint32 { return t.layout.get(state, int(t.dense[slot])) }
+	return slices.MaxFunc(slices.Collect(slices.Chunk(states, t.Words())), func(a, b []uint64) int { return cmp.Compare(code(a), code(b)) })
+}
+
+// Busiest returns the slot with the most values, as the interpreter numbers it,
+// their number, and whether that is past the limit. A cell is preferred to a
+// process that merely holds copies of it.
+func (t *Table) Busiest() (slot, values int, unbounded bool) {
+	best := 0
+	for i, s := range t.slots {
+		weight, limit := len(s.values), maxOtherValues
+		if !t.isProcess(int32(i)) {
+			weight *= 16
+		}
+		if t.sys.CellOf(s.system) >= 0 {
+			limit = maxCellValues
+		}
+		if weight > best {
+			best, slot, values = weight, s.system, len(s.values)
+		}
+		unbounded = unbounded || len(s.values) > limit
+	}
+	return slot, values, unbounded
+}
+
+// Covered marks the statements that any cursor has run.
+func (t *Table) Covered(covered []bool) {
+	for _, c := range t.cursors {
+		for i, ran := range c.machine.Covered {
+			covered[i] = covered[i] || ran
+		}
+	}
+}

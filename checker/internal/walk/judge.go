@@ -1,0 +1,159 @@
+package walk
+
+import (
+	"slices"
+
+	"github.com/mc/mc/checker/internal/interp"
+)
+
+// Counterexample is a run that is said to violate a property.
+type Counterexample struct {
+	Property int
+	Moves    []interp.Move
+	// Loop is the number of moves, at the end, that make a cycle.
+	Loop int
+}
+
+// Verdict is what a replay makes of a counterexample.
+type Verdict struct {
+	Violates bool
+	// Why says what is missing, if it does not.
+	Why string
+	// Since is the number of moves after which a LeadsTo is left waiting.
+	Since int
+	// Stuck lists the processes that never get past an Await.
+	Stuck []int
+}
+
+// Judge replays a counterexample from a run's state, which is left at its end.
+// Safety properties must break at the very end.
+func Judge(r *Run, c Counterexample) Verdict {
+	p := r.Sys.Properties[c.Property]
+	var loopKey string
+	var last *interp.Outcome
+	since, dues := -1, newDues(len(r.next))
+	for i := 0; ; i++ {
+		if c.Loop > 0 && i == len(c.Moves)-c.Loop {
+			loopKey = r.State.Key()
+		}
+		if p.Kind == interp.Eventually || p.Kind == interp.LeadsTo {
+			since = pending(r, p, i, since)
+		}
+		if i == len(c.Moves) {
+			break
+		}
+		if last != nil && last.Status == interp.Failed || r.Outcome(c.Moves[i]) == nil {
+			return Verdict{Why: "one of its steps is not possible"}
+		}
+		if i >= len(c.Moves)-c.Loop {
+			dues.step(r, c.Moves[i])
+		}
+		last = r.Take(c.Moves[i])
+	}
+	if c.Loop > 0 && loopKey != r.State.Key() {
+		return Verdict{Why: "its cycle does not come back to the same state"}
+	}
+	switch p.Kind {
+	case interp.Eventually, interp.LeadsTo:
+		return judgeFair(r, c, since, dues)
+	case interp.NoSpin:
+		return Verdict{Violates: c.Loop > 0 && !dues.rested, Why: "a process waits on the way round"}
+	case interp.Recoverable, interp.NeverStuck:
+		return judgeDeadEnd(r, p)
+	case interp.Assertion, interp.Assertions:
+		return Verdict{Violates: last != nil && r.StepBreaks(c.Property, last), Why: "its last step does not fail"}
+	}
+	v := Verdict{Violates: r.Breaks(c.Property), Why: "the property is true in its last state"}
+	if p.Kind == interp.Deadlock {
+		v.Stuck, v.Why = r.awaiting(), "no process is left blocked"
+	}
+	return v
+}
+
+func (r *Run) awaiting() (processes []int) {
+	for p := range r.next {
+		if interp.Awaits(r.Outcomes(p)) {
+			processes = append(processes, p)
+		}
+	}
+	return processes
+}
+
+// pending returns since when the property's goal has been owed, or -1.
+func pending(r *Run, p interp.Property, now, since int) int {
+	if goal, _ := r.Holds(p.Condition); goal {
+		return -1
+	}
+	triggered := now == 0
+	if p.Kind == interp.LeadsTo {
+		triggered, _ = r.Holds(p.Trigger)
+	}
+	if since < 0 && triggered {
+		return now
+	}
+	return since
+}
+
+// dues tracks fairness round a cycle.
+type dues struct {
+	excused, ableFairly, movedFairly []bool
+	rested                           bool
+}
+
+func newDues(processes int) *dues {
+	return &dues{excused: make([]bool, processes), ableFairly: make([]bool, processes), movedFairly: make([]bool, processes)}
+}
+
+func obliges(o interp.Outcome) bool { return o.Possible() && o.Flags&interp.Optional == 0 }
+
+func (d *dues) step(r *Run, move interp.Move) {
+	for p := range d.excused {
+		outcomes := r.Outcomes(p)
+		d.excused[p] = d.excused[p] || p == move.Process || !slices.ContainsFunc(outcomes, obliges)
+		d.ableFairly[p] = d.ableFairly[p] || slices.ContainsFunc(outcomes, func(o interp.Outcome) bool { return obliges(o) && o.Flags&interp.Fair != 0 })
+	}
+	flags := r.Outcome(move).Flags
+	d.movedFairly[move.Process] = d.movedFairly[move.Process] || flags&interp.Fair != 0
+	d.rested = d.rested || flags&(interp.Waited|interp.Optional) != 0
+}
+
+func judgeFair(r *Run, c Counterexample, since int, d *dues) Verdict {
+	if since < 0 || since > len(c.Moves)-c.Loop {
+		return Verdict{Why: "what the property waits for comes about"}
+	}
+	for p, process := range r.Sys.Processes {
+		if c.Loop == 0 && slices.ContainsFunc(r.Outcomes(p), obliges) {
+			return Verdict{Why: "it does not end there, because " + process.Name + " can go on"}
+		}
+		if c.Loop > 0 && (!d.excused[p] || d.ableFairly[p] && !d.movedFairly[p]) {
+			return Verdict{Why: "its cycle is not fair to " + process.Name + ", which could move"}
+		}
+	}
+	return Verdict{Violates: true, Since: since}
+}
+
+// judgeDeadEnd looks for a way out without Maybe steps. A dead end too large to
+// explore here is taken to be one.
+func judgeDeadEnd(r *Run, p interp.Property) Verdict {
+	const mostStates = 5000
+	stuck, seen := r.awaiting(), map[string]bool{r.State.Key(): true}
+	for queue := []*Run{r.Clone()}; len(queue) > 0 && len(seen) < mostStates; queue = queue[1:] {
+		at := queue[0]
+		stuck = slices.DeleteFunc(stuck, func(process int) bool { return !interp.Awaits(at.Outcomes(process)) })
+		if p.Kind == interp.NeverStuck && len(stuck) == 0 {
+			return Verdict{Why: "every blocked process can get past its wait"}
+		}
+		if p.Kind == interp.Recoverable {
+			if recovered, _ := at.Holds(p.Condition); recovered {
+				return Verdict{Why: "the system can recover from its last state"}
+			}
+		}
+		for _, move := range at.Moves(nil) {
+			next := at.Clone()
+			if outcome := next.Take(move); outcome != nil && obliges(*outcome) && !seen[next.State.Key()] {
+				seen[next.State.Key()], queue = true, append(queue, next)
+			}
+		}
+	}
+	return Verdict{Violates: true, Stuck: stuck}
+}

@@ -1,0 +1,154 @@
+package walk
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/mc/mc/checker/internal/interp"
+)
+
+// Hunter takes numbered random runs. A run depends only on the seed and its number.
+type Hunter struct {
+	Sys *interp.System
+	// Variable marks the cells known to be written. It is not changed.
+	Variable   []bool
+	Properties []int
+	Seed       uint64
+	MaxSteps   int
+
+	marked  []bool
+	machine *interp.Machine
+}
+
+// Catch is a violation, and the cells whose reads were steps on the way to it.
+type Catch struct {
+	Counterexample
+	Variable []bool
+}
+
+// Hunt takes one run, and returns its violation, if any, and its length.
+func (h *Hunter) Hunt(ctx context.Context, number uint64) (*Catch, int, error) {
+	if h.machine == nil {
+		h.marked = make([]bool, len(h.Variable))
+		h.machine = h.Sys.NewMachine(h.marked, false)
+	}
+	copy(h.marked, h.Variable)
+	for {
+		run := Begin(h.Sys, h.machine)
+		c, again := h.follow(ctx, run, newScheduler(h, number))
+		switch {
+		case run.Err != nil:
+			return nil, 0, run.Err
+		case again:
+		case c.Property < 0:
+			return nil, len(c.Moves), nil
+		default:
+			return &Catch{c, slices.Clone(h.marked)}, len(c.Moves), nil
+		}
+	}
+}
+
+// follow reports again if it met a write that changes what a step is.
+func (h *Hunter) follow(ctx context.Context, run *Run, s *scheduler) (c Counterexample, again bool) {
+	broken := func(breaks func(property int) bool) bool {
+		i := slices.IndexFunc(h.Properties, breaks)
+		if c.Property = -1; i >= 0 {
+			c.Property = h.Properties[i]
+		}
+		return i >= 0
+	}
+	for p := range run.Starts {
+		if broken(func(property int) bool { return run.StepBreaks(property, &run.Starts[p]) }) {
+			c.Moves = []interp.Move{{Process: p, Branch: interp.AtStart}}
+			return c, false
+		}
+	}
+	var moves []interp.Move
+	for !run.MarkWritten(h.marked) {
+		moves = run.Moves(moves[:0])
+		if broken(run.Breaks) || len(c.Moves) == h.MaxSteps || ctx.Err() != nil {
+			return c, false
+		}
+		if !slices.ContainsFunc(moves, func(m interp.Move) bool { return obliges(*run.Outcome(m)) }) && h.endsOwing(run, &c) || len(moves) == 0 {
+			return c, false
+		}
+		move := s.pick(run, moves)
+		outcome := run.Take(move)
+		if c.Moves = append(c.Moves, move); broken(func(property int) bool { return run.StepBreaks(property, outcome) }) {
+			return c, false
+		}
+	}
+	return c, true
+}
+
+// endsOwing reports whether a run that may end here breaks a liveness property by it.
+func (h *Hunter) endsOwing(run *Run, c *Counterexample) bool {
+	for _, property := range h.Properties {
+		switch p := h.Sys.Properties[property]; p.Kind {
+		case interp.Eventually, interp.LeadsTo, interp.Recoverable:
+			if met, _ := run.Holds(p.Condition); met {
+				continue
+			}
+		case interp.NeverStuck:
+			if len(run.awaiting()) == 0 {
+				continue
+			}
+		default:
+			continue
+		}
+		if Judge(Begin(h.Sys, h.machine), Counterexample{Property: property, Moves: c.Moves}).Violates {
+			c.Property = property
+			return true
+		}
+	}
+	return false
+}
+
+// scheduler picks moves. Odd runs follow priorities that change at a few random
+// points, after Burckhardt et al., "A Randomized Scheduler with Probabilistic
+// Guarantees of Finding Bugs" (2010); even runs pick at random.
+type scheduler struct {
+	random *rand.Rand
+	// order lists the processes from the highest priority, or is nil.
+	order []int
+	// The chances that a step demotes its process, and that a timer or an optional
+	// step competes with ordinary ones.
+	demotion, eagerness float64
+	last                int
+}
+
+func newScheduler(h *Hunter, number uint64) *scheduler {
+	s := &scheduler{random: rand.New(rand.NewPCG(h.Seed, number)), last: -1}
+	s.demotion, s.eagerness = 1/float64(int(4)<<s.random.IntN(7)), 1/float64(int(1)<<s.random.IntN(8))
+	if number%2 == 1 {
+		s.order = s.random.Perm(len(h.Sys.Processes))
+	}
+	return s
+}
+
+func (s *scheduler) pick(run *Run, moves []interp.Move) interp.Move {
+	if _, busy := run.Runnable(); busy && s.random.Float64() > s.eagerness {
+		moves = slices.DeleteFunc(moves, func(m interp.Move) bool { return !run.Outcome(m).Ordinary() })
+	} else if !busy || s.order == nil {
+		return moves[s.random.IntN(len(moves))] // by priority, one timer would fire for ever
+	}
+	if s.order != nil {
+		moves = s.highest(moves)
+	}
+	move := moves[Pick(s.random, len(moves), func(i int) bool { return moves[i].Process == s.last })]
+	s.last = move.Process
+	return move
+}
+
+// highest keeps the moves of the first process, by priority, that has any.
+func (s *scheduler) highest(moves []interp.Move) []interp.Move {
+	rank := slices.IndexFunc(s.order, func(p int) bool {
+		return slices.ContainsFunc(moves, func(m interp.Move) bool { return m.Process == p })
+	})
+	process := s.order[rank]
+	if s.random.Float64() < s.demotion {
+		s.order = append(slices.Delete(s.order, rank, rank+1), process)
+	}
+	return slices.DeleteFunc(moves, func(m interp.Move) bool { return m.Process != process })
+}
