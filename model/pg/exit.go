@@ -87,7 +87,7 @@ func beginExit(end ending) {
 	me := MyProc()
 	begin := func() {
 		me.life = exiting
-		me.pending = noInterrupt
+		me.clearPending()
 		me.releaseAtAbort()
 		model.Note("begins to exit")
 	}

@@ -96,7 +96,7 @@ func (p *Proc) Gone() bool { return p.life == gone }
 func (p *Proc) reset(next life) {
 	p.life = next
 	p.Latch.isSet = false
-	p.pending = noInterrupt
+	p.clearPending()
 	p.holdoff = 0
 	p.cvSleepTarget = nil
 	p.cvPlace = 0

@@ -57,6 +57,14 @@ func Kill(p *Proc, signal Signal) {
 // not acted on. It is for properties and wait conditions.
 func (p *Proc) InterruptPending() bool { return p.pending != noInterrupt }
 
+// clearPending writes only if it must: once anybody writes the field, each
+// CHECK_FOR_INTERRUPTS is a step.
+func (p *Proc) clearPending() {
+	if p.pending != noInterrupt {
+		p.pending = noInterrupt
+	}
+}
+
 // Interruptible reports whether p is running, holds no LWLock and has not held off
 // interrupts.
 func (p *Proc) Interruptible() bool {
