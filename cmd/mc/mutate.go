@@ -42,6 +42,7 @@ usage or a bad model, and 3 if searches that were cut short leave it open.`,
 			flags.StringVar(&m.gateFile, "gate", "", "judge each mutant on all of the model's checks in the gate `FILE`, or on those of --variant")
 			flags.StringArrayVar(&m.only, "only", nil, "mutate only `PLACE`: a file, file:line, function or kind of mistake; may be repeated")
 			flags.BoolVar(&m.library, "library", false, "also mutate library packages, such as model/pg")
+			flags.BoolVar(&m.strict, "strict", false, "also catch a mutant that passes only vacuously, as when it is never at rest")
 			countFlag(flags, &m.minScore, "min-score", "the percentage of mutants that must be caught", 100)
 			formatFlag(flags, &m.format)
 			workersFlag(flags, &m.options.Workers)
@@ -58,7 +59,7 @@ type mutation struct {
 	config           checker.Config
 	properties, only []string
 	gateFile         string
-	library          bool
+	library, strict  bool
 	minScore         int
 	format           outputFormat
 	options          mutate.Options
@@ -124,7 +125,7 @@ func (m *mutation) judge(ctx context.Context, con *console, ref string) (*mutate
 func (m *mutation) cases(model *checker.Model, ref string) ([]mutate.Case, error) {
 	if m.gateFile == "" {
 		name := target.Target{Ref: ref, Config: m.config}.String()
-		return []mutate.Case{{Name: name, Config: m.config, Properties: m.properties}}, nil
+		return []mutate.Case{{Name: name, Config: m.config, Properties: m.properties, Strict: m.strict}}, nil
 	}
 	file, err := gate.Read(m.gateFile)
 	if err != nil {
@@ -141,7 +142,7 @@ func (m *mutation) cases(model *checker.Model, ref string) ([]mutate.Case, error
 			return nil, fmt.Errorf("%w (in the check %q of %s)", err, name, m.gateFile)
 		}
 		if m.config.Variant == "" || m.config.Variant == described.Variant {
-			cases = append(cases, mutate.Case{Name: name, Config: c.Config, Properties: c.Properties})
+			cases = append(cases, mutate.Case{Name: name, Config: c.Config, Properties: c.Properties, Strict: c.Strict || m.strict})
 		}
 	}
 	if cases == nil {

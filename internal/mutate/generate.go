@@ -63,6 +63,8 @@ type generator struct {
 }
 
 func (g *generator) mutateFunction(function ast.Node) {
+	// Coverage knows an "else if" only by the first "if" of its chain.
+	chains := map[ast.Stmt]*ast.IfStmt{}
 	ast.Inspect(body(function), func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.FuncLit:
@@ -72,8 +74,10 @@ func (g *generator) mutateFunction(function ast.Node) {
 		case *ast.CaseClause:
 			g.mutateList(n.Body)
 		case *ast.IfStmt:
+			site := cmp.Or(chains[n], n)
+			chains[n.Else] = site
 			if !g.inert(n.Body) || n.Else != nil && !g.inert(n.Else) {
-				g.negate(n.Cond, n)
+				g.negate(n.Cond, site)
 			}
 		case *ast.ForStmt:
 			if n.Cond != nil && !g.inert(n) {

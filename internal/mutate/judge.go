@@ -17,7 +17,12 @@ type Case struct {
 	checker.Config
 	// Properties limits the verdicts that count; empty means all.
 	Properties []string
+	// Strict also catches a mutant whose pass is vacuous where the original's is not.
+	Strict bool
 }
+
+// vacuous stands for the verdict of a mutant that only Strict catches.
+const vacuous checker.Verdict = "vacuous"
 
 // Baseline is what the unchanged model does in a case.
 type Baseline struct {
@@ -28,6 +33,7 @@ type Baseline struct {
 	MaxStates int64
 	Timeout   time.Duration
 
+	vacuities []checker.Vacuity
 	// ran holds the starts of the statements that ran, by file.
 	ran map[string][]checker.Position
 	// searches decide, between them, whether a verdict differs.
@@ -72,7 +78,7 @@ func newBaseline(ctx context.Context, m *checker.Model, c Case, o Options) (*Bas
 
 	b := &Baseline{
 		Case: c, States: result.States, Verdicts: map[string]checker.Verdict{},
-		MaxStates: o.MaxStates, Timeout: o.Timeout, ran: map[string][]checker.Position{},
+		MaxStates: o.MaxStates, Timeout: o.Timeout, ran: map[string][]checker.Position{}, vacuities: result.Vacuous,
 	}
 	if b.MaxStates == 0 {
 		b.MaxStates = max(leastStates, stateFactor*result.States)
@@ -190,6 +196,11 @@ func (b *Baseline) try(ctx context.Context, edited *checker.Model, mutant *Mutan
 	for _, p := range result.Properties {
 		if was := b.Verdicts[p.Name]; p.Verdict != was && p.Verdict != checker.Unknown && was != checker.Unknown {
 			return Outcome{Mutant: mutant, Status: Caught, Case: b.Name, Property: p.Name, Verdict: p.Verdict}, nil
+		}
+	}
+	for _, v := range result.Vacuous {
+		if b.Strict && !slices.Contains(b.vacuities, v) {
+			return Outcome{Mutant: mutant, Status: Caught, Case: b.Name, Property: v.Name, Verdict: vacuous}, nil
 		}
 	}
 	if result.Stopped != "" {
