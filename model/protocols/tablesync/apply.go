@@ -94,8 +94,10 @@ func should_apply_changes_for_rel(row SubscriptionRelState, n int) bool {
 //mc:mirrors tablesync.c:FetchTableStates
 func (a *applyWorker) FetchTableStates() {
 	if tableStatesValid {
+		model.Note("begins a pass with the list of tables that it has")
 		return
 	}
+	model.Note("begins a pass, and must reload its list of tables")
 	clear(a.tableStates)
 	openSubscriptionRel()
 	model.Atomic(func() {
@@ -193,6 +195,6 @@ func wait_for_relation_state_change(relid int) {
 			model.Note("sees that table %d has no worker and stops waiting", relid)
 			return
 		}
-		pg.WaitAndResetLatch(pg.Nap)
+		napFor("the catch-up")
 	}
 }

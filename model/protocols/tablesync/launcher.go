@@ -22,10 +22,10 @@ var (
 	leader  LogicalRepWorker
 	workers []LogicalRepWorker
 
-	applyProc, userProc *pg.Proc
-	// syncProcs holds, by table, the processes that run its workers.
-	syncProcs [][]*pg.Proc
-	backends  []*pg.Proc
+	apply, user *pg.Proc
+	// sync holds, by table, the process that runs its workers. resync runs one that
+	// is launched while the last is still exiting.
+	sync, resync []*pg.Proc
 )
 
 //mc:mirrors launcher.c:logicalrep_sync_worker_count
@@ -51,10 +51,11 @@ func logicalrep_worker_launch(relid int) {
 }
 
 func idleProc(relid int) *pg.Proc {
-	for _, p := range syncProcs[relid] {
-		if p.Running() {
-			return p
-		}
+	switch {
+	case sync[relid].Running():
+		return sync[relid]
+	case resync != nil && resync[relid].Running():
+		return resync[relid]
 	}
 	return nil
 }
@@ -106,7 +107,7 @@ func (w *LogicalRepWorker) logicalrep_worker_onexit() {
 //
 //mc:mirrors bgworker.c:ReportBackgroundWorkerExit
 func reportSyncWorkerExit() {
-	if pg.MyProc() != applyProc && logicalrep_worker_wakeup(&leader) {
+	if pg.MyProc() != apply && logicalrep_worker_wakeup(&leader) {
 		model.Note("(the postmaster's exit notice)")
 	}
 }

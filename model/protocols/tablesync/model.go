@@ -107,37 +107,20 @@ func createSharedState() {
 }
 
 func declareProcesses() {
-	applyProc = pg.Process("apply", func() {
+	apply = pg.Process("apply", func() {
 		for subscribed {
 			pg.Run(ApplyWorkerMain)
 		}
 	})
-	backends = append(backends, applyProc)
-
-	// A table's next worker may start while its last is still exiting.
-	names := []string{"sync"}
+	sync = declareSyncProcesses("sync")
 	if syncCrashes > 0 || applyCrashes > 0 || stopsWorkers() {
-		names = append(names, "resync")
+		resync = declareSyncProcesses("resync")
 	}
-	syncProcs = make([][]*pg.Proc, tables)
-	for _, name := range names {
-		for relid := range tables {
-			p := pg.Process(name, func() {
-				for {
-					pg.Run(func() { TablesyncWorkerMain(relid) })
-				}
-			})
-			syncProcs[relid] = append(syncProcs[relid], p)
-			backends = append(backends, p)
-		}
-	}
-
 	if txns > 0 {
 		model.Process("publisher", publisher)
 	}
 	if command != "none" {
-		userProc = pg.Process("user", user)
-		backends = append(backends, userProc)
+		user = pg.Process("user", runCommand)
 	}
 	if syncCrashes > 0 {
 		model.Process("sync-fault", crashSyncWorkers)
@@ -145,4 +128,16 @@ func declareProcesses() {
 	if applyCrashes > 0 {
 		model.Process("apply-fault", crashApplyWorker)
 	}
+}
+
+func declareSyncProcesses(name string) []*pg.Proc {
+	procs := make([]*pg.Proc, tables)
+	for relid := range procs {
+		procs[relid] = pg.Process(name, func() {
+			for {
+				pg.Run(func() { TablesyncWorkerMain(relid) })
+			}
+		})
+	}
+	return procs
 }

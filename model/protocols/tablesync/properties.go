@@ -1,6 +1,8 @@
 package tablesync
 
 import (
+	"slices"
+
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/pg"
 	"github.com/mc/mc/properties"
@@ -101,7 +103,7 @@ func observeRow(relid int, row SubscriptionRelState) {
 
 func observeErase(relid int) {
 	state := catalog[relid].state
-	unneeded := pg.MyProc() == userProc || state == UNKNOWN || state > FINISHEDCOPY
+	unneeded := pg.MyProc() == user || state == UNKNOWN || state > FINISHEDCOPY
 	dropUnused(unneeded && !origins[relid].memory.Busy())
 }
 
@@ -134,12 +136,8 @@ func everyTable(cond func(relid int) bool) bool {
 }
 
 func someoneWaitsForLock() bool {
-	for _, p := range backends {
-		if p.WaitsForLock() != nil {
-			return true
-		}
-	}
-	return false
+	waits := func(p *pg.Proc) bool { return p != nil && p.WaitsForLock() != nil }
+	return waits(apply) || waits(user) || slices.ContainsFunc(sync, waits) || slices.ContainsFunc(resync, waits)
 }
 
 func originsInMemory() (count int) {

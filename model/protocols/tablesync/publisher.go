@@ -66,18 +66,18 @@ type stream struct {
 	readable bool
 }
 
-// walrcv_receive passes the next transaction to apply, in one step, if it has
+// walrcv_receive passes the next transaction to handle, in one step, if it has
 // arrived. One that is published may still be on its way.
 //
 //mc:mirrors libpqwalreceiver.c:libpqrcv_receive
-func (s *stream) walrcv_receive(apply func(n int)) {
+func (s *stream) walrcv_receive(handle func(n int)) {
 	if s.lsn == txns {
 		return
 	}
 	model.Atomic(func() {
 		if s.readable || published > s.lsn && model.Choose(2) == 0 {
 			s.lsn++
-			apply(s.lsn)
+			handle(s.lsn)
 		}
 	})
 	s.readable = false
@@ -89,9 +89,12 @@ func (s *stream) nap() (timedOut bool) {
 	model.Atomic(func() {
 		if pg.WaitLatchOrSocket(pg.MyLatch(), pg.Nap, func() bool { return published > s.lsn }) {
 			pg.ResetLatch(pg.MyLatch())
+			model.Note("wakes in its main loop and resets its latch")
+		} else if s.readable = published > s.lsn; s.readable {
+			model.Note("wakes for transaction %d", s.lsn+1)
 		} else {
-			s.readable = published > s.lsn
-			timedOut = !s.readable
+			timedOut = true
+			model.Note("wakes in its main loop after a second")
 		}
 	})
 	return timedOut

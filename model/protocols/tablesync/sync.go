@@ -29,12 +29,13 @@ func TablesyncWorkerMain(relid int) {
 func (w *syncWorker) awaitLaunch() {
 	model.Waiting(func() model.Wait { return model.Wait{For: "a launch"} })
 	model.Sleep(func() bool { return w.slot.proc == pg.MyProc() })
+	model.Note("starts")
 }
 
 //mc:mirrors tablesync.c:LogicalRepSyncTableStart
 func (w *syncWorker) LogicalRepSyncTableStart() {
 	row := GetSubscriptionRelState(w.relid)
-	model.Note("starts on table %d, which is in %v", w.relid, row.state)
+	model.Note("finds table %d in %v", w.relid, row.state)
 	w.setRelstate(row.state, row.lsn)
 
 	switch row.state {
@@ -103,13 +104,13 @@ func (w *syncWorker) resumeAfterCopy() {
 
 //mc:mirrors tablesync.c:wait_for_worker_state_change
 func (w *syncWorker) wait_for_worker_state_change() {
-	model.Waiting(func() model.Wait { return model.Wait{For: "CATCHUP", On: []model.ID{applyProc.ID}} })
+	model.Waiting(func() model.Wait { return model.Wait{For: "CATCHUP", On: []model.ID{apply.ID}} })
 	for w.slot.relstate != CATCHUP {
 		if !logicalrep_worker_wakeup(&leader) {
 			model.Note("finds no apply worker, and starts streaming while still in SYNCWAIT")
 			return
 		}
-		pg.WaitAndResetLatch(pg.Nap)
+		napFor("CATCHUP")
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 // stopsWorkers is true of the commands that stop workers and delete rows.
 func stopsWorkers() bool { return command == "drop" || command == "remove" }
 
-func user() {
+func runCommand() {
 	model.Atomic(func() {
 		model.Maybe()
 		commandRunning = true

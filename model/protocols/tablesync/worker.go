@@ -35,3 +35,12 @@ func apply_handle_insert(relid, n int) {
 		contents[relid] = damaged
 	}
 }
+
+// napFor waits on the latch with a timeout that is only a fallback, and resets it.
+func napFor(what string) {
+	if pg.WaitAndResetLatch(pg.Nap) {
+		model.Note("resets its latch while waiting for %s", what)
+	} else {
+		model.Note("times out while waiting for %s", what)
+	}
+}

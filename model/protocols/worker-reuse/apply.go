@@ -103,6 +103,7 @@ func (a *applyWorker) attendTo(relid Oid) {
 	switch {
 	case catchingUp != nil:
 		pg.SetLatch(&catchingUp.proc.Latch)
+		model.Note("wakes %v, and waits for SYNCDONE", catchingUp.proc.ID)
 		wait_for_relation_state_change(relid)
 		if relatch {
 			pg.SetLatch(pg.MyLatch())
@@ -110,6 +111,7 @@ func (a *applyWorker) attendTo(relid Oid) {
 		}
 	case reused != nil:
 		pg.SetLatch(&reused.proc.Latch)
+		model.Note("wakes %v", reused.proc.ID)
 	case hasRoom && a.retryIntervalOver(relid):
 		a.startedLately[relid] = true
 		logicalrep_worker_launch(relid)

@@ -22,6 +22,7 @@ func (w *LogicalRepWorker) awaitLaunch() (relid Oid) {
 	model.Atomic(func() {
 		model.Sleep(func() bool { return w.inUse })
 		relid = w.relid
+		model.Note("starts")
 	})
 	return relid
 }
@@ -35,7 +36,7 @@ func (w *LogicalRepWorker) LogicalRepSyncTableStart(relid Oid) bool {
 	model.Atomic(func() {
 		w.relstate = catalog[relid]
 		done = synced(w.relstate)
-		model.Note("starts on table %d, which is in %v", relid, w.relstate)
+		model.Note("finds table %d in %v", relid, w.relstate)
 	})
 	if done {
 		return false
