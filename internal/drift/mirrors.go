@@ -78,11 +78,19 @@ func addMirror(byKey map[string]Mirror, f checker.File, comment *ast.Comment, at
 	}
 	m := byKey[key]
 	m.File, m.Function, m.Primitive = parts[1], parts[2], m.Primitive || f.Library
-	if place := (report.Place{File: nearby(cmp.Or(f.Path, f.Name)), Line: at.Line}); !slices.Contains(m.Places, place) {
+	if place := (report.Place{File: pathOf(f), Line: at.Line}); !slices.Contains(m.Places, place) {
 		m.Places = append(m.Places, place)
 	}
 	byKey[key] = m
 	return nil
+}
+
+// pathOf is where to find f. A built-in file's own name does not say which model it is of.
+func pathOf(f checker.File) string {
+	if folder, ours := strings.CutPrefix(f.Package, "github.com/mc/mc/"); ours && f.Path == "" {
+		return folder + "/" + filepath.Base(f.Name)
+	}
+	return nearby(cmp.Or(f.Path, f.Name))
 }
 
 // nearby makes a path relative if it is under the working directory, as CI annotations want it.
