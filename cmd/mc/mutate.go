@@ -8,6 +8,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/pflag"
@@ -112,6 +113,8 @@ func (m *mutation) judge(ctx context.Context, con *console, ref string) (*mutate
 	if mutants, err = mutate.Select(mutants, m.only); err != nil {
 		return nil, err
 	}
+	// Each mutant is compiled afresh, which leaves much garbage on a small heap.
+	defer debug.SetGCPercent(debug.SetGCPercent(400))
 	progress := con.progress()
 	defer progress.clear()
 	m.options.BaselineProgress = progress.searchOf
