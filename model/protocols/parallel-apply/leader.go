@@ -30,7 +30,7 @@ func ApplyWorkerMain() {
 	transaction := la.transaction
 	model.Atomic(func() {
 		leaderExiting, publisher.drained = true, false
-		model.Note("begins to exit")
+		model.Note("stops listening for its workers' errors")
 		transaction.AbortOutOfAnyTransaction()
 		if variant == serialRetry {
 			subscriber.applySerially = true
@@ -175,6 +175,7 @@ func logicalrep_worker_onexit() {
 		w := &workers[i]
 		if w.terminate() {
 			w.awaitExit(func() bool { return false })
+			model.Note("sees that %v is gone", w.proc.ID)
 		}
 	}
 	model.Atomic(func() {

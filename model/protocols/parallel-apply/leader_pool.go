@@ -24,7 +24,7 @@ func (la *leader) pa_allocate_worker(xid int) {
 	if design.lazyFree {
 		la.freeFinishedWorkers(xid)
 	}
-	winfo := la.pa_launch_parallel_worker()
+	winfo, isNew := la.pa_launch_parallel_worker()
 	if winfo == nil {
 		model.Note("has no worker for transaction %d, and will apply it itself", xid)
 		return
@@ -34,7 +34,7 @@ func (la *leader) pa_allocate_worker(xid int) {
 	}
 	w := winfo.shared
 	model.Atomic(func() {
-		if !w.launched && !w.failed {
+		if isNew {
 			pg.ShmMqCreate(w.queue, leaderProc, w.proc)
 			w.launched = true
 			model.Note("launches %v for transaction %d", w.proc.ID, xid)
@@ -53,19 +53,19 @@ func pa_can_start() bool { return !subscriber.applySerially }
 // pa_launch_parallel_worker returns an idle entry of the pool, or else a new one.
 //
 //mc:mirrors applyparallelworker.c:pa_launch_parallel_worker
-func (la *leader) pa_launch_parallel_worker() *workerInfo {
+func (la *leader) pa_launch_parallel_worker() (winfo *workerInfo, isNew bool) {
 	for i := range la.pool {
-		if winfo := &la.pool[i]; winfo.shared != nil && !winfo.inUse {
-			return winfo
+		if winfo = &la.pool[i]; winfo.shared != nil && !winfo.inUse {
+			return winfo, false
 		}
 	}
 	for i := range la.pool {
-		if winfo := &la.pool[i]; winfo.shared == nil {
+		if winfo = &la.pool[i]; winfo.shared == nil {
 			winfo.shared = &workers[i]
-			return winfo
+			return winfo, true
 		}
 	}
-	return nil
+	return nil, false
 }
 
 func (la *leader) freeFinishedWorkers(newXid int) {
@@ -105,6 +105,7 @@ func pa_wait_for_xact_finish(w *parallelWorker, xid int) {
 	pa_wait_for_xact_state(w, transStarted)
 	passTransactionLock(xid)
 	model.Atomic(func() {
+		model.Note("finds xact_state %v", w.xactState)
 		if w.xactState != transFinished {
 			lostWorker(w, "lost connection to the logical replication parallel apply worker")
 		}
@@ -173,6 +174,7 @@ func (winfo *workerInfo) logicalrep_pa_worker_stop(terminate bool) {
 		if w.launched {
 			pg.CHECK_FOR_INTERRUPTS()
 		}
+		model.Note("sees that %v is gone, and drops its queue and file", w.proc.ID)
 		stream_cleanup_files(w.xid)
 		w.dsm_detach()
 	})
@@ -186,6 +188,8 @@ func (w *parallelWorker) terminate() (sent bool) {
 		if sent = w.launched; sent {
 			pg.Kill(w.proc, pg.SIGTERM)
 			model.Note("sends SIGTERM to %v", w.proc.ID)
+		} else {
+			model.Note("finds that %v is not running", w.proc.ID)
 		}
 	})
 	return sent

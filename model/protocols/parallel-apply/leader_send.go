@@ -80,6 +80,9 @@ func (winfo *workerInfo) pa_switch_to_partial_serialize(xid int, streamLocked bo
 // countStreamBlock tells the worker that one more STOP or subtransaction ABORT is on its way.
 func (winfo *workerInfo) countStreamBlock() {
 	if design.streamLock {
-		model.Atomic(func() { winfo.shared.pendingStreamCount++ })
+		model.Atomic(func() {
+			winfo.shared.pendingStreamCount++
+			model.Note("raises pending_stream_count to %d", winfo.shared.pendingStreamCount)
+		})
 	}
 }

@@ -99,6 +99,8 @@ func (w *parallelWorker) reportError() {
 			w.failed = true
 			pg.Kill(leaderProc, pg.PROCSIG_PARALLEL_APPLY_MESSAGE)
 			model.Note("reports its error to the leader")
+		} else {
+			model.Note("reports its error, but the leader has stopped listening")
 		}
 	})
 }
@@ -121,6 +123,7 @@ func (pa *worker) LogicalParallelApplyLoop() {
 	}
 }
 
+//mc:mirrors applyparallelworker.c:LogicalParallelApplyLoop
 //mc:mirrors applyparallelworker.c:ProcessParallelApplyInterrupts
 func (pa *worker) receive() (m message, result pg.ShmMqResult, stop bool) {
 	model.Atomic(func() {
@@ -155,6 +158,7 @@ func (pa *worker) waitForWork() {
 	} else {
 		model.Await(work)
 	}
+	model.Note("wakes up")
 }
 
 func needsAttention(state filesetState) bool {
@@ -198,8 +202,8 @@ func (w *parallelWorker) pa_get_fileset_state() (state filesetState, xid int) {
 	model.Atomic(func() {
 		if state = w.filesetState; state != fsEmpty {
 			xid = w.xid
-			model.Note("reads fileset_state %v", state)
 		}
+		model.Note("reads fileset_state %v", state)
 	})
 	return state, xid
 }

@@ -38,6 +38,7 @@ func (pa *worker) apply_handle_stream_start(m message) {
 	// In the two xid-wait designs, STARTED says that the local xid is known.
 	if variant == xidWait {
 		pa.transaction.AssignTransactionId(m.xid)
+		model.Note("takes a local xid")
 	}
 	if variant != xidWaitLate {
 		pa.shared.pa_set_xact_state(transStarted)
@@ -58,7 +59,11 @@ func (pa *worker) pa_decr_and_wait_stream_block() {
 		if w.pendingStreamCount > 0 {
 			w.pendingStreamCount--
 			wasLast = w.pendingStreamCount == 0
-		} else if w.filesetState == fsEmpty {
+			model.Note("lowers pending_stream_count to %d", w.pendingStreamCount)
+			return
+		}
+		model.Note("finds pending_stream_count 0, as it is for a chunk from the file")
+		if w.filesetState == fsEmpty {
 			unexpectedError("invalid pending streaming chunk 0")
 		}
 	})
