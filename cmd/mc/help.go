@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/spf13/pflag"
+
+	"github.com/mc/mc/internal/words"
 )
 
 func helpCommand() command {
@@ -70,7 +72,7 @@ func (c command) help(width int) string {
 	if c.about != "" {
 		fmt.Fprintf(&text, "\n%s\n", strings.TrimSpace(c.about))
 	} else if c.summary != "" {
-		fmt.Fprintf(&text, "\n%s%s.\n", strings.ToUpper(c.summary[:1]), c.summary[1:])
+		fmt.Fprintf(&text, "\n%s.\n", words.Capitalize(c.summary))
 	}
 	if flags, _ := c.flagSet(); flags.HasAvailableFlags() {
 		// A switch reads better without the values that it may take.

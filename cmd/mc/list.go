@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/mitchellh/go-wordwrap"
@@ -70,10 +72,20 @@ func (l *list) run(_ context.Context, con *console, refs []string) (exitCode, er
 // definition is a name and its line of description.
 type definition struct{ term, doc string }
 
+var builtInDocs = map[string]string{
+	"assertions": "no Assert fails and no panic escapes",
+	"deadlock":   "no process is left blocked when the system comes to rest",
+}
+
+var packageClause = regexp.MustCompile(`^Package \S+ (?:is )?`)
+
+// packageSummary drops the "Package name" that Go's comments start with.
+func packageSummary(doc string) string { return words.Capitalize(packageClause.ReplaceAllString(doc, "")) }
+
 func printDescription(con *console, model *checker.Description) {
 	con.printf("%s\n", con.paint(bold, words.OneLine(model.Name)))
 	if model.Doc != "" {
-		con.printf("  %s\n", wrap(model.Doc, 2, con.width))
+		con.printf("  %s\n", wrap(packageSummary(model.Doc), 2, con.width))
 	}
 	var variants, params, properties []definition
 	for _, variant := range model.Variants {
@@ -83,7 +95,7 @@ func printDescription(con *console, model *checker.Description) {
 		params = append(params, definition{target.Setting(param.Name, param.Default), param.Doc})
 	}
 	for _, property := range model.Properties {
-		doc := property.Doc
+		doc := cmp.Or(property.Doc, builtInDocs[property.Kind])
 		if property.Kind != property.Name {
 			doc = strings.TrimSpace(fmt.Sprintf("[%s] %s", property.Kind, doc))
 		}

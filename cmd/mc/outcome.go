@@ -132,14 +132,23 @@ func heading(model checker.Description) string {
 
 var verdictStyles = map[checker.Verdict]style{checker.Holds: green, checker.Violated: red, checker.Unknown: yellow}
 
+// printVerdicts gives the unknown ones one entry, so that they do not push a
+// counterexample off the screen.
 func printVerdicts(con *console, properties []checker.PropertyResult) {
-	for _, property := range properties {
-		why := ""
-		if property.Verdict == checker.Violated && property.Kind == "sometimes" {
-			why = fmt.Sprintf(" (no reachable state has it; %s:%d)", property.Position.File, property.Position.Line)
+	const indent = len("  violated  ")
+	entry := func(verdict checker.Verdict, text string) {
+		con.printf("  %s  %s\n", con.paint(verdictStyles[verdict], fmt.Sprintf("%-8s", verdict)), text)
+	}
+	for _, p := range properties {
+		switch {
+		case p.Verdict == checker.Violated && p.Kind == "sometimes":
+			entry(p.Verdict, words.OneLine(fmt.Sprintf("%s (no reachable state has it; %s:%d)", p.Name, p.Position.File, p.Position.Line)))
+		case p.Verdict != checker.Unknown:
+			entry(p.Verdict, words.OneLine(p.Name))
 		}
-		verdict := con.paint(verdictStyles[property.Verdict], fmt.Sprintf("%-8s", property.Verdict))
-		con.printf("  %s  %s\n", verdict, words.OneLine(property.Name+why))
+	}
+	if unknown := namesWith(properties, checker.Unknown); unknown != "" {
+		entry(checker.Unknown, wrap(unknown, indent, con.width))
 	}
 }
 

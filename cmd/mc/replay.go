@@ -185,17 +185,16 @@ func (r *replay) print(con *console, on target.Target, saved *traces.Trace, repl
 	if err := r.traces.tell(con, replayed.Trace); err != nil {
 		return err
 	}
-	property := words.OneLine(saved.Property.Name)
-	steps := words.Count(len(saved.Steps), "step", "steps")
+	property, reason := words.OneLine(saved.Property.Name), words.OneLine(replayed.Reason)
 	switch {
 	case replayed.Violated:
-		con.printf("\n%s %s\n", con.paint(red, "Still violated:"), property)
+		con.printf("\n%s %s\n%s.\n", con.paint(red, "Still violated:"), property, words.Capitalize(reason))
 	case replayed.Parted >= 0:
-		con.printf("\n%s\n", con.paint(green, fmt.Sprintf("The run parts at step %d of %d.", replayed.Parted+1, len(saved.Steps))))
+		parts := fmt.Sprintf("The run parts at step %d of %d:", replayed.Parted+1, len(saved.Steps))
+		con.printf("\n%s %s.\n", con.paint(green, parts), reason)
 	default:
-		con.printf("\n%s\n", con.paint(green, fmt.Sprintf("The run takes its %s, and does not violate %s.", steps, cmp.Or(property, "a property"))))
+		con.printf("\n%s\n", con.paint(green, words.Capitalize(reason)+"."))
 	}
-	con.printf("%s\n", words.OneLine(replayed.Reason))
 	if !replayed.Violated {
 		con.printf("That is one run. To check them all: %s\n", words.OneLine(on.Command(nil)))
 	}

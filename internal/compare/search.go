@@ -5,10 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/mc/mc/checker"
@@ -49,6 +47,9 @@ func Run(ctx context.Context, ref string, options Options) (*Table, error) {
 	c.table.Counters = slices.Compact(c.table.Counters)
 	return c.table, nil
 }
+
+// assertions is the property that every search checks.
+const assertions = "assertions"
 
 type comparison struct {
 	Options
@@ -160,11 +161,11 @@ func (c *comparison) planColumn(variant string) (planned column, refusal error) 
 			continue
 		}
 		if c.table.Model == "" {
-			c.table.Model = description.Name
-			c.table.Params = slices.DeleteFunc(slices.Clone(description.Params), func(p checker.Param) bool {
-				return c.Sweep != nil && p.Name == c.Sweep.Param
-			})
+			c.table.Model, c.table.Params = description.Name, slices.Clone(description.Params)
 		}
+		c.table.Params = slices.DeleteFunc(c.table.Params, func(p checker.Param) bool {
+			return c.Sweep != nil && p.Name == c.Sweep.Param || !slices.Contains(description.Params, p)
+		})
 		for _, property := range description.Properties {
 			size.properties = append(size.properties, property.Name)
 			c.table.Properties = appendNew(c.table.Properties, property.Name)
@@ -192,8 +193,8 @@ func (c *comparison) chooseRows() error {
 	var own, builtIn []string
 	for _, name := range c.table.Properties {
 		switch {
-		case len(c.Search.Properties) > 0 && !slices.Contains(c.Search.Properties, name) && name != "assertions":
-		case name == "assertions" || name == "deadlock":
+		case len(c.Search.Properties) > 0 && !slices.Contains(c.Search.Properties, name) && name != assertions:
+		case name == assertions || name == "deadlock":
 			builtIn = append(builtIn, name)
 		default:
 			own = append(own, name)
@@ -210,7 +211,7 @@ func (c *comparison) fill(ctx context.Context, column column) error {
 			return err // a larger size would be cut too
 		}
 	}
-	if len(column.sizes) == 0 || !mayCount(c.model) {
+	if len(column.sizes) == 0 {
 		return nil
 	}
 	last := column.sizes[len(column.sizes)-1]
@@ -252,6 +253,9 @@ func (c *comparison) decide(ctx context.Context, variant *Variant, at size) (cut
 	return result.Stopped != "", nil
 }
 
+// uncountable lists the reasons for having no counts that are no limit's doing.
+var uncountable = []string{"an assertion fails", "no run comes to an end"}
+
 func (c *comparison) count(ctx context.Context, variant *Variant, at size) error {
 	ctx, cancel, options := c.searchOf(ctx, at)
 	defer cancel()
@@ -261,7 +265,7 @@ func (c *comparison) count(ctx context.Context, variant *Variant, at size) error
 		return err
 	}
 	if counts.Unknown != "" {
-		c.table.Complete = c.table.Complete && !strings.Contains(counts.Unknown, "cut short")
+		c.table.Complete = c.table.Complete && slices.Contains(uncountable, counts.Unknown)
 		variant.Notes = append(variant.Notes, "no counts: "+counts.Unknown)
 		return nil
 	}
@@ -283,11 +287,4 @@ func (c *comparison) searchOf(ctx context.Context, at size) (context.Context, co
 		ctx, cancel = context.WithTimeout(ctx, c.Timeout)
 	}
 	return ctx, cancel, options
-}
-
-var countCall = regexp.MustCompile(`\bCount\b`)
-
-// mayCount spares a second search to a model whose source never names Count.
-func mayCount(model *checker.Model) bool {
-	return slices.ContainsFunc(model.Files(), func(file checker.File) bool { return countCall.Match(file.Text) })
 }

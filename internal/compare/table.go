@@ -18,7 +18,7 @@ import (
 // Table is a comparison.
 type Table struct {
 	Model string
-	// Params holds the settings, other than the swept one, as the first variant has them.
+	// Params holds the settings that are the same in every search.
 	Params []checker.Param
 	Sweep  *Sweep
 	// Properties and Counters name the rows. A variant need not have them all.

@@ -24,7 +24,7 @@ type row struct {
 func rowsOf(model string, checks []gate.Check) []row {
 	var rows []row
 	var variants []string
-	defaults := defaultsOf(model)
+	loaded, _ := checker.Load(model)
 	for _, check := range checks {
 		if check.Model != model {
 			continue
@@ -37,32 +37,25 @@ func rowsOf(model string, checks []gate.Check) []row {
 		if i < 0 {
 			i, rows, variants = len(rows), append(rows, next), append(variants, next.variant)
 		}
-		rows[i].sizes = append(rows[i].sizes, size(check.Params, defaults))
+		rows[i].sizes = append(rows[i].sizes, size(loaded, check.Config))
 	}
 	slices.SortStableFunc(rows, func(a, b row) int { return slices.Index(variants, a.variant) - slices.Index(variants, b.variant) })
 	return rows
 }
 
-// defaultsOf is empty for a model that is not built in.
-func defaultsOf(ref string) map[string]string {
-	defaults := map[string]string{}
-	if model, err := checker.Load(ref); err == nil {
-		if description, err := model.Describe(checker.Config{}); err == nil {
+// size leaves out the defaults, all of which mc gate --update writes into the file.
+// One default may depend on another parameter. model is nil if it does not load.
+func size(model *checker.Model, config checker.Config) string {
+	params := maps.Clone(config.Params)
+	if model != nil {
+		if description, err := model.Describe(config); err == nil {
 			for _, param := range description.Params {
-				defaults[param.Name] = param.Default
+				if param.Value == param.Default {
+					delete(params, param.Name)
+				}
 			}
 		}
 	}
-	return defaults
-}
-
-// size leaves out the defaults, all of which mc gate --update writes into the file.
-func size(params, defaults map[string]string) string {
-	params = maps.Clone(params)
-	maps.DeleteFunc(params, func(name, value string) bool {
-		standard, known := defaults[name]
-		return known && value == standard
-	})
 	if len(params) == 0 {
 		return "defaults"
 	}

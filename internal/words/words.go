@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 	"github.com/dustin/go-humanize"
@@ -45,6 +46,12 @@ func Nearest(name string, valid []string) string {
 		}
 	}
 	return nearest
+}
+
+// Capitalize puts the first letter in upper case.
+func Capitalize(text string) string {
+	_, size := utf8.DecodeRuneInString(text)
+	return strings.ToUpper(text[:size]) + text[size:]
 }
 
 // OneLine spells out line breaks and other control characters as Go does, so
