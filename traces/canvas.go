@@ -53,6 +53,12 @@ func (c *canvas) text(class string, at point, s string) {
 		class, pixels(at.x), pixels(at.y+12), html.EscapeString(text.Clean(s)))
 }
 
+// slanted writes one line that rises to the right from at.
+func (c *canvas) slanted(class string, at point, s string) {
+	fmt.Fprintf(&c.Builder, `<text class="%s" transform="translate(%v) rotate(-35)">%s</text>`+"\n",
+		class, at, html.EscapeString(text.Clean(s)))
+}
+
 // paragraph wraps s into width pixels, and returns the y below it.
 func (c *canvas) paragraph(class string, at point, width float64, s string) float64 {
 	for _, line := range text.Wrap(text.Clean(s), int(width/charWidth)) {

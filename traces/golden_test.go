@@ -31,6 +31,8 @@ func TestGolden(t *testing.T) {
 	}
 	golden(t, "wakeup-verbose.story", render(t, wakeup(), traces.Story, traces.Options{Verbose: true}))
 	golden(t, "wakeup-narrow.story", render(t, wakeup(), traces.Story, traces.Options{Width: 50}))
+	golden(t, "crowded.svg", assets.ReplaceAllString(render(t, crowded(), traces.SVG, traces.Options{}), ""))
+	golden(t, "crowded.txt", render(t, crowded(), traces.Mail, traces.Options{}))
 	golden(t, "deadlock.itf.json", render(t, deadlock(), traces.ITF, traces.Options{}))
 }
 

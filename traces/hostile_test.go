@@ -3,6 +3,7 @@ package traces_test
 import (
 	"encoding/xml"
 	"errors"
+	"fmt"
 	"io"
 	"regexp"
 	"slices"
@@ -22,6 +23,13 @@ func TestHostileTextStaysText(t *testing.T) {
 		t.Run(text.Shorten(text.Clean(s), 20), func(t *testing.T) {
 			trace := hostile(s)
 			checkEveryFormat(t, trace)
+			crowd := hostile(s)
+			for i := range 40 {
+				crowd.Processes = append(crowd.Processes, fmt.Sprint(s, "[", i, "]"))
+				crowd.Steps = append(crowd.Steps, traces.Step{Process: crowd.Processes[i+2], Note: s})
+			}
+			checkMail(t, render(t, crowd, traces.Mail, traces.Options{}))
+			checkSVG(t, render(t, crowd, traces.SVG, traces.Options{}))
 			// Wrapping may move spaces, but no character is lost.
 			want := strings.ReplaceAll(text.Clean(s), " ", "")
 			for f, got := range map[traces.Format]string{

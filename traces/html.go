@@ -60,13 +60,13 @@ type pagePassage struct {
 }
 
 type pageStep struct {
-	Number                   int
-	Lane                     pageLane
-	Marks                    []string
-	Caption, Where, Function string
-	Code, Minor              bool
-	Changes                  []Change
-	Logs                     []string
+	Number         int
+	Lane           pageLane
+	Marks          []string
+	Caption, Where string
+	Code, Minor    bool
+	Changes        []Change
+	Logs           []string
 }
 
 type pageEnding struct {
@@ -138,11 +138,8 @@ func (t *Trace) pagePassages(lanes []pageLane) []pagePassage {
 			s := t.Steps[i]
 			step := pageStep{
 				Number: i + 1, Lane: lanes[laneOf[s.Process]], Marks: s.marks(),
-				Caption: sources.caption(s), Where: position(s.File, s.Line),
+				Caption: sources.caption(s), Where: s.place(true),
 				Code: s.Note == "", Minor: s.Incidental || !s.eventful(), Changes: shownChanges(s), Logs: s.Logs,
-			}
-			if s.Mirrors != "" {
-				step.Function = cName(s.Mirrors)
 			}
 			p.Steps = append(p.Steps, step)
 		}

@@ -54,23 +54,33 @@ func writeMail(out *bytes.Buffer, t *Trace, o Options) error {
 	return nil
 }
 
-// heading names the columns, if the names fit. Each turn is named in any case.
+// heading names the columns, on as many rows as it takes to keep the names apart.
 func (m mail) heading() {
-	if len(m.moving) == 0 {
-		return
-	}
-	names, rules := text.Spaces(m.gutter), text.Spaces(m.gutter)
-	for _, name := range m.moving {
-		if columns(name) >= min(m.stride, mailText) {
-			return
-		}
-		names += text.Pad(text.Clean(name), m.stride)
-		rules += text.Pad(strings.Repeat("-", columns(name)), m.stride)
-	}
 	m.line()
-	m.line(span{plain, names})
-	m.line(span{plain, rules})
+	var rows []string
+	for lane, name := range m.moving {
+		start := m.gutter + lane*m.stride
+		row := slices.IndexFunc(rows, func(row string) bool { return text.Width(row) < start })
+		if row < 0 {
+			row, rows = len(rows), append(rows, "")
+		}
+		rows[row] = text.Pad(rows[row], start) + text.Shorten(text.Clean(name), mailText)
+	}
+	for _, row := range rows {
+		m.line(span{plain, row})
+	}
 }
+
+// lifelines is the start of a row: a number, and a stroke for each of the first lanes.
+func (m mail) lifelines(number string, lanes int) string {
+	stroke := text.Spaces(m.stride)
+	if m.stride > 1 {
+		stroke = text.Pad("|", m.stride)
+	}
+	return text.Pad(text.PadLeft(number, m.gutter-2), m.gutter) + strings.Repeat(stroke, lanes)
+}
+
+func (m mail) gap() { m.line(span{plain, m.lifelines("", len(m.moving))}) }
 
 // passage writes p, and returns the step that the reader last saw named.
 func (m mail) passage(p passage, previous Step) Step {
@@ -82,22 +92,16 @@ func (m mail) passage(p passage, previous Step) Step {
 			m.entry(p.number(), lane, "  ", "... "+m.foldText(p))
 			return previous
 		}
-		m.line()
+		m.gap()
 		m.entry(p.number(), lane, "", fewOf(who, 3)+": "+m.foldText(p))
 		return Step{}
 	}
 	if step.Process != previous.Process {
-		m.line()
-	}
-	if step.Process != previous.Process || step.Mirrors != previous.Mirrors {
-		title := step.Process
-		if step.Mirrors != "" {
-			title += ", " + cFunction(step.Mirrors)
-		}
-		m.entry("", lane, "", title+":")
+		m.gap()
+		m.entry("", lane, "", step.Process+":")
 	}
 	caption := strings.TrimSpace(step.markText() + " " + m.sources.caption(step))
-	if where := position(step.File, step.Line); where != "" {
+	if where := step.place(step.Process != previous.Process || step.Mirrors != previous.Mirrors); where != "" {
 		caption += " (" + where + ")"
 	}
 	m.entry(p.number(), lane, "* ", caption)
@@ -122,9 +126,9 @@ func (m mail) room(lane int) int {
 }
 
 func (m mail) entry(number string, lane int, bullet, body string) {
-	head := text.Pad(text.PadLeft(number, m.gutter-2), m.gutter+lane*m.stride) + bullet
+	head := m.lifelines(number, lane) + bullet
 	for _, line := range text.Wrap(text.Clean(body), m.room(lane)-len(bullet)) {
 		m.line(span{plain, head + line})
-		head = text.Spaces(len(head))
+		head = m.lifelines("", lane) + text.Spaces(len(bullet))
 	}
 }

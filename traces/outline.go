@@ -3,7 +3,6 @@ package traces
 import (
 	"fmt"
 	"strconv"
-	"strings"
 )
 
 // shortRun is the length up to which a run shows even the steps that only read:
@@ -93,62 +92,4 @@ func (t *Trace) foldText(p passage) string {
 		return steps + " beside the point"
 	}
 	return steps + " with no change"
-}
-
-// marks lists what is special about the way a step came about.
-func (s Step) marks() []string {
-	var marks []string
-	if s.Timer {
-		marks = append(marks, "timer fires")
-	} else if s.Optional {
-		marks = append(marks, "optional")
-	}
-	if s.WokenBy != nil {
-		marks = append(marks, fmt.Sprintf("woken by step %d", *s.WokenBy+1))
-	}
-	if len(s.Choices) > 0 && s.Note == "" {
-		marks = append(marks, "chose "+strings.Trim(fmt.Sprint(s.Choices), "[]"))
-	}
-	return marks
-}
-
-// markText is the marks as they stand before a caption, or empty.
-func (s Step) markText() string {
-	if marks := s.marks(); len(marks) > 0 {
-		return "[" + strings.Join(marks, ", ") + "]"
-	}
-	return ""
-}
-
-// sourceLines holds each source file, split into lines.
-type sourceLines map[string][]string
-
-func (t *Trace) sourceLines() sourceLines {
-	files := make(sourceLines, len(t.Sources))
-	for name, source := range t.Sources {
-		source = strings.ReplaceAll(strings.TrimPrefix(source, "\ufeff"), "\r\n", "\n")
-		files[name] = strings.Split(strings.TrimSuffix(source, "\n"), "\n")
-	}
-	return files
-}
-
-// caption is a step's note or, for lack of one, its code.
-func (files sourceLines) caption(s Step) string {
-	if s.Note != "" {
-		return s.Note
-	}
-	if lines := files[s.File]; s.Line >= 1 && s.Line <= len(lines) {
-		code := strings.TrimSpace(strings.ReplaceAll(lines[s.Line-1], "\t", " "))
-		// A deferred call runs at a closing brace, which alone says nothing.
-		if strings.Trim(code, "})( ") != "" {
-			return code
-		}
-	}
-	if s.Call != "" {
-		return s.Call + "()"
-	}
-	if s.Function != "" {
-		return "in " + s.Function
-	}
-	return "takes a step"
 }

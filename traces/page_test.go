@@ -78,9 +78,15 @@ func testThemes(b tab) {
 func testGraph(b tab) {
 	b.open(deadlock(), traces.HTML, "")
 	b.expect(`$$("#graph .edge").map(e => getComputedStyle(e).strokeDasharray != "none")`, "true,false,false")
+	b.expect(`$("#run").className`, "")
 	b.press(kb.End)
 	b.expect(`inside($("#graph"), $("#run"))`, "true")
 	b.screenshot("deadlock")
+
+	longNames := deadlock()
+	longNames.Steps[1].Changes[0].Name = "workers[1].queue.ring[0].message.touchesKey"
+	b.open(longNames, traces.HTML, "")
+	b.expect(`$("#run").className`, "compact")
 }
 
 func testCycle(b tab) {
@@ -125,7 +131,7 @@ func testHostile(b tab) {
 }
 
 func testPicture(b tab) {
-	for name, trace := range map[string]*traces.Trace{"wakeup": wakeup(), "deadlock": deadlock(), "lasso": lasso(), "long": hostile(strings.Repeat("W", 200))} {
+	for name, trace := range map[string]*traces.Trace{"wakeup": wakeup(), "deadlock": deadlock(), "lasso": lasso(), "rails": crowded(), "long": hostile(strings.Repeat("W", 200))} {
 		b.open(trace, traces.SVG, "")
 		b.expect(`$$("text").length > 20 && $$("text").filter(e => !inside(e, $(".sheet"))).map(e => e.textContent)`, "")
 		b.screenshot("picture-" + name)

@@ -133,10 +133,11 @@ func (t *Trace) endings() []ending {
 		switch {
 		case circling[s.Process]:
 			e.Text, e.Where = "goes round the cycle", ""
-		case t.LoopStart == nil:
+		case t.LoopStart == nil || s.Status != Runnable && s.Status != Napping:
 		case t.Property.Kind == "no-spin":
 			// A spin is a fault whatever the others do, so its cycle need not be fair.
-		case s.Status == Runnable || s.Status == Napping:
+			e.Text = "could move, but the spin does not wait for it"
+		default:
 			e.Text = "could move here, but not all the way round the cycle, so it may never get its turn"
 		}
 		all = append(all, e)
@@ -158,7 +159,10 @@ func (s Standing) doing() string {
 	case Sleeping:
 		return "sleeps" + awaited
 	case Napping:
-		return "naps until its timer fires" + awaited
+		if awaited == "" {
+			return "naps until its timer fires"
+		}
+		return "naps" + awaited
 	case Optional:
 		return "has an optional step, which it need never take"
 	case Finished:
@@ -199,9 +203,6 @@ func cFunction(mirrors string) string {
 	}
 	return mirrors
 }
-
-// cName is cFunction where room is short.
-func cName(mirrors string) string { return mirrors[strings.IndexByte(mirrors, ':')+1:] + "()" }
 
 // lines words a change in one line if that fits width, and else keeps the two values together.
 func (c Change) lines(arrow string, width int) []string {

@@ -171,6 +171,13 @@ func large() *traces.Trace {
 	return trace
 }
 
+// crowded has more processes than fit side by side.
+func crowded() *traces.Trace {
+	trace := large()
+	trace.Steps, trace.LoopStart, trace.Final = trace.Steps[:21], new(15), nil
+	return trace
+}
+
 var hostileTexts = []string{
 	`</script><script>window.pwned=1</script>`, `<img src=x onerror="window.pwned=1">`, `<!--`, `]]>`, `%0A`, `# TODO`,
 	`"double" 'single' ` + "`back`", "two\nlines\r\nand\ttab", "\x1b[2J\x07\x00\u009b", "\u202egnp.exe\u2028\uffff", "\xff\xfe",

@@ -3,7 +3,6 @@ package traces
 import (
 	"bytes"
 	"slices"
-	"strings"
 
 	"github.com/mc/mc/traces/internal/text"
 )
@@ -107,11 +106,7 @@ func (s story) steps(passages []passage) {
 			s.fold(c, p, who)
 			continue
 		}
-		function := ""
-		if previous == nil || previous.Mirrors != step.Mirrors {
-			function = cFunction(step.Mirrors)
-		}
-		s.step(c, p, function)
+		s.step(c, p, previous == nil || previous.Mirrors != step.Mirrors)
 		previous = step
 	}
 	if s.LoopStart != nil {
@@ -129,26 +124,25 @@ func (s story) fold(c storyColumns, p passage, who string) {
 	s.hang(head[:2], span{faint, "... " + s.foldText(p)})
 }
 
-// step names the C function, unless function is empty.
-func (s story) step(c storyColumns, p passage, function string) {
+func (s story) step(c storyColumns, p passage, newFunction bool) {
 	step := s.Steps[p.from]
 	head := c.head(span{plain, p.number()}, span{s.processStyle(step.Process), step.Process}, span{faint, position(step.File, step.Line)})
-	if function != "" {
-		s.hang(margin(c.number+4), span{faint, "in " + function + ":"})
-	}
-	if c.stacked {
-		s.hang(head[:2], head[2])
-		head = margin(c.captionStart())
+	var body []span
+	if marks := step.markText(); marks != "" {
+		body = append(body, span{caution, marks + " "})
 	}
 	caption := span{plain, s.sources.caption(step)}
 	if step.Incidental || !step.eventful() {
 		caption.style = faint
 	}
-	if marks := step.markText(); marks != "" {
-		s.hang(head, span{caution, marks + " "}, caption)
-	} else {
-		s.hang(head, caption)
+	body = append(body, caption)
+	if c.stacked {
+		s.hang(head[:2], span{faint, position(step.File, step.Line) + "  " + step.Mirrors})
+		head = margin(c.captionStart())
+	} else if newFunction && step.Mirrors != "" {
+		body = append(body, span{faint, "  (" + step.Mirrors + ")"})
 	}
+	s.hang(head, body...)
 	under := margin(c.captionStart() + 2)
 	for _, change := range step.Changes {
 		s.hang(under, span{plain, change.Name + ": "}, span{faint, shownValue(change.From) + " -> "}, span{bold, shownValue(change.To)})
@@ -197,7 +191,11 @@ func (s story) graph(g waitGraph) {
 			st = faint
 		}
 		head := []span{{plain, "  "}, cell(s.processStyle(e.From), e.From, from), cell(st, e.arrow(), 0), cell(s.processStyle(e.To), e.To, to)}
-		s.hang(head, span{plain, strings.TrimLeft(e.For+" ", " ")}, span{st, "[" + e.visibility() + "]"})
+		awaited := ""
+		if e.For != "" {
+			awaited = "for " + e.For + " "
+		}
+		s.hang(head, span{plain, awaited}, span{st, "[" + e.visibility() + "]"})
 	}
 	if verdict := g.verdict(); verdict != "" {
 		s.hang(margin(2), span{plain, verdict})

@@ -32,11 +32,14 @@ func TestStorySays(t *testing.T) {
 		{"the last step is never folded", wakeup(), func(t *traces.Trace) { t.Steps[12].Incidental = true }, "seen[0]: (none) -> 7", "12-13"},
 		{"a source with CRLF", wakeup(), func(t *traces.Trace) { t.Sources["wakeup.go"] = strings.ReplaceAll(wakeupSource, "\n", "\r\n") }, "pg.SetLatch(latch)\n", `\r`},
 		{"a line beyond the source", wakeup(), func(t *traces.Trace) { t.Steps[7].Line = 500 }, "SetLatch()", "pg.SetLatch"},
+		{"a block's first statement", wakeup(), func(t *traces.Trace) {
+			t.Sources["wakeup.go"] = strings.Replace(wakeupSource, "\tpg.SetLatch(latch)", "model.Atomic(func() {\n// why\n\tlatch = true\n})", 1)
+		}, "model.Atomic(func() { latch = true ...", "why"},
 		{"no violation", wakeup(), func(t *traces.Trace) { t.Property = traces.Property{} }, "A run of wakeup", "violated"},
 		{"a cycle that the detector sees", deadlock(), func(t *traces.Trace) { t.Final[0].Detectable = true }, "sees every edge", "invisible"},
 		{"waits without a cycle", deadlock(), func(t *traces.Trace) { t.Final[1].WaitsOn = nil }, "Wait-for graph", "form a cycle"},
 		{"idle processes have no graph", wakeup(), func(t *traces.Trace) { t.Final[0].WaitsOn = []string{"backend"} }, "naps", "Wait-for graph"},
-		{"a spin need not be fair", lasso(), func(t *traces.Trace) { t.Property.Kind = "no-spin" }, "can take another step", "its turn"},
+		{"a spin need not be fair", lasso(), func(t *traces.Trace) { t.Property.Kind = "no-spin" }, "the spin does not wait for it", "its turn"},
 	} {
 		c.edit(c.trace)
 		if got := render(t, c.trace, traces.Story, traces.Options{}); !strings.Contains(got, c.want) || strings.Contains(got, c.wantNot) {

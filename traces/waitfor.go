@@ -76,7 +76,7 @@ func (g waitGraph) verdict() string {
 	case g.hasCycle(func(e waitEdge) bool { return e.Detectable }):
 		return "The waits form a cycle, and the lock manager sees every edge of it."
 	case g.hasCycle(func(waitEdge) bool { return true }):
-		return "The waits form a cycle, but the lock manager cannot see all of it, so no deadlock is reported."
+		return "The waits form a cycle, but the lock manager cannot see all of it, so its deadlock detector stays silent."
 	}
 	return ""
 }

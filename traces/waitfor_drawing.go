@@ -31,7 +31,7 @@ func (g waitGraph) draw(c *canvas, origin point, lanes map[string]int) (size poi
 	nodes := make(map[string]graphNode, len(g.Nodes))
 	widest := 0.0
 	for _, name := range g.Nodes {
-		label := text.Shorten(text.Clean(name), nodeColumns)
+		label := shortName(name)
 		nodes[name] = graphNode{label: label, width: float64(text.Width(label))*charWidth + 20}
 		widest = max(widest, nodes[name].width)
 	}

@@ -10,7 +10,9 @@ const rowOf = n => byId("step-" + n);
 const isFolded = n => Boolean(rowOf(n)?.closest("details:not([open])"));
 const folds = [...document.querySelectorAll("details")];
 const laneCount = byId("lanes").children.length;
-const narrowestColumn = 250;
+// A column has room for the longest name of a variable that changes.
+const narrowestColumn = trace.steps.flatMap(step => step.changes ?? [])
+  .reduce((width, {name}) => Math.max(width, 50 + 7.3 * name.length), 250);
 let current = 0;
 
 function element(tag, className, ...children) {

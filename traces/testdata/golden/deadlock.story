@@ -18,7 +18,8 @@ Where each process stands at the end
             at apply.go:30
 
 Wait-for graph
-  leader  - - >  pa[1]   room in the queue [invisible to the lock manager]
-  pa[0]   ---->  leader  the stream lock [seen by the lock manager]
-  pa[1]   ---->  pa[0]   the row with key 1 [seen by the lock manager]
-  The waits form a cycle, but the lock manager cannot see all of it, so no deadlock is reported.
+  leader  - - >  pa[1]   for room in the queue [invisible to the lock manager]
+  pa[0]   ---->  leader  for the stream lock [seen by the lock manager]
+  pa[1]   ---->  pa[0]   for the row with key 1 [seen by the lock manager]
+  The waits form a cycle, but the lock manager cannot see all of it, so its deadlock detector stays
+  silent.

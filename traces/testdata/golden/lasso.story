@@ -29,6 +29,6 @@ Who goes round, and why the others do not move
              at retry.go:14
 
 Wait-for graph
-  stopper  - - >  worker  the worker to exit [invisible to the lock manager]
+  stopper  - - >  worker  for the worker to exit [invisible to the lock manager]
 
 --verbose shows the folded steps.

@@ -7,11 +7,12 @@ no-lost-wakeup is violated
             log="k1 c1"
   Run       13 steps
 
-       in ApplyLauncherMain() in launcher.c:
     1  launcher   wakeup.go:10
+                  launcher.c:ApplyLauncherMain
          [timer fires] pg.WaitLatch(latch)
   2-3  launcher   ... 2 steps with no change
     4  launcher   wakeup.go:6
+                  launcher.c:ApplyLauncherMain
          starts a worker for sub0, and waits until
          that worker has attached to its slot
            slot.state: free -> starting
@@ -33,25 +34,27 @@ no-lost-wakeup is violated
            slot.name: "" -> "sub0"
            slot.state: starting -> attached
 
-       in WaitForReplicationWorkerAttach() in
-       launcher.c:
    10  launcher   wakeup.go:7
+                  launcher.c:WaitForReplicationWor
+                  kerAttach
          [woken by step 8] pg.WaitLatch(latch)
    11  launcher   wakeup.go:8
+                  launcher.c:WaitForReplicationWor
+                  kerAttach
          resets its latch, and with it the
          backend's wakeup
            latch.isSet: true -> false
-       in ApplyLauncherMain() in launcher.c:
    12  launcher   wakeup.go:9
+                  launcher.c:ApplyLauncherMain
          LWLockRelease()
    13  launcher   wakeup.go:5
+                  launcher.c:ApplyLauncherMain
          [chose 1] if wanted > started { //
          anything new?
            seen[0]: (none) -> 7
 
 Where each process stands at the end
-  launcher   naps until its timer fires, waiting
-             for its latch
+  launcher   naps, waiting for its latch
                at wakeup.go:10 in launcher,
                calling WaitLatch
   backend    has an optional step, which it need

@@ -4,8 +4,7 @@ no-lost-wakeup is violated
   Model     wakeup, variant original, subs=2 log="k1 c1"
   Run       13 steps
 
-      in ApplyLauncherMain() in launcher.c:
-   1  launcher   wakeup.go:10  [timer fires] pg.WaitLatch(latch)
+   1  launcher   wakeup.go:10  [timer fires] pg.WaitLatch(latch)  (launcher.c:ApplyLauncherMain)
    2  launcher   wakeup.go:5   if wanted > started { // anything new?
    3  launcher   wakeup.go:5   if wanted > started { // anything new?
    4  launcher   wakeup.go:6   starts a worker for sub0, and waits until that worker has attached to its slot
@@ -26,17 +25,15 @@ no-lost-wakeup is violated
                                  slot.name: "" -> "sub0"
                                  slot.state: starting -> attached
 
-      in WaitForReplicationWorkerAttach() in launcher.c:
-  10  launcher   wakeup.go:7   [woken by step 8] pg.WaitLatch(latch)
+  10  launcher   wakeup.go:7   [woken by step 8] pg.WaitLatch(latch)  (launcher.c:WaitForReplicationWorkerAttach)
   11  launcher   wakeup.go:8   resets its latch, and with it the backend's wakeup
                                  latch.isSet: true -> false
-      in ApplyLauncherMain() in launcher.c:
-  12  launcher   wakeup.go:9   LWLockRelease()
+  12  launcher   wakeup.go:9   LWLockRelease()  (launcher.c:ApplyLauncherMain)
   13  launcher   wakeup.go:5   [chose 1] if wanted > started { // anything new?
                                  seen[0]: (none) -> 7
 
 Where each process stands at the end
-  launcher   naps until its timer fires, waiting for its latch
+  launcher   naps, waiting for its latch
                at wakeup.go:10 in launcher, calling WaitLatch
   backend    has an optional step, which it need never take
                at wakeup.go:15
