@@ -182,7 +182,13 @@ func (m *Model) Count(ctx context.Context, options Options) (_ *Counts, err erro
 		return nil, err
 	}
 	if !found.Complete {
-		return &Counts{Unknown: cmp.Or(found.Stopped, "an assertion fails")}, nil
+		if found.Stopped == "" {
+			return &Counts{Unknown: "an assertion fails"}, nil
+		}
+		return &Counts{Unknown: "the search was cut short: " + found.Stopped}, nil
+	}
+	if found.Counters == nil {
+		return &Counts{Unknown: "no run comes to an end"}, nil
 	}
 	counts := &Counts{}
 	for _, name := range slices.Sorted(maps.Keys(found.Counters)) {

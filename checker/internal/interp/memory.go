@@ -49,7 +49,7 @@ func newMemory(cells []code.Value, variable []bool) memory {
 	return memory{
 		variable: variable, cells: slices.Clone(cells),
 		loaded: make([]uint64, len(cells)), assigned: make([]uint64, len(cells)),
-		arena: make([]code.Value, arenaLeaves), bindings: map[int][]code.Value{},
+		bindings: map[int][]code.Value{},
 	}
 }
 
@@ -77,8 +77,8 @@ func (m *Machine) allocate(size int) (int32, []code.Value) {
 	if size > arenaLeaves/4 {
 		leaves = make([]code.Value, size)
 	} else {
-		if m.free+size > arenaLeaves {
-			m.arena, m.free = make([]code.Value, arenaLeaves), 0
+		if m.free+size > len(m.arena) {
+			m.arena, m.free = make([]code.Value, min(2*len(m.arena)+size+64, arenaLeaves)), 0
 		}
 		leaves = m.arena[m.free : m.free+size : m.free+size]
 		m.free += size

@@ -139,14 +139,14 @@ func (s *search) questions(r *Result, lassos []*graph.Lasso) (questions []func()
 func (s *search) totalCounters(r *Result) error {
 	names, weights := s.events.weights()
 	ranges, err := s.graph.Ranges(s.ctx, weights)
-	if err == nil && len(ranges) < len(names) {
-		return cut("no run comes to an end")
+	if err != nil || len(ranges) < len(names) {
+		return err
 	}
 	r.Counters = map[string]graph.Range{}
 	for i, counter := range ranges {
 		r.Counters[names[i]] = counter
 	}
-	return err
+	return nil
 }
 
 func (s *search) inParallel(jobs []func() error) error {

@@ -94,7 +94,7 @@ func (s *search) wander(most int, known func() int) error {
 	defer s.resetWorkers()
 	var state []uint64
 	last, length, seen := -1, 0, known()
-	for taken, patience := 0, leastWalk; taken < patience && !s.SkipWalks && s.ctx.Err() == nil; taken++ {
+	for taken, patience := 0, leastWalk; taken < patience && (s.Walks == 0 || taken < s.Walks) && s.ctx.Err() == nil; taken++ {
 		if length%walkLength == 0 {
 			state, length = make([]uint64, s.table.Words()), 0
 		}

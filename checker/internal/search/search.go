@@ -42,10 +42,11 @@ type Config struct {
 	Checkpoint Checkpoint
 	Progress   func(Progress)
 
-	// Tests use these to force collisions, to skip the random walks and to break the reduction.
-	HashBits  int
-	SkipWalks bool
-	Flaw      reduce.Flaw
+	// Tests use these to force collisions, to cut the random walks to a few steps
+	// (or none, if negative) and to break the reduction.
+	HashBits int
+	Walks    int
+	Flaw     reduce.Flaw
 }
 
 // Progress is how far a search has got.
@@ -87,7 +88,8 @@ type Result struct {
 	Variable []bool
 	// Moved marks the processes that took a step, and Covered the statements run.
 	Moved, Covered []bool
-	Counters       map[string]graph.Range
+	// Counters is nil if no run comes to an end.
+	Counters map[string]graph.Range
 }
 
 // search is one attempt under one set of variable cells.
@@ -160,7 +162,7 @@ func Run(ctx context.Context, config Config) (*Result, error) {
 	variable := make([]bool, config.Sys.Cells())
 	if saved != nil {
 		variable = saved.Variable
-	} else if !config.SkipWalks {
+	} else if config.Walks >= 0 {
 		walk.Discover(m.ctx, config.Sys, variable, nil)
 	}
 	for {
@@ -174,7 +176,7 @@ func Run(ctx context.Context, config Config) (*Result, error) {
 		for _, cell := range again.cells {
 			variable[cell] = true
 		}
-		if !config.SkipWalks {
+		if config.Walks >= 0 {
 			walk.Discover(m.ctx, config.Sys, variable, again.at)
 		}
 	}

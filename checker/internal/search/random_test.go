@@ -1,0 +1,148 @@
+package search_test
+
+import (
+	"flag"
+	"fmt"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/reduce"
+	"github.com/mc/mc/checker/internal/search"
+	"github.com/mc/mc/checker/internal/store"
+)
+
+var (
+	models    = flag.Int("models", 600, "how many seeded random models to compare with the reference explorer")
+	firstSeed = flag.Int("first-seed", 0, "the seed of the first random model")
+)
+
+const largestRandom = 600
+
+// eachSeeded visits the random models of a range of seeds, until visit returns false.
+func eachSeeded(t *testing.T, from, to int, visit func(seed int, ref *reference) bool) {
+	t.Helper()
+	const batch = 100
+	for dir := t.TempDir(); from < to; from += batch {
+		var bodies []string
+		for seed := from; seed < min(from+batch, to); seed++ {
+			bodies = append(bodies, seededModel(seed))
+		}
+		systems, err := setUpBodies(dir, bodies...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, sys := range systems {
+			ref, err := explore(sys, largestRandom)
+			if err != nil {
+				t.Fatalf("seed %d: %v\n%s", from+i, err, bodies[i])
+			}
+			if ref != nil && !visit(from+i, ref) {
+				return
+			}
+		}
+	}
+}
+
+// reductions returns the reduced searches to try: of all properties and of each
+// alone, since each hides different steps, and with a plan made from too little.
+func reductions(sys *interp.System, seed int) []search.Config {
+	all := everything(sys)
+	all.Reduce = true
+	one := all
+	assertions := len(sys.Properties) - 2
+	one.Properties, one.Walks = []int{seed % assertions, assertions, assertions + 1}, []int{0, 4, 12, 40}[seed%4]
+	return []search.Config{all, one}
+}
+
+func TestRandomModelsAgreeWithTheReference(t *testing.T) {
+	t.Parallel()
+	count := *models
+	if testing.Short() {
+		count /= 10
+	}
+	compared, reduced, verdicts := 0, 0, map[string]int{}
+	eachSeeded(t, *firstSeed, *firstSeed+count, func(seed int, ref *reference) bool {
+		plain := everything(ref.sys)
+		plain.Walks, plain.Store = -(seed % 2), store.Kind(seed/2%2)
+		smaller := false
+		for _, config := range append(reductions(ref.sys, seed), plain) {
+			got, err := agrees(ref, config)
+			if err != nil {
+				t.Fatalf("seed %d, reduce=%v, properties %v: %v\n%s", seed, config.Reduce, config.Properties, err, seededModel(seed))
+			}
+			smaller = smaller || got.States < int64(len(ref.states))
+			for _, f := range got.Findings {
+				verdicts[fmt.Sprint(ref.sys.Properties[f.Property].Kind, f.Verdict)]++
+			}
+		}
+		if compared++; smaller {
+			reduced++
+		}
+		return true
+	})
+	t.Logf("%d of %d models compared, %d of them reduced", compared, count, reduced)
+	if reduced < compared/2 || compared < count*7/10 {
+		t.Error("too few models were compared or reduced for the test to mean much")
+	}
+	if kinds := 11; len(verdicts) < 2*kinds {
+		t.Errorf("not every kind of property both held and failed: %v", verdicts)
+	}
+}
+
+// This is the same comparison under rapid, which shrinks a model that fails it.
+func TestDrawnModelsAgreeWithTheReference(t *testing.T) {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "25", "rapid.nofailfile": "true"} {
+		if f := flag.Lookup(name); f.Value.String() == f.DefValue {
+			if err := f.Value.Set(value); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	dir := t.TempDir()
+	rapid.Check(t, func(t *rapid.T) {
+		body := (&generator{below: func(n int) int { return rapid.IntRange(0, n-1).Draw(t, "") }}).model()
+		systems, err := setUpBodies(dir, body)
+		if err != nil {
+			t.Fatal(err)
+		}
+		ref, err := explore(systems[0], largestRandom)
+		if ref == nil && err == nil {
+			t.Skip("too many states")
+		}
+		for _, config := range append(reductions(systems[0], 1), everything(systems[0])) {
+			if err == nil {
+				config.Workers = 3
+				_, err = agrees(ref, config)
+			}
+		}
+		if err != nil {
+			t.Fatalf("%v\n%s", err, body)
+		}
+	})
+}
+
+func TestRandomModelsNoticeEachFlawInTheReduction(t *testing.T) {
+	t.Parallel()
+	if testing.Short() {
+		t.Skip("needs the whole batch of models")
+	}
+	noticedAt := map[reduce.Flaw]int{}
+	eachSeeded(t, 0, *models, func(seed int, ref *reference) bool {
+		for flaw := reduce.Sound + 1; flaw < reduce.Flaws; flaw++ {
+			for _, config := range reductions(ref.sys, seed) {
+				if _, noticed := noticedAt[flaw]; !noticed {
+					config.Flaw = flaw
+					if _, err := agrees(ref, config); err != nil {
+						noticedAt[flaw] = seed
+					}
+				}
+			}
+		}
+		return len(noticedAt) < int(reduce.Flaws)-1
+	})
+	if t.Log("flaws and the seeds that notice them:", noticedAt); len(noticedAt) < int(reduce.Flaws)-1 {
+		t.Error("some flaw went unnoticed")
+	}
+}

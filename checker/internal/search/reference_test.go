@@ -1,0 +1,260 @@
+package search_test
+
+import (
+	"slices"
+
+	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/search"
+)
+
+// reference is the plain explorer that the search is compared with: a map of whole
+// states, the interpreter for every step, and liveness by naive fixed points. It
+// shares nothing with the search but the interpreter.
+type reference struct {
+	sys     *interp.System
+	machine *interp.Machine
+	starts  []interp.Outcome
+	states  []*refState
+}
+
+type refState struct {
+	plain    interp.Plain
+	depth    int
+	outcomes [][]interp.Outcome
+	edges    []refEdge
+}
+
+type refEdge struct {
+	to, process int
+	flags       interp.Flags
+}
+
+// expected is a property's verdict, and the length of a shortest safety counterexample.
+type expected struct {
+	verdict search.Verdict
+	length  int
+}
+
+// explore returns nil for a model with more than limit states.
+func explore(sys *interp.System, limit int) (*reference, error) {
+	variable := make([]bool, sys.Cells())
+	for {
+		r := &reference{sys: sys, machine: sys.NewMachine(variable, false)}
+		written, err := r.visitAll(variable, limit)
+		if err != nil || len(r.states) > limit {
+			return nil, err
+		}
+		if len(written) == 0 {
+			return r, nil
+		}
+		for _, cell := range written {
+			variable[cell] = true
+		}
+	}
+}
+
+func (r *reference) visitAll(variable []bool, limit int) (written []int, err error) {
+	first, starts, err := r.machine.First()
+	if err != nil {
+		return nil, err
+	}
+	r.starts, r.states = starts, []*refState{{plain: first}}
+	if slices.ContainsFunc(starts, func(o interp.Outcome) bool { return o.Status == interp.Failed }) {
+		r.states[0].outcomes = make([][]interp.Outcome, len(starts))
+		return nil, nil
+	}
+	index := map[string]int{first.Key(): 0}
+	for i := 0; i < len(r.states) && len(r.states) <= limit; i++ {
+		s := r.states[i]
+		for p := range r.sys.Processes {
+			outcomes, err := r.machine.Step(s.plain, p)
+			if err != nil {
+				return nil, err
+			}
+			s.outcomes = append(s.outcomes, outcomes)
+			for _, o := range outcomes {
+				if o.Status != interp.Moved {
+					continue
+				}
+				before := len(written)
+				for _, w := range o.Writes {
+					if cell := r.sys.CellOf(w.Slot); cell >= 0 && !variable[cell] {
+						written = append(written, cell)
+					}
+				}
+				if len(written) > before {
+					continue // the machine would go on reading the old value
+				}
+				next := s.plain.Clone()
+				next.Apply(o.Writes)
+				key := next.Key()
+				if _, ok := index[key]; !ok {
+					index[key], r.states = len(r.states), append(r.states, &refState{plain: next, depth: s.depth + 1})
+				}
+				s.edges = append(s.edges, refEdge{index[key], p, o.Flags})
+			}
+		}
+	}
+	return written, nil
+}
+
+func (r *reference) transitions() (n int) {
+	for _, s := range r.states {
+		n += len(s.edges)
+	}
+	return n
+}
+
+func (r *reference) holds(s *refState, c interp.Condition) bool {
+	holds, err := r.machine.Holds(s.plain, c)
+	if err != nil {
+		panic(err)
+	}
+	return holds
+}
+
+func (s *refState) any(test func(interp.Outcome) bool) bool {
+	return slices.ContainsFunc(slices.Concat(s.outcomes...), test)
+}
+
+func moves(o interp.Outcome) bool { return o.Status == interp.Moved || o.Status == interp.Failed }
+func urgent(o interp.Outcome) bool {
+	return moves(o) && o.Flags&(interp.Optional|interp.Timer) == 0
+}
+
+func (s *refState) blocked(p int) bool {
+	return !slices.ContainsFunc(s.outcomes[p], urgent) &&
+		slices.ContainsFunc(s.outcomes[p], func(o interp.Outcome) bool { return o.Status == interp.Blocked })
+}
+
+func (r *reference) fails() bool {
+	return r.safety(slices.IndexFunc(r.sys.Properties, func(p interp.Property) bool { return p.Kind == interp.Assertions })) >= 0
+}
+
+func (r *reference) judge(property int) expected {
+	p := r.sys.Properties[property]
+	if length := r.safety(property); length >= 0 {
+		return expected{search.Violated, length}
+	}
+	switch {
+	case r.fails():
+		return expected{search.Unknown, -1}
+	case r.violatesLiveness(p):
+		return expected{search.Violated, -1}
+	}
+	return expected{search.Holds, -1}
+}
+
+// safety returns the length of a shortest counterexample, or -1.
+func (r *reference) safety(property int) int {
+	p := r.sys.Properties[property]
+	breaks := func(o interp.Outcome) bool {
+		return p.Kind == interp.Assertions && o.Status == interp.Failed || slices.Contains(o.Violates, property)
+	}
+	if slices.ContainsFunc(r.starts, breaks) {
+		return 1
+	}
+	if slices.ContainsFunc(r.starts, func(o interp.Outcome) bool { return o.Status == interp.Failed }) {
+		return -1
+	}
+	for _, s := range r.states {
+		switch {
+		case p.Kind == interp.Always && !r.holds(s, p.Condition),
+			p.Kind == interp.AtRest && !s.any(urgent) && !r.holds(s, p.Condition),
+			p.Kind == interp.Deadlock && !s.any(urgent) && s.any(func(o interp.Outcome) bool { return o.Status == interp.Blocked }):
+			return s.depth
+		case s.any(breaks):
+			return s.depth + 1
+		}
+	}
+	return -1
+}
+
+type stateSet []bool
+
+func (r *reference) where(test func(i int, s *refState) bool) stateSet {
+	set := make(stateSet, len(r.states))
+	for i, s := range r.states {
+		set[i] = test(i, s)
+	}
+	return set
+}
+
+// canReach returns the states with a way to the targets by edges that may accepts.
+func (r *reference) canReach(targets stateSet, may func(from int, e refEdge) bool) stateSet {
+	set := slices.Clone(targets)
+	for grew := true; grew; {
+		grew = false
+		for i, s := range slices.Backward(r.states) {
+			if !set[i] && slices.ContainsFunc(s.edges, func(e refEdge) bool { return set[e.to] && may(i, e) }) {
+				set[i], grew = true, true
+			}
+		}
+	}
+	return set
+}
+
+func (r *reference) violatesLiveness(p interp.Property) bool {
+	mandatory := func(_ int, e refEdge) bool { return e.flags&interp.Optional == 0 }
+	satisfying := func(c interp.Condition) stateSet {
+		return r.where(func(_ int, s *refState) bool { return r.holds(s, c) })
+	}
+	switch p.Kind {
+	case interp.Sometimes:
+		return !slices.Contains(satisfying(p.Condition), true)
+	case interp.Recoverable:
+		return slices.Contains(r.canReach(satisfying(p.Condition), mandatory), false)
+	case interp.NeverStuck:
+		for process := range r.sys.Processes {
+			if slices.Contains(r.canReach(r.where(func(_ int, s *refState) bool { return !s.blocked(process) }), mandatory), false) {
+				return true
+			}
+		}
+	case interp.NoSpin:
+		return r.spins()
+	case interp.Eventually:
+		return r.avoids(satisfying(p.Condition))[0]
+	case interp.LeadsTo:
+		avoids, triggers := r.avoids(satisfying(p.Condition)), satisfying(p.Trigger)
+		return slices.Contains(r.where(func(i int, _ *refState) bool { return avoids[i] && triggers[i] }), true)
+	}
+	return false
+}
+
+func (r *reference) spins() bool {
+	for set := r.where(func(int, *refState) bool { return true }); ; {
+		next := r.where(func(_ int, s *refState) bool {
+			return slices.ContainsFunc(s.edges, func(e refEdge) bool { return set[e.to] && e.flags&(interp.Waited|interp.Optional) == 0 })
+		})
+		if slices.Equal(next, set) {
+			return slices.Contains(set, true)
+		}
+		set = next
+	}
+}
+
+// avoids returns the states from which a fair run never meets the goal, by the
+// fixed point of Emerson and Lei.
+func (r *reference) avoids(goal stateSet) stateSet {
+	able := func(s *refState, process int, flags interp.Flags) bool {
+		return slices.ContainsFunc(s.edges, func(e refEdge) bool {
+			return (process < 0 || e.process == process) && e.flags&interp.Optional == 0 && e.flags&flags == flags
+		})
+	}
+	fair := r.where(func(i int, _ *refState) bool { return !goal[i] })
+	inside := func(from int, e refEdge) bool { return fair[from] && fair[e.to] }
+	for before := stateSet(nil); !slices.Equal(before, fair); {
+		before = fair
+		for p := range r.sys.Processes {
+			served := r.canReach(r.where(func(i int, s *refState) bool {
+				return slices.ContainsFunc(s.edges, func(e refEdge) bool { return inside(i, e) && (e.process == p || !able(s, p, 0)) })
+			}), inside)
+			servedFairly := r.canReach(r.where(func(i int, s *refState) bool {
+				return slices.ContainsFunc(s.edges, func(e refEdge) bool { return inside(i, e) && e.process == p && e.flags&interp.Fair != 0 })
+			}), inside)
+			fair = r.where(func(i int, s *refState) bool { return served[i] && (servedFairly[i] || !able(s, p, interp.Fair)) })
+		}
+	}
+	traps := r.where(func(i int, s *refState) bool { return fair[i] || !goal[i] && !able(s, -1, 0) })
+	return r.canReach(traps, func(from int, _ refEdge) bool { return !goal[from] })
+}
