@@ -63,7 +63,7 @@ const (
 	OpRangeMap
 	OpNextEntry // advances the iterator a: (map, keys)
 
-	OpAssert // a.(Type); N is 1 for the form with ok
+	OpAssert // a.(Type); N is 1 for the form with ok, and otherwise Name is a's type
 	OpMethod // method N of interface a, bound to its value
 	OpNotNil
 

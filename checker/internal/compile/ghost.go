@@ -21,10 +21,11 @@ type ghosts struct {
 type ghostFinder struct {
 	found map[*ssa.Function]*ghosts
 	pure  map[*ssa.Function]bool
+	held  map[ssa.Value]*ssa.Function
 }
 
 func newGhostFinder() *ghostFinder {
-	return &ghostFinder{found: map[*ssa.Function]*ghosts{}, pure: map[*ssa.Function]bool{}}
+	return &ghostFinder{found: map[*ssa.Function]*ghosts{}, pure: map[*ssa.Function]bool{}, held: map[ssa.Value]*ssa.Function{}}
 }
 
 // of analyses fn. The inputs of a recursive function count as real: callers that

@@ -19,7 +19,7 @@ func (b *builder) instruction(instr ssa.Instruction) {
 	case *ssa.Return:
 		b.emit(code.OpReturn, none, b.operands(instr.Results)...)
 	case *ssa.Panic:
-		b.emit(code.OpPanic, none, b.operand(instr.X))
+		b.emit(code.OpPanic, none, b.panicValue(instr))
 	case *ssa.RunDefers:
 		b.emit(code.OpRunDefers, none)
 	case *ssa.Defer:
@@ -33,6 +33,23 @@ func (b *builder) instruction(instr ssa.Instruction) {
 	default:
 		b.refuse("%s is not supported", instr)
 	}
+}
+
+// iteratorFaults has Go's errors for the blocks in which SSA catches an iterator
+// that misbehaves.
+var iteratorFaults = map[string]string{
+	"yield-invalid":         "continued iteration after function for loop body returned false",
+	"rangefunc.resume.busy": "recovered a loop body panic and did not resume panicking",
+}
+
+func (b *builder) panicValue(instr *ssa.Panic) code.Span {
+	text, ok := iteratorFaults[instr.Block().Comment]
+	if !ok {
+		return b.operand(instr.X)
+	}
+	boxed := b.temporary(1)
+	b.emit(code.OpBox, boxed, b.constant(b.text("runtime error: range function "+text))).N = b.program.RuntimeError.ID
+	return boxed
 }
 
 // typed emits an instruction that carries a type.
@@ -88,7 +105,10 @@ func (b *builder) expression(v ssa.Value, dst code.Span) {
 		}
 		b.emit(code.OpBox, dst, bindings...).N = fn.ID
 	case *ssa.TypeAssert:
-		b.typed(code.OpAssert, dst, v.AssertedType, v.X).N = int32(code.Bool(v.CommaOk).N)
+		in := b.typed(code.OpAssert, dst, v.AssertedType, v.X)
+		if in.N = int32(code.Bool(v.CommaOk).N); !v.CommaOk {
+			in.Name = code.TypeName(v.X.Type())
+		}
 	case *ssa.SliceToArrayPointer:
 		b.typed(code.OpToArray, dst, b.typeOf(v.Type()).Elem.Go, v.X)
 	case *ssa.Slice:

@@ -35,13 +35,17 @@ func (f *ghostFinder) pureCall(call *ssa.CallCommon) bool {
 		return intrinsic == code.InSelf || intrinsic >= code.InShapeOf
 	}
 	callee := call.StaticCallee()
+	if callee == nil {
+		callee = f.heldFunction(call.Value)
+	}
 	return callee != nil && (isTextFunction(callee) || f.pureFunc(callee))
 }
 
 // isTextFunction knows the standard functions that write only to buffers of their own.
 func isTextFunction(fn *ssa.Function) bool {
 	return slices.Contains([]string{"fmt", "strings", "strconv"}, packagePath(fn)) &&
-		fn.Signature.Recv() == nil && !strings.HasPrefix(fn.Name(), "Append") && !strings.HasSuffix(fn.Name(), "Func") && fn.Name() != "Map"
+		fn.Signature.Recv() == nil && !strings.HasPrefix(fn.Name(), "Append") && !strings.HasPrefix(fn.Name(), "Fprint") &&
+		!strings.HasSuffix(fn.Name(), "Func") && fn.Name() != "Map"
 }
 
 // pureFunc reports whether fn writes only to what it allocates. Recursion counts

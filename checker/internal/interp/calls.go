@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"go/types"
 	"slices"
 
 	"github.com/mc/mc/checker/internal/code"
@@ -152,7 +153,7 @@ func (m *Machine) callDeferred(r []code.Value) bool {
 // raise starts a panic in the innermost frame.
 func (m *Machine) raise(v code.Value) {
 	if v.IsZero() {
-		v = m.runtimeError("panic called with nil argument (obsolete and GODEBUG=panicnil=1 not set)")
+		v = m.runtimeError("panic called with nil argument")
 	}
 	if m.narrate || m.observing {
 		m.panickedAt = m.place()
@@ -213,7 +214,7 @@ func (m *Machine) assertType(in *code.Instr, v code.Value, result []code.Value) 
 	}
 	switch {
 	case !ok && in.N == 0:
-		panic(runtimeFault("interface conversion: interface is " + typeName(have) + ", not " + typeName(want)))
+		panic("interface conversion: " + mismatch(in.Name, have, want))
 	case !ok:
 		clear(result)
 	case want.Class == code.Interface:
@@ -224,4 +225,20 @@ func (m *Machine) assertType(in *code.Instr, v code.Value, result []code.Value) 
 	if in.N == 1 {
 		result[want.Size] = code.Bool(ok)
 	}
+}
+
+// mismatch words a failed assertion, on the interface named from, as Go does.
+func mismatch(from string, have, want *code.Type) runtimeFault {
+	wanted, toInterface := want.Go.Underlying().(*types.Interface)
+	switch {
+	case have == nil && toInterface:
+		return runtimeFault("interface is nil, not " + typeName(want))
+	case have == nil:
+		return runtimeFault(from + " is nil, not " + typeName(want))
+	case toInterface:
+		if missing, _ := types.MissingMethod(have.Go, wanted, true); missing != nil {
+			return runtimeFault(typeName(have) + " is not " + typeName(want) + ": missing method " + missing.Name())
+		}
+	}
+	return runtimeFault(from + " is " + typeName(have) + ", not " + typeName(want))
 }

@@ -2,8 +2,6 @@ package interp
 
 import (
 	"fmt"
-	"go/types"
-	"regexp"
 	"slices"
 
 	"github.com/mc/mc/checker/internal/code"
@@ -124,13 +122,10 @@ func (m *Machine) format(directive string, v code.Value) string {
 	return "0xc000000000"
 }
 
-var aliases = regexp.MustCompile(`\b(byte|rune|any)\b|\b(struct|interface)\{`)
-
 // typeName spells a type as %T does.
 func typeName(t *code.Type) string {
 	if t == nil {
 		return "<nil>"
 	}
-	spellings := map[string]string{"byte": "uint8", "rune": "int32", "any": "interface {}", "struct{": "struct {", "interface{": "interface {"}
-	return aliases.ReplaceAllStringFunc(types.TypeString(t.Go, (*types.Package).Name), func(word string) string { return spellings[word] })
+	return code.TypeName(t.Go)
 }

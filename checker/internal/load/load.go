@@ -154,7 +154,8 @@ func (l *loader) parse(importPath string, files []File, runtime bool) ([]*ast.Fi
 		}
 		parsed, err := parser.ParseFile(l.fset, file.Name, file.Text, parser.ParseComments|parser.SkipObjectResolution)
 		if list, ok := errors.AsType[scanner.ErrorList](err); ok {
-			return nil, fault.At(list[0].Pos, "%s", list[0].Msg)
+			// The parser's own position obeys //line comments.
+			return nil, l.at(parsed.FileStart+token.Pos(list[0].Pos.Offset), "%s", list[0].Msg)
 		} else if err != nil {
 			return nil, err
 		}

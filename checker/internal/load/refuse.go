@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"io/fs"
+	"path"
 	"strings"
 
 	"github.com/mc/mc"
@@ -104,9 +105,10 @@ func insteadOfImport(importPath string) string {
 
 func standardPackages() []string {
 	files, _ := fs.Glob(mc.Source(), stdFolder+"/*/*.go") // the pattern is valid
+	nested, _ := fs.Glob(mc.Source(), stdFolder+"/*/*/*.go")
 	var names []string
-	for _, file := range files {
-		if name := strings.Split(file, "/")[2]; len(names) == 0 || names[len(names)-1] != name {
+	for _, file := range append(files, nested...) {
+		if name := path.Dir(file[len(stdFolder)+1:]); len(names) == 0 || names[len(names)-1] != name {
 			names = append(names, name)
 		}
 	}
@@ -119,11 +121,11 @@ func explainTypeError(message string) string {
 	if !ok {
 		return message
 	}
-	if strings.HasPrefix(name, "fmt.Print") || strings.HasPrefix(name, "fmt.Fprint") {
+	if strings.HasPrefix(name, "fmt.Print") {
 		return name + ": " + noPrinting
 	}
 	for _, pkg := range standardPackages() {
-		if strings.HasPrefix(name, pkg+".") {
+		if strings.HasPrefix(name, path.Base(pkg)+".") {
 			return message + " (models have only the common functions of package " + pkg + "; write this one in the model)"
 		}
 	}

@@ -148,7 +148,7 @@ func (s *Source) files(importPath string) ([]File, error) {
 	if files, ok := s.packages[importPath]; ok {
 		return files, nil
 	}
-	if !fs.ValidPath(importPath) {
+	if !fs.ValidPath(importPath) || importPath == "." {
 		return nil, errNoSuchPackage
 	}
 	if folder, ok := runtimeFolder(importPath); ok {

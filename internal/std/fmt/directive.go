@@ -7,11 +7,14 @@ type directive struct {
 	flags string
 	size  string // width and precision, as in "5.2"
 	verb  rune
+	// standIn marks a %v that prints in place of a wrong verb, whose flags keep
+	// their usual meaning.
+	standIn bool
 }
 
 func (d directive) with(verb rune) string { return "%" + d.flags + d.size + string(verb) }
 
-func (d directive) has(flag rune) bool { return d.verb == 'v' && among(flag, d.flags) }
+func (d directive) has(flag rune) bool { return d.verb == 'v' && !d.standIn && among(flag, d.flags) }
 
 func among(r rune, set string) bool {
 	for _, member := range set {

@@ -45,6 +45,9 @@ func (d directive) value(a any, at place) string {
 	case intrinsic.ShapeBool:
 		return d.scalar(a, "vt")
 	case intrinsic.ShapeInt:
+		if d.standIn {
+			d.verb = 'd'
+		}
 		return d.scalar(a, "vdboOxXcqU")
 	case intrinsic.ShapeString:
 		return d.scalar(a, "vsqxX")
@@ -105,7 +108,7 @@ func (d directive) parts(a any, at place) string {
 // mismatch is what a verb prints for a value that it does not fit.
 func (d directive) mismatch(a any, at place) string {
 	verb := d.verb
-	d.verb, at.unexported = 'v', true
+	d.verb, d.standIn, at.unexported = 'v', true, true
 	return "%!" + string(verb) + "(" + typed(a, d.value(a, at)) + ")"
 }
 

@@ -1,0 +1,93 @@
+package gogen_test
+
+import (
+	_ "embed"
+	"flag"
+	"fmt"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/mc/mc/checker"
+	"github.com/mc/mc/internal/gogen"
+)
+
+var (
+	programs = flag.Int("programs", 60, "how many generated programs to compare")
+	first    = flag.Uint64("first", 0, "the first program's seed")
+)
+
+//go:embed testdata/model.go
+var harness string
+
+const batch = 30
+
+// For a long run: go test ./internal/gogen -timeout 0 -programs 10000
+func TestInterpreterAgreesWithCompiler(t *testing.T) {
+	for start := 0; start < *programs; start += batch {
+		var seeds []uint64
+		for i := start; i < min(start+batch, *programs); i++ {
+			seeds = append(seeds, *first+uint64(i))
+		}
+		t.Run(fmt.Sprint("from ", seeds[0]), func(t *testing.T) {
+			t.Parallel()
+			compare(t, seeds)
+		})
+	}
+}
+
+func compare(t *testing.T, seeds []uint64) {
+	source := gogen.Source(seeds...)
+	outputs := compiled(t, source, len(seeds))
+	dir := t.ArtifactDir()
+	write(t, dir, "prog.go", source)
+	write(t, dir, "model.go", harness)
+	m, err := checker.Load(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, want := range outputs {
+		for _, where := range []string{"set-up", "private", "shared", "atomic"} {
+			config := checker.Config{Variant: where, Params: map[string]string{"program": strconv.Itoa(i), "want": want}}
+			if problem := interpreted(t, m, config, want); problem != "" {
+				t.Errorf("%s: %s\nkeep its source with -first %d -programs 1 -artifacts", where, problem, seeds[i])
+				break
+			}
+		}
+	}
+}
+
+// interpreted says how mc's run differs from the compiled one, if it does.
+func interpreted(t *testing.T, m *checker.Model, config checker.Config, want string) string {
+	if config.Variant == "set-up" {
+		description, err := m.Describe(config)
+		if err != nil {
+			return err.Error()
+		}
+		return difference(description.Variants[0].Doc, want)
+	}
+	result, err := m.Check(t.Context(), checker.Options{Config: config, Workers: 1, Reduce: checker.ReduceNone})
+	if err != nil {
+		return err.Error()
+	}
+	for _, p := range result.Properties {
+		if p.Trace != nil {
+			_, got, _ := strings.Cut(p.Trace.Summary, `"`)
+			return "a violation; " + difference(`"`+got, want)
+		}
+	}
+	if result.Verdict != checker.Holds {
+		return fmt.Sprintf("the verdict is %s %s", result.Verdict, result.Stopped)
+	}
+	return ""
+}
+
+func difference(got, want string) string {
+	gotLines, wantLines := strings.Split(got+"\nthe end", "\n"), strings.Split(want+"\nthe end", "\n")
+	for i := range min(len(gotLines), len(wantLines)) {
+		if gotLines[i] != wantLines[i] {
+			return fmt.Sprintf("line %d of the output\n  is %s\nwant %s", i+1, gotLines[i], wantLines[i])
+		}
+	}
+	return ""
+}
