@@ -213,8 +213,7 @@ func (c Change) lines(arrow string, width int) []string {
 	return []string{c.Name + ":", "  " + values}
 }
 
-// shownValue gives a word to the empty value of a cell that does not exist,
-// such as an element beyond the end of a slice.
+// shownValue gives a word to the empty value of a cell that does not exist.
 func shownValue(value string) string {
 	if value == "" {
 		return "(none)"
