@@ -12,14 +12,13 @@ import (
 	"go/parser"
 	"go/token"
 	"maps"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/mc/mc/checker"
 	"github.com/mc/mc/internal/report"
+	"github.com/mc/mc/internal/sourcepath"
 )
 
 // Mirror is a C function that models mirror.
@@ -78,27 +77,9 @@ func addMirror(byKey map[string]Mirror, f checker.File, comment *ast.Comment, at
 	}
 	m := byKey[key]
 	m.File, m.Function, m.Primitive = parts[1], parts[2], m.Primitive || f.Library
-	if place := (report.Place{File: pathOf(f), Line: at.Line}); !slices.Contains(m.Places, place) {
+	if place := (report.Place{File: sourcepath.Of(f), Line: at.Line}); !slices.Contains(m.Places, place) {
 		m.Places = append(m.Places, place)
 	}
 	byKey[key] = m
 	return nil
-}
-
-// pathOf is where to find f. A built-in file's own name does not say which model it is of.
-func pathOf(f checker.File) string {
-	if folder, ours := strings.CutPrefix(f.Package, "github.com/mc/mc/"); ours && f.Path == "" {
-		return folder + "/" + filepath.Base(f.Name)
-	}
-	return nearby(cmp.Or(f.Path, f.Name))
-}
-
-// nearby makes a path relative if it is under the working directory, as CI annotations want it.
-func nearby(path string) string {
-	if dir, err := os.Getwd(); err == nil {
-		if relative, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(relative) {
-			return relative
-		}
-	}
-	return path
 }

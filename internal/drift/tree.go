@@ -13,6 +13,7 @@ import (
 
 	"github.com/mc/mc/internal/csource"
 	"github.com/mc/mc/internal/report"
+	"github.com/mc/mc/internal/sourcepath"
 )
 
 // The largest C file in PostgreSQL, a generated parser, has about 3 MB.
@@ -94,7 +95,7 @@ func (t *Tree) findRelease() string {
 func (t *Tree) onDisk(name string) string { return filepath.Join(t.dir, filepath.FromSlash(name)) }
 
 func (t *Tree) place(name string, line int) report.Place {
-	return report.Place{File: nearby(t.onDisk(name)), Line: line}
+	return report.Place{File: sourcepath.Nearby(t.onDisk(name)), Line: line}
 }
 
 func (t *Tree) read(name string) ([]byte, error) {

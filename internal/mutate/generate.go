@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/mc/mc/checker"
+	"github.com/mc/mc/internal/sourcepath"
 )
 
 // Generate returns the mutants of the code that a model's processes may run, in
@@ -25,7 +26,7 @@ func Generate(files []checker.File, library bool) ([]*Mutant, error) {
 		if s.Library && !library || isPropertiesFile(s) {
 			continue
 		}
-		g := generator{analysis: a, source: s}
+		g := generator{analysis: a, source: s, path: sourcepath.Of(s.File)}
 		for _, decl := range s.syntax.Decls {
 			g.function = declarationName(decl)
 			for n := range ast.Preorder(decl) {
@@ -57,6 +58,7 @@ func declarationName(decl ast.Decl) string {
 type generator struct {
 	*analysis
 	source   source
+	path     string
 	function string
 	pace     pace
 	mutants  []*Mutant
@@ -95,7 +97,7 @@ func (g *generator) mutateFunction(function ast.Node) {
 }
 
 func (g *generator) mutateList(list []ast.Stmt) {
-	previous := -1
+	var earlier []int
 	for i, s := range list {
 		// The statements on either side of these are neighbours.
 		if _, isCase := s.(*ast.CaseClause); isCase || g.inert(s) || g.onlyDeclares(s) {
@@ -103,10 +105,19 @@ func (g *generator) mutateList(list []ast.Stmt) {
 		}
 		g.drop(s)
 		g.split(s)
-		if previous >= 0 {
-			g.swap(list[previous], list[previous+1:i], s)
+		// So are those round code for another variant.
+		var absent []site
+		for _, previous := range slices.Backward(earlier) {
+			if m := g.swap(list[previous], list[previous+1:i], s); m != nil {
+				m.absent = slices.Clone(absent)
+			}
+			enabled := g.enabledBy(list[previous], deepestCall)
+			if enabled == nil {
+				break
+			}
+			absent = append(absent, enabled)
 		}
-		previous = i
+		earlier = append(earlier, i)
 	}
 }
 
@@ -184,25 +195,14 @@ func (g *generator) negate(cond ast.Expr, site ast.Stmt) {
 	g.add(Negate, cond, "negate "+g.brief(cond), change, change, site)
 }
 
-func (g *generator) add(kind Kind, at ast.Node, description string, shown, checked edit, sites ...ast.Stmt) {
+func (g *generator) add(kind Kind, at ast.Node, description string, shown, checked edit, sites ...ast.Stmt) *Mutant {
 	m := &Mutant{
-		Kind: kind, Position: g.position(at.Pos()), Function: g.function, Description: description,
+		Kind: kind, Position: g.position(at.Pos()), Path: g.path, Function: g.function, Description: description,
 		original: g.source.Text, shown: shown, checked: checked,
 	}
 	for _, s := range sites {
-		start := s.Pos()
-		if kind != Negate && g.branchesOnSetting(s) {
-			start = branches(s).Pos() // in the other variants it does nothing
-		}
-		m.sites = append(m.sites, span{g.position(start), g.position(s.End())})
+		m.sites = append(m.sites, g.siteOf(s))
 	}
 	g.mutants = append(g.mutants, m)
-}
-
-// branches returns the first block of an if or a switch.
-func branches(s ast.Stmt) *ast.BlockStmt {
-	if s, ok := s.(*ast.IfStmt); ok {
-		return s.Body
-	}
-	return s.(*ast.SwitchStmt).Body
+	return m
 }

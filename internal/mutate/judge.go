@@ -126,8 +126,12 @@ func (b *Baseline) plan(properties []checker.PropertyResult, maxMemory int64) {
 	}
 }
 
-// runs reports whether a statement within s ran.
-func (b *Baseline) runs(s span) bool {
+func (b *Baseline) admits(m *Mutant) bool { return !slices.ContainsFunc(m.absent, b.runs) }
+
+// runs reports whether the site is reached.
+func (b *Baseline) runs(s site) bool { return slices.ContainsFunc(s, b.runsWithin) }
+
+func (b *Baseline) runsWithin(s span) bool {
 	before := func(a, b checker.Position) bool { return a.Line < b.Line || a.Line == b.Line && a.Column < b.Column }
 	return slices.ContainsFunc(b.ran[s.start.File], func(p checker.Position) bool {
 		return !before(p, s.start) && before(p, s.end)
@@ -170,7 +174,7 @@ func judge(ctx context.Context, m *checker.Model, mutant *Mutant, baselines []*B
 	}
 	outcome := Outcome{Mutant: mutant, Status: Survived}
 	for _, b := range baselines {
-		if !slices.ContainsFunc(mutant.sites, b.runs) {
+		if !b.admits(mutant) || !slices.ContainsFunc(mutant.sites, b.runs) {
 			continue
 		}
 		for _, search := range b.searches {
@@ -214,5 +218,5 @@ func refusal(mutant *Mutant, inCase string, err error) (Outcome, error) {
 	if bad, ok := errors.AsType[*checker.Error](err); ok {
 		return Outcome{Mutant: mutant, Status: Invalid, Case: inCase, Reason: bad.Message}, nil
 	}
-	return Outcome{}, fmt.Errorf("%s:%d: %s: %w", mutant.Position.File, mutant.Position.Line, mutant.Description, err)
+	return Outcome{}, fmt.Errorf("%s:%d: %s: %w", mutant.Path, mutant.Position.Line, mutant.Description, err)
 }

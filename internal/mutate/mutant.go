@@ -35,6 +35,8 @@ func Kinds() []Kind { return []Kind{DropCall, DropWrite, Swap, Negate, Split} }
 type Mutant struct {
 	Kind     Kind
 	Position checker.Position
+	// Path is the file as reports name it.
+	Path     string
 	Function string
 	// Description says what the mistake is, in the imperative.
 	Description string
@@ -43,8 +45,9 @@ type Mutant struct {
 	// shown is the change as a person would make it. checked means the same, but is
 	// written so that it compiles in more cases.
 	shown, checked edit
-	// sites are the statements that must run for the mistake to matter.
-	sites []span
+	// sites are the statements that must run for the mistake to matter, and absent
+	// those that must not, for it to be one mistake.
+	sites, absent []site
 }
 
 // edit replaces the bytes from start to end.
@@ -57,16 +60,13 @@ func (e edit) apply(original []byte) []byte {
 	return slices.Concat(original[:e.start], []byte(e.text), original[e.end:])
 }
 
-// span is a stretch of a file.
-type span struct{ start, end checker.Position }
-
 // Text returns the file with the mistake in it.
 func (m *Mutant) Text() []byte { return m.checked.apply(m.original) }
 
 // Diff returns the mistake as a unified diff.
 func (m *Mutant) Diff() string {
 	unix := func(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")) }
-	name := m.Position.File
+	name := m.Path
 	text := diff.Diff(name, unix(m.original), name, unix(m.shown.apply(m.original)))
 	_, text, _ = bytes.Cut(text, []byte("\n")) // a line that imitates the diff command
 	return string(text)

@@ -61,7 +61,7 @@ func (b *Baseline) describeVerdicts() string {
 }
 
 func (o Outcome) writeText(out *strings.Builder) {
-	fmt.Fprintf(out, "\n%s:%d: %s: in %s, %s\n", o.Position.File, o.Position.Line, o.Status, o.Function, o.Description)
+	fmt.Fprintf(out, "\n%s:%d: %s: in %s, %s\n", o.Path, o.Position.Line, o.Status, o.Function, o.Description)
 	if o.Status == Undecided {
 		fmt.Fprintf(out, "    %s: %s\n", o.Case, o.Reason)
 	}
@@ -134,7 +134,7 @@ func (r *Report) WriteJSON(w io.Writer) error {
 	}
 	for _, o := range r.Outcomes {
 		out.Mutants = append(out.Mutants, jsonMutant{
-			File: o.Position.File, Line: o.Position.Line, Function: o.Function, Kind: o.Kind, Description: o.Description,
+			File: o.Path, Line: o.Position.Line, Function: o.Function, Kind: o.Kind, Description: o.Description,
 			Status: o.Status, Case: o.Case, Property: o.Property, Verdict: o.Verdict, Reason: o.Reason, Diff: o.Diff(),
 		})
 	}

@@ -85,7 +85,7 @@ func Run(ctx context.Context, m *checker.Model, mutants []*Mutant, o Options) (*
 // reaches reports whether each of the mutant's statements runs in some case.
 func (r *Report) reaches(mutant *Mutant) bool {
 	for _, site := range mutant.sites {
-		if !slices.ContainsFunc(r.Baselines, func(b *Baseline) bool { return b.runs(site) }) {
+		if !slices.ContainsFunc(r.Baselines, func(b *Baseline) bool { return b.admits(mutant) && b.runs(site) }) {
 			return false
 		}
 	}

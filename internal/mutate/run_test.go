@@ -99,6 +99,25 @@ func TestASplitKeepsLocalsAndEarlyReturns(t *testing.T) {
 	wantOutcomes(t, run(t, ticket, Options{Cases: []Case{{Name: "c"}}}, "split"), "21 split caught c violated", "25 split survived")
 }
 
+func TestACallThatServesAnotherVariantIsNotReached(t *testing.T) {
+	places := []string{"variants.go:14", "drop-call", "variants.go:18"}
+	for variant, status := range map[string]string{"quiet": "unreached", "loud": "survived"} {
+		r := run(t, "testdata/variants.go", Options{Cases: []Case{{Config: checker.Config{Variant: variant}}}}, places...)
+		wantOutcomes(t, r, "14 drop-call "+status, "14 swap "+status, "15 drop-call survived", "18 negate survived")
+	}
+}
+
+func TestStatementsRoundAnotherVariantsCodeAreNeighbours(t *testing.T) {
+	for variant, want := range map[string][]string{
+		"quiet": {"32 swap unreached", "32 swap survived"},
+		"loud":  {"32 swap survived", "32 swap unreached"},
+	} {
+		r := run(t, "testdata/variants.go", Options{Cases: []Case{{Config: checker.Config{Variant: variant}}}}, "variants.go:32")
+		r.Outcomes = r.Outcomes[1:] // the drop
+		wantOutcomes(t, r, want...)
+	}
+}
+
 func TestACutSearchIsUndecided(t *testing.T) {
 	r := run(t, ticket, Options{Cases: []Case{{Name: "c"}}, MaxStates: 2000}, "ticket.go:33")
 	wantOutcomes(t, r, "33 drop-write undecided c")

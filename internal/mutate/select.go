@@ -22,7 +22,7 @@ func Select(mutants []*Mutant, places []string) ([]*Mutant, error) {
 }
 
 func (m *Mutant) isAt(place string) bool {
-	file, tail := "/"+filepath.ToSlash(m.Position.File), "/"+filepath.ToSlash(filepath.Clean(place))
+	file, tail := "/"+filepath.ToSlash(m.Path), "/"+filepath.ToSlash(filepath.Clean(place))
 	return place == string(m.Kind) || strings.HasSuffix("."+m.Function, "."+place) ||
 		strings.HasSuffix(file, tail) || strings.HasSuffix(fmt.Sprintf("%s:%d", file, m.Position.Line), tail)
 }

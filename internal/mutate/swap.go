@@ -10,15 +10,15 @@ import (
 )
 
 // swap puts second before first. Of the statements between them, declarations go
-// ahead of both, and narration and assertions stay behind first.
-func (g *generator) swap(first ast.Stmt, between []ast.Stmt, second ast.Stmt) {
+// ahead of both, and the rest stay behind first. It returns nil if it makes no mutant.
+func (g *generator) swap(first ast.Stmt, between []ast.Stmt, second ast.Stmt) *Mutant {
 	if !g.isMovable(first) || !g.isMovable(second) || g.text(first) == g.text(second) || g.usesDeclared(first, second) {
-		return
+		return nil
 	}
 	a, b := g.effectsOf(first), g.effectsOf(second)
 	interleaves := g.pace == stepwise && g.takesStep(a) && g.takesStep(b)
 	if !interleaves && !conflicts(a, b) {
-		return
+		return nil
 	}
 
 	var ahead, behind []string
@@ -27,14 +27,14 @@ func (g *generator) swap(first ast.Stmt, between []ast.Stmt, second ast.Stmt) {
 		case !g.onlyDeclares(s) || !g.usesDeclared(s, second):
 			behind = append(behind, g.text(s))
 		case g.usesDeclared(first, s) || a.writes.meets(g.evaluation(s).reads):
-			return // second needs what first works out
+			return nil // second needs what first works out
 		default:
 			ahead = append(ahead, g.text(s))
 		}
 	}
 	order := slices.Concat(ahead, []string{g.text(second), g.text(first)}, behind)
 	change := edit{g.offset(first.Pos()), g.offset(second.End()), strings.Join(order, "\n"+g.indentation(first))}
-	g.add(Swap, first, fmt.Sprintf("swap %s and %s", g.brief(first), g.brief(second)), change, change, first, second)
+	return g.add(Swap, first, fmt.Sprintf("swap %s and %s", g.brief(first), g.brief(second)), change, change, first, second)
 }
 
 // isMovable is false where a swap would amount to a drop, or change nothing.

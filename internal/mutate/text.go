@@ -13,7 +13,7 @@ func (g *generator) offset(pos token.Pos) int { return g.fset.PositionFor(pos, f
 
 func (g *generator) position(pos token.Pos) checker.Position {
 	p := g.fset.PositionFor(pos, false)
-	return checker.Position{File: g.source.Name, Line: p.Line, Column: p.Column}
+	return checker.Position{File: p.Filename, Line: p.Line, Column: p.Column}
 }
 
 func (g *generator) text(n ast.Node) string { return g.between(n.Pos(), n.End()) }
