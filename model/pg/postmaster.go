@@ -19,8 +19,10 @@ func (pool *WorkerPool) supervise(w *BackgroundWorker) {
 			}
 		})
 		if notify != nil {
-			Kill(notify, SIGUSR1)
-			model.Note("tells %v so, which sets its latch", notify.ID)
+			model.Atomic(func() {
+				Kill(notify, SIGUSR1)
+				model.Note("notifies %v, which sets its latch", notify.ID)
+			})
 		}
 	}
 }

@@ -80,6 +80,7 @@ func CHECK_FOR_INTERRUPTS() {
 	if me.pending == noInterrupt {
 		return
 	}
+	model.Note("has an interrupt pending")
 	model.Atomic(func() {
 		if !me.Interruptible() {
 			return

@@ -22,14 +22,17 @@ func CreateSubscription(sub int) {
 //
 //mc:mirrors subscriptioncmds.c:DropSubscription
 func DropSubscription(sub int) {
+	var subworkers []workerType
 	model.Atomic(func() {
 		model.Maybe()
 		model.Await(func() bool { return enabled[sub] })
 		model.Note("begins DROP SUBSCRIPTION for subscription %d", sub)
+		subworkers = logicalrep_workers_find(sub)
 	})
 	cancelled := pg.PG_TRY(func() {
-		logicalrep_worker_stop(applyWorker, sub)
-		logicalrep_worker_stop(syncWorker, sub)
+		for _, kind := range subworkers {
+			logicalrep_worker_stop(kind, sub)
+		}
 	})
 	if cancelled != nil {
 		model.Atomic(func() {

@@ -28,7 +28,7 @@ func logicalrep_worker_launch(kind workerType, sub int) bool {
 		w.nextGeneration()
 		w.rememberGeneration()
 		countLaunch()
-		model.Note("reserves slots[%d] for subscription %d's %v", slot, sub, kind)
+		model.Note("reserves slots[%d] for subscription %d's %s", slot, sub, kind.name())
 	})
 	if slot < 0 {
 		return false
@@ -102,11 +102,13 @@ func WaitForReplicationWorkerAttach(w *workerSlot, handle *pg.BackgroundWorker) 
 			})
 			break
 		}
+		model.Note("learns that the worker has not ended")
 
 		if variant == pollOnly {
-			model.Await(changed) // pg_usleep(10000)
+			model.Await(changed)
+			model.Note("sleeps 10 ms")
 		} else if poll(w, changed) {
-			model.Note("resets the latch in the attach wait, whatever it was set for")
+			noteReset()
 			droppedLatch = variant == restoreLatch || variant == noGeneration
 		}
 	}
@@ -117,6 +119,17 @@ func WaitForReplicationWorkerAttach(w *workerSlot, handle *pg.BackgroundWorker) 
 		model.Note("sets its own latch again, since the attach wait has reset it")
 	}
 	return result
+}
+
+func noteReset() {
+	model.Note("resets the latch in the attach wait")
+	model.Narrate(func() {
+		for sub := range enabled {
+			if variant != separateLatch && pg.MyProc() == launcher && enabled[sub] && logicalrep_worker_find(applyWorker, sub) == nil {
+				model.Note("this swallows the wakeup for subscription %d, which has no worker", sub)
+			}
+		}
+	})
 }
 
 func noteAttachResult(w *workerSlot) {

@@ -28,6 +28,9 @@ func ApplyLauncherMain() {
 				waitTime = walRetrieveRetryInterval
 				continue
 			}
+			if startedRecently[sub] {
+				model.Note("started the last one more than 5 s ago")
+			}
 			startedRecently[sub] = true
 			launched := logicalrep_worker_launch(applyWorker, sub)
 			if variant == retryAfterLaunch || retryFailed && !launched {
@@ -52,7 +55,7 @@ func get_subscription_list() (subs []int) {
 				subs = append(subs, sub)
 			}
 		}
-		model.Note("reads pg_subscription; the enabled subscriptions are %v", subs)
+		model.Note("takes a snapshot of pg_subscription, which lists %v", subs)
 	})
 	return subs
 }

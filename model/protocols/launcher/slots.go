@@ -13,6 +13,13 @@ const (
 	syncWorker
 )
 
+func (t workerType) name() string {
+	if t == syncWorker {
+		return "sync worker"
+	}
+	return "apply worker"
+}
+
 // workerSlot is a LogicalRepWorker. Its generation is kept in remembered.
 type workerSlot struct {
 	inUse bool
@@ -40,6 +47,21 @@ func logicalrep_worker_find(kind workerType, sub int) *workerSlot {
 		}
 	}
 	return nil
+}
+
+// logicalrep_workers_find lists a subscription's workers, attached or not.
+//
+//mc:mirrors launcher.c:logicalrep_workers_find
+func logicalrep_workers_find(sub int) (kinds []workerType) {
+	pg.WithLWLock(logicalRepWorkerLock, pg.LW_SHARED, func() {
+		for i := range slots {
+			if w := &slots[i]; w.inUse && w.subid == sub {
+				kinds = append(kinds, w.kind)
+				model.Note("lists the %s in %v", w.kind.name(), w)
+			}
+		}
+	})
+	return kinds
 }
 
 // firstFreeSlot returns -1 if all are in use.

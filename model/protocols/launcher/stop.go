@@ -13,10 +13,10 @@ func logicalrep_worker_stop(kind workerType, sub int) {
 	attached := false
 	pg.WithLWLock(logicalRepWorkerLock, pg.LW_SHARED, func() {
 		if w = logicalrep_worker_find(kind, sub); w == nil {
-			model.Note("finds no %v to stop", kind)
+			model.Note("finds no %s to stop", kind.name())
 			return
 		}
-		model.Note("finds the %v in %v", kind, w)
+		model.Note("finds the %s in %v", kind.name(), w)
 		w.rememberGeneration()
 		attached = terminateIfAttached(w)
 	})

@@ -26,6 +26,8 @@ func poll(w *workerSlot, changed func() bool) (wasSet bool) {
 		observeLatchUse(latch)
 		if wasSet = pg.PollLatch(latch, changed); wasSet {
 			pg.ResetLatch(latch)
+		} else {
+			model.Note("its 10 ms wait times out")
 		}
 	})
 	return wasSet

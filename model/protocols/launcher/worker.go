@@ -52,7 +52,7 @@ func logicalrep_worker_attach(w *workerSlot) (kind workerType, sub int, hasTable
 		}
 		w.proc = pg.MyProc()
 		kind, sub = w.kind, w.subid
-		model.Note("attaches to %v as subscription %d's %v", w, sub, kind)
+		model.Note("attaches to %v as subscription %d's %s", w, sub, kind.name())
 		observeAttach(w)
 
 		if hasTableToSync = kind == applyWorker && sub == 0 && syncsLeft > 0; hasTableToSync {

@@ -161,6 +161,8 @@ func pa_free_worker() bool {
 		if w = oneOrNone(idleWorkers()); w != nil {
 			w.connected = false
 			terminate(w)
+		} else {
+			model.Note("stops no idle worker")
 		}
 	})
 	if w != nil {
