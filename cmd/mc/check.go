@@ -3,9 +3,9 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -61,7 +61,7 @@ type check struct {
 }
 
 func (c *check) run(ctx context.Context, con *console, args []string) (exitCode, error) {
-	if err := wantArgs(args, "MODEL"); err != nil {
+	if err := wantModel(args); err != nil {
 		return exitBadInput, err
 	}
 	if err := c.probeOutputs(); err != nil {
@@ -76,13 +76,14 @@ func (c *check) run(ctx context.Context, con *console, args []string) (exitCode,
 		return refuse(con, c.format, err)
 	}
 
+	coverErr := c.saveCoverage(con, model, result)
 	found := outcome{Result: result, options: c.options, strict: c.strict}
 	if c.format == jsonFormat {
 		err = con.printJSON(found.json())
 	} else {
 		err = found.print(con, &c.traces)
 	}
-	return found.exitCode(), errors.Join(err, c.traces.save(con, firstTrace(result)), c.saveCoverage(con, model, result))
+	return found.exitCode(), errors.Join(coverErr, err, c.traces.save(con, firstTrace(result)))
 }
 
 func (c *check) probeOutputs() error {
@@ -124,16 +125,18 @@ func (c *check) saveCoverage(con *console, model *checker.Model, result *checker
 	if err != nil {
 		return err
 	}
-	var summary io.Writer = con.stdout
-	if c.format == jsonFormat {
-		summary = con.stderr
-	}
 	title := "Statements that ran:"
 	if !result.Complete {
 		title = "Statements that ran before the search stopped; more may be reachable:"
 	}
-	if _, err := fmt.Fprintf(summary, "\n%s\n", title); err != nil {
+	var summary strings.Builder
+	if err := cover.WriteSummary(&summary, result.Coverage); err != nil {
 		return err
 	}
-	return cover.WriteSummary(summary, result.Coverage)
+	if c.format == jsonFormat {
+		con.notef("%s\n%s", title, &summary)
+	} else {
+		con.printf("%s\n%s\n", title, &summary)
+	}
+	return nil
 }

@@ -81,7 +81,7 @@ func (c *comparison) parseSweep(text string) error {
 }
 
 func (c *comparison) run(ctx context.Context, con *console, args []string) (exitCode, error) {
-	if err := errors.Join(wantArgs(args, "MODEL"), c.checkSweep()); err != nil {
+	if err := errors.Join(wantModel(args), c.checkSweep()); err != nil {
 		return exitBadInput, err
 	}
 	if err := prepareTraceDir(c.traceDir); err != nil {

@@ -157,6 +157,14 @@ func searchFlags(flags *pflag.FlagSet, options *checker.Options, timeout *time.D
 	durationFlag(flags, timeout, "timeout", "cut a search short after this long, such as 10m")
 }
 
+// wantModel refuses all but one argument.
+func wantModel(args []string) error {
+	if len(args) == 0 {
+		return usagef("MODEL is missing; give a .go file, a folder such as \".\", or one of %s", strings.Join(checker.Builtins(), ", "))
+	}
+	return wantArgs(args, "MODEL")
+}
+
 // withTimeout is context.WithTimeout, where 0 means no limit.
 func withTimeout(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
 	if timeout == 0 {

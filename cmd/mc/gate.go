@@ -140,6 +140,9 @@ func (g *gateRun) search(ctx context.Context, con *console, opened *gate.Gate) (
 	var failures []error
 	indexes := run.Indexes()
 	for n, index := range indexes {
+		if con.stdout.err != nil && !g.update && g.traceDir == "" {
+			break // nobody would learn the rest
+		}
 		label := fmt.Sprintf("[%d/%d] %s", n+1, len(indexes), opened.Name(index))
 		g.options.Search.Progress = func(at checker.Progress) { progress.searchOf(label, at) }
 		begun := ctx.Err() == nil

@@ -80,7 +80,9 @@ var builtInDocs = map[string]string{
 var packageClause = regexp.MustCompile(`^Package \S+ (?:is )?`)
 
 // packageSummary drops the "Package name" that Go's comments start with.
-func packageSummary(doc string) string { return words.Capitalize(packageClause.ReplaceAllString(doc, "")) }
+func packageSummary(doc string) string {
+	return words.Capitalize(packageClause.ReplaceAllString(doc, ""))
+}
 
 func printDescription(con *console, model *checker.Description) {
 	con.printf("%s\n", con.paint(bold, words.OneLine(model.Name)))

@@ -29,6 +29,8 @@ const (
 )
 
 func main() {
+	// A closed pipe is a failed write, not a death: files are still to be saved.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	os.Exit(int(run(interruptible(), newConsole(os.Stdin, os.Stdout, os.Stderr), os.Args[1:])))
 }
 
@@ -62,6 +64,9 @@ func run(ctx context.Context, con *console, args []string) (code exitCode) {
 		}
 	}()
 	code, err := dispatch(ctx, con, args)
+	if errors.Is(con.stdout.err, syscall.EPIPE) {
+		return exitBadInput // as after "| head", which needs no message
+	}
 	if con.stdout.err != nil {
 		err = fmt.Errorf("cannot write to standard output: %w", con.stdout.err)
 	}

@@ -117,7 +117,8 @@ func TestCheckOutputsAgree(t *testing.T) {
 				file := filepath.Join(t.TempDir(), "trace"+suffix)
 				code, _, _ = runMC(t, e.checkArgs("--trace", file)...)
 				text, _ := os.ReadFile(file)
-				if wanted := e.code == exitFail && e.variant != "unreached"; code != e.code || bytes.Contains(text, []byte(e.mention)) != wanted && e.mention != "" || (text != nil) != wanted {
+				hasRun := e.code == exitFail && e.variant != "unreached"
+				if code != e.code || (text != nil) != hasRun || hasRun && !bytes.Contains(text, []byte(e.mention)) {
 					t.Errorf("%s: exit %d, want %d; wrote %.200q", suffix, code, e.code, text)
 				}
 			}
@@ -145,7 +146,8 @@ func readTally(t *testing.T, format report.Format, text string) tally {
 	t.Helper()
 	switch format {
 	case report.JSON:
-		return tally{countLines(text, `^      "outcome": "passed"`), len(decodeJSON[struct{ Checks []struct{} }](t, text).Checks) - countLines(text, `^      "outcome": "passed"`)}
+		passed := countLines(text, `^      "outcome": "passed"`)
+		return tally{passed, len(decodeJSON[struct{ Checks []struct{} }](t, text).Checks) - passed}
 	case report.JUnit:
 		var suites struct {
 			Tests    int `xml:"tests,attr"`

@@ -171,12 +171,7 @@ func (r *replay) configFor(model *checker.Model, saved *traces.Trace) checker.Co
 // withoutDefaults shortens the command that is suggested.
 func withoutDefaults(model *checker.Model, on target.Target) target.Target {
 	if description, err := model.Describe(on.Config); err == nil {
-		on.Params = map[string]string{}
-		for _, param := range description.Params {
-			if param.Value != param.Default {
-				on.Params[param.Name] = param.Value
-			}
-		}
+		on.Params = target.Changed(description.Params)
 	}
 	return on
 }

@@ -54,7 +54,7 @@ type simulate struct {
 }
 
 func (s *simulate) run(ctx context.Context, con *console, args []string) (exitCode, error) {
-	if err := wantArgs(args, "MODEL"); err != nil {
+	if err := wantModel(args); err != nil {
 		return exitBadInput, err
 	}
 	if err := s.traces.probe(); err != nil {

@@ -41,6 +41,22 @@ func TestColourOnlyOnATerminal(t *testing.T) {
 	}
 }
 
+func TestClosedPipeCostsNoFile(t *testing.T) {
+	inModels(t)
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	_ = reader.Close()
+	defer func() { _ = writer.Close() }()
+	cmd := exec.Command("mc", "check", "handoff.go", "--trace", "bug.svg")
+	cmd.Stdout = writer
+	_ = cmd.Run()
+	if _, err := os.Stat("bug.svg"); err != nil || cmd.ProcessState.ExitCode() != 2 {
+		t.Errorf("%v, %v", cmd.ProcessState, err)
+	}
+}
+
 func TestSignalEndsASearchWithItsCounts(t *testing.T) {
 	inModels(t)
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {

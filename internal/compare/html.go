@@ -14,7 +14,8 @@ import (
 var pageSource string
 
 type page struct {
-	Title      string
+	Model      string
+	Settings   string
 	Variants   []string
 	Rows       []row
 	Notes      []string
@@ -29,7 +30,7 @@ type violation struct {
 // WriteHTML writes a page for the folder linkBase. It holds each counterexample
 // as text, and links to those that SaveTraces has saved.
 func (t *Table) WriteHTML(w io.Writer, linkBase string) error {
-	p := page{Title: t.title(), Rows: t.rows(linkBase), Notes: t.notes()}
+	p := page{Model: t.Model, Settings: t.settings(), Rows: t.rows(linkBase), Notes: t.notes()}
 	for c, variant := range t.Variants {
 		p.Variants = append(p.Variants, variant.heading())
 		for r, property := range t.Properties {

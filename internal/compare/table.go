@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/mc/mc/checker"
 	"github.com/mc/mc/internal/atomicfile"
@@ -82,17 +83,21 @@ func cellID(column, row int) string { return fmt.Sprintf("%d-%d", column+1, row+
 
 // title gives "launcher (subs=1..4 stop=0)".
 func (t *Table) title() string {
-	var settings string
+	if settings := t.settings(); settings != "" {
+		return t.Model + " (" + settings + ")"
+	}
+	return t.Model
+}
+
+func (t *Table) settings() string {
+	var settings []string
 	if t.Sweep != nil {
-		settings = " " + t.Sweep.String()
+		settings = append(settings, t.Sweep.String())
 	}
 	for _, param := range t.Params {
-		settings += " " + target.Setting(param.Name, param.Value)
+		settings = append(settings, target.Setting(param.Name, param.Value))
 	}
-	if settings == "" {
-		return t.Model
-	}
-	return t.Model + " (" + settings[1:] + ")"
+	return strings.Join(settings, " ")
 }
 
 func (v *Variant) heading() string {

@@ -119,6 +119,17 @@ func TestRefusalsNameTheirLine(t *testing.T) {
 	}
 }
 
+func TestNamesAreShortAndDistinct(t *testing.T) {
+	const another = "\n[[check]]\nmodel = 'counter.go'\n"
+	g := mustLoad(t, head+another+"name = 'counter.go (2)'"+another+another+"params.limit = 3"+
+		another+"params = { limit = 3, bound = 9, idle = false, label = 'a b' }")
+	for i, want := range []string{"counter.go", "counter.go (2)", "counter.go (3)", "counter.go limit=3", "counter.go bound=9"} {
+		if got := g.Name(i); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestEveryProblemIsToldAtOnce(t *testing.T) {
 	_, err := load(head + "expect.a = 'holds'\n[[check]]\nmodel = 'counter.go'\nvariant = 'b'")
 	if run := gate.Refusal(beside, err); len(run.Checks) != 2 || run.Checks[1].Place.Line != 7 || run.Outcome != report.Broken {

@@ -22,7 +22,8 @@ type Gate struct {
 
 type loadedCheck struct {
 	*Check
-	// target refers to the model from the working directory.
+	name string
+	// target is the check as a user would type it in the working directory.
 	target      target.Target
 	model       *checker.Model
 	description *checker.Description
@@ -48,17 +49,28 @@ func (f *File) Load() (*Gate, error) {
 	if l.any() {
 		return nil, l.err()
 	}
+	g.nameChecks()
 	return g, nil
 }
 
-// Name is how reports refer to the check with this index.
-func (g *Gate) Name(index int) string {
-	c := g.loaded[index]
-	model := c.Model
-	if filepath.Clean(model) == "." {
-		model = c.description.Name
+// Name is how reports refer to the check with this index. No two are alike.
+func (g *Gate) Name(index int) string { return g.loaded[index].name }
+
+func (g *Gate) nameChecks() {
+	uses := map[string]int{}
+	for i := range g.loaded {
+		c := &g.loaded[i]
+		shown := target.Target{Ref: c.Model, Config: c.target.Config}
+		if filepath.Clean(c.Model) == "." {
+			shown.Ref = c.description.Name
+		}
+		base := cmp.Or(c.Name, shown.String())
+		for c.name = base; uses[c.name] > 0; {
+			uses[base]++
+			c.name = fmt.Sprintf("%s (%d)", base, uses[base])
+		}
+		uses[c.name] = 1
 	}
-	return cmp.Or(c.Name, target.Target{Ref: model, Config: c.Config}.String())
 }
 
 type loader struct {
@@ -84,6 +96,10 @@ func (l *loader) load(check *Check) loadedCheck {
 	if c.description, err = model.Describe(check.Config); err != nil {
 		l.add(c.blame(err), "%v", err)
 		return c
+	}
+	// An update writes out every parameter, and most of those say nothing.
+	if len(check.Params) == len(c.description.Params) {
+		c.target.Params = target.Changed(c.description.Params)
 	}
 	l.checkPropertyNames(c)
 	return c

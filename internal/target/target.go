@@ -63,6 +63,17 @@ func Setting(name, value string) string {
 	return name + "=" + value
 }
 
+// Changed returns the parameters that do not have their default values.
+func Changed(params []checker.Param) map[string]string {
+	changed := map[string]string{}
+	for _, param := range params {
+		if param.Value != param.Default {
+			changed[param.Name] = param.Value
+		}
+	}
+	return changed
+}
+
 // Params holds parameters as JSON numbers, booleans and strings.
 type Params map[string]json.RawMessage
 

@@ -46,14 +46,10 @@ func rowsOf(model string, checks []gate.Check) []row {
 // size leaves out the defaults, all of which mc gate --update writes into the file.
 // One default may depend on another parameter. model is nil if it does not load.
 func size(model *checker.Model, config checker.Config) string {
-	params := maps.Clone(config.Params)
+	params := config.Params
 	if model != nil {
 		if description, err := model.Describe(config); err == nil {
-			for _, param := range description.Params {
-				if param.Value == param.Default {
-					delete(params, param.Name)
-				}
-			}
+			params = target.Changed(description.Params)
 		}
 	}
 	if len(params) == 0 {
