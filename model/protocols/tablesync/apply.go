@@ -120,7 +120,7 @@ func (a *applyWorker) process_syncing_tables_for_apply() {
 		case !rstate.syncdone:
 			a.attendTo(relid)
 		case a.lsn >= rstate.lsn:
-			a.tableStates[relid] = tableState{}
+			a.tableStates[relid], a.startedLately[relid] = tableState{}, false
 			a.lockSubscription()
 			if applyDropsOrigin {
 				a.replorigin_drop_by_name(relid)

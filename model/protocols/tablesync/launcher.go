@@ -24,7 +24,7 @@ var (
 
 	apply, user *pg.Proc
 	// sync holds, by table, the process that runs its workers. resync runs one that
-	// is launched while the last is still exiting.
+	// is launched after a crash, while the last is still exiting.
 	sync, resync []*pg.Proc
 )
 
@@ -99,7 +99,10 @@ func logicalrep_worker_stop(w *LogicalRepWorker) {
 
 //mc:mirrors launcher.c:logicalrep_worker_onexit
 func (w *LogicalRepWorker) logicalrep_worker_onexit() {
-	*w = LogicalRepWorker{}
+	model.Atomic(func() {
+		*w = LogicalRepWorker{}
+		observeExit()
+	})
 	model.Note("frees its worker slot")
 }
 

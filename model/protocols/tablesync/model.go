@@ -113,7 +113,7 @@ func declareProcesses() {
 		}
 	})
 	sync = declareSyncProcesses("sync")
-	if syncCrashes > 0 || applyCrashes > 0 || stopsWorkers() {
+	if syncCrashes > 0 || applyCrashes > 0 {
 		resync = declareSyncProcesses("resync")
 	}
 	if txns > 0 {

@@ -26,6 +26,12 @@ func (tx *transaction) replorigin_create(relid int) {
 	model.Note("has created table %d's origin", relid)
 }
 
+// replorigin_session_reset is one step because nothing can fail between the release
+// and the broadcast.
+//
+//mc:mirrors origin.c:replorigin_session_reset
+func replorigin_session_reset() { model.Atomic(pg.ReploriginSessionReset) }
+
 // replorigin_drop_by_name drops a table's origin, if there is one.
 //
 //mc:mirrors origin.c:replorigin_drop_by_name
@@ -70,14 +76,13 @@ func replorigin_state_clear(relid int) {
 	busy := false
 	model.Atomic(func() {
 		if busy = memory.Busy(); busy {
-			originWaiters++
+			originWaiters[relid] = pg.MyProc()
 			model.Note("must wait for %v to release table %d's origin", memory.AcquiredBy().ID, relid)
 		} else {
 			erase()
 		}
 	})
 	if busy {
-		defer model.Atomic(func() { originWaiters-- })
 		erase()
 	}
 }

@@ -11,8 +11,9 @@ import (
 // Only the properties read these.
 var (
 	deadlockReported bool
-	originWaiters    int
 	commandRunning   bool
+	// originWaiters holds, by table, the process that waits for its origin's release.
+	originWaiters []*pg.Proc
 	// everReported tells, by table, whether the monitoring query has been true of its row.
 	everReported []bool
 
@@ -20,10 +21,11 @@ var (
 )
 
 func declareProperties() {
+	originWaiters = make([]*pg.Proc, tables)
 	everReported = make([]bool, tables)
 
 	properties.AtRest("no-deadlock", func() bool {
-		return !deadlockReported && originWaiters == 0 && !someoneWaitsForLock()
+		return !deadlockReported && !someoneWaitsForLock() && everyTable(func(relid int) bool { return originWaiters[relid] == nil })
 	})
 	model.Describe("no-deadlock", "no wait for a lock or an origin is left for a timeout or the deadlock detector to end")
 	properties.NeverStuck("never-stuck")
@@ -101,7 +103,14 @@ func observeRow(relid int, row SubscriptionRelState) {
 	everReported[relid] = row.state != UNKNOWN && (everReported[relid] || reported(row))
 }
 
+func observeExit() {
+	if relid := slices.Index(originWaiters, pg.MyProc()); relid >= 0 {
+		originWaiters[relid] = nil
+	}
+}
+
 func observeErase(relid int) {
+	originWaiters[relid] = nil
 	state := catalog[relid].state
 	unneeded := pg.MyProc() == user || state == UNKNOWN || state > FINISHEDCOPY
 	dropUnused(unneeded && !origins[relid].memory.Busy())

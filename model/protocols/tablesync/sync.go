@@ -147,7 +147,7 @@ func (w *syncWorker) process_syncing_tables_for_sync() {
 		ReplicationSlotDropAtPubNode(w.relid, false)
 		w.CommitTransactionCommand()
 		if syncDropsOrigin {
-			pg.ReploriginSessionReset()
+			replorigin_session_reset()
 			w.replorigin_drop_by_name(w.relid)
 		}
 	}
@@ -160,7 +160,7 @@ func (w *syncWorker) cleanUp(lsn int, hasOrigin bool) {
 	w.UpdateSubscriptionRelState(w.relid, finalState, lsn, false)
 	ReplicationSlotDropAtPubNode(w.relid, true)
 	if hasOrigin {
-		pg.ReploriginSessionReset()
+		replorigin_session_reset()
 	}
 	w.replorigin_drop_by_name(w.relid)
 }
