@@ -6,87 +6,100 @@ package intrinsic
 
 const compiled = "a model is run by mc, not by the Go toolchain: use mc check"
 
+// refuse panics, in a way that does not make linters take the code after every
+// call in a model for dead.
+func refuse() {
+	if len(compiled) > 0 {
+		panic(compiled)
+	}
+}
+
+func result[T any]() (zero T) {
+	refuse()
+	return zero
+}
+
 // Variant declares the variants and returns the chosen one.
-func Variant([]string) string { panic(compiled) }
+func Variant([]string) string { return result[string]() }
 
 // Int declares an integer parameter from its name, default and description.
-func Int(string, int, string) int { panic(compiled) }
+func Int(string, int, string) int { return result[int]() }
 
 // Bool declares a boolean parameter.
-func Bool(string, bool, string) bool { panic(compiled) }
+func Bool(string, bool, string) bool { return result[bool]() }
 
 // String declares a string parameter.
-func String(string, string, string) string { panic(compiled) }
+func String(string, string, string) string { return result[string]() }
 
 // Describe documents a variant or a property.
-func Describe(string, string) { panic(compiled) }
+func Describe(string, string) { refuse() }
 
 // Require refuses the parameters.
-func Require(bool, string) { panic(compiled) }
+func Require(bool, string) { refuse() }
 
 // Process declares a process and returns its number.
-func Process(string, func()) int { panic(compiled) }
+func Process(string, func()) int { return result[int]() }
 
 // Property declares a property from its kind, name, condition and trigger, and
 // returns its number.
-func Property(string, string, func() bool, func() bool) int { panic(compiled) }
+func Property(string, string, func() bool, func() bool) int { return result[int]() }
 
 // Self returns the running process.
-func Self() int { panic(compiled) }
+func Self() int { return result[int]() }
 
 // Restart puts another process back at its start.
-func Restart(int) { panic(compiled) }
+func Restart(int) { refuse() }
 
 // Interrupt makes another process panic.
-func Interrupt(int, any) { panic(compiled) }
+func Interrupt(int, any) { refuse() }
 
 // Atomic makes the rest of the calling function one step.
-func Atomic() { panic(compiled) }
+func Atomic() { refuse() }
 
 // Wait is Atomic for a wait's condition, which may not write or wait.
-func Wait() { panic(compiled) }
+func Wait() { refuse() }
 
 // Block abandons the step: the process is blocked.
-func Block() { panic(compiled) }
+func Block() { refuse() }
 
 // Idle abandons the step: the process is asleep.
-func Idle() { panic(compiled) }
+func Idle() { refuse() }
 
 // Timer marks the step as a fallback timer firing.
-func Timer() { panic(compiled) }
+func Timer() { refuse() }
 
 // Maybe marks the step as optional.
-func Maybe() { panic(compiled) }
+func Maybe() { refuse() }
 
 // Fairly marks the step as strongly fair.
-func Fairly() { panic(compiled) }
+func Fairly() { refuse() }
 
 // Choose branches the step.
-func Choose(int) int { panic(compiled) }
+func Choose(int) int { return result[int]() }
 
 // Assert ends the run unless its condition holds.
-func Assert(bool, string) { panic(compiled) }
+func Assert(bool, string) { refuse() }
 
 // Check violates the numbered property unless its condition holds.
-func Check(int, bool) { panic(compiled) }
+func Check(int, bool) { refuse() }
 
 // Count labels the step with an event.
-func Count(string) { panic(compiled) }
+func Count(string) { refuse() }
 
 // Note adds a sentence to the step.
-func Note(string) { panic(compiled) }
+func Note(string) { refuse() }
 
 // Log adds a server log line to the step.
-func Log(string) { panic(compiled) }
+func Log(string) { refuse() }
 
 // Narrate calls a function only for a trace.
-func Narrate(func()) { panic(compiled) }
+func Narrate(func()) { refuse() }
 
 // Waiting attaches an explanation to the function that called the caller.
-func Waiting(func()) { panic(compiled) }
+func Waiting(func()) { refuse() }
 
 // WaitsFor gives an explanation's text, and whether a deadlock detector sees it.
-func WaitsFor(string, bool) { panic(compiled) }
+func WaitsFor(string, bool) { refuse() }
 
 // WaitsOn adds a process to an explanation.
-func WaitsOn(int) { panic(compiled) }
+func WaitsOn(int) { refuse() }
