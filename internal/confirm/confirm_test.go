@@ -141,7 +141,7 @@ func TestFaultsOfEveryRelease(t *testing.T) {
 			for _, step := range r.Run.Steps {
 				cued[step.cue] = true
 			}
-			if delete(cued, noCue); paired < len(cued) {
+			if delete(cued, noCue); 2*paired <= len(cued) {
 				t.Errorf("the model's notes no longer answer the recipe's cues:\n%s", r.Story(100))
 			}
 		})

@@ -1,29 +1,31 @@
 package confirm
 
-// A cue is a regular expression that finds a step of the model's counterexample,
-// written as "process function: note".
+// A cue is a regular expression that finds a step of the model's counterexample by
+// its note. It only lines up the two columns of the output.
 type cue string
 
 const (
-	noCue  cue = ""
-	cueEnd cue = "end"
+	noCue cue = ""
+	// cueEnd is the counterexample's last step.
+	cueEnd cue = "$"
 
-	cueEnable cue = `a`
-	cueLaunch cue = `a`
-	cueAttach cue = `a`
+	cueEnable cue = `commits subscription`
+	cueLaunch cue = `asks the postmaster`
+	cueAttach cue = `attaches to`
 
-	cueStream     cue = `a`
-	cueStreamLock cue = `a`
-	cueSecond     cue = `a`
-	cueSpool      cue = `a`
-	cueDeadlock   cue = `a`
-	cuePrepare    cue = `a`
-	cueAbort      cue = `a`
+	cueStream     cue = `receives k1`
+	cueStreamLock cue = `takes the key`
+	cueSecond     cue = `receives n?k2|receives STREAM START of transaction 2|finds the key taken`
+	cueSpool      cue = `gives up sending`
+	cueDeadlock   cue = `deadlock detected`
+	cuePrepare    cue = `prepares transaction`
+	cueAbort      cue = `receives a2`
 
-	cueSyncLaunch cue = `a`
-	cueSyncWait   cue = `a`
-	cueCatchup    cue = `a`
-	cueSyncExit   cue = `a`
-	cueApplyCrash cue = `a`
-	cueSkip       cue = `a`
+	cueSyncLaunch   cue = `launches`
+	cueSyncWait     cue = `enters SYNCWAIT`
+	cueCatchup      cue = `sets CATCHUP|to catch up`
+	cueSyncExit     cue = `commits SYNCDONE`
+	cueApplyCrash   cue = `fails`
+	cueApplyRestart cue = `apply: starts`
+	cueSkip         cue = `skips transaction`
 )

@@ -85,7 +85,7 @@ func syncLostRows(t *trial) finding {
 			apply = t.applyWorker("s")
 			return apply != old && (t.waitsIn(apply, applyIdle) || t.waitsIn(apply, handoverWait))
 		})
-		t.did(cueApplyCrash, "its successor (PID %d) is running", apply)
+		t.did(cueApplyRestart, "its successor (PID %d) is running", apply)
 	}
 	for key := 1; key <= rows; key++ {
 		t.exec(t.pub, fmt.Sprintf("INSERT INTO t VALUES (%d)", key))

@@ -65,8 +65,8 @@ var scenarios = []*Scenario{
 	},
 	{
 		Name: "prepared-hang", Doc: "parallel apply hangs, undetected, on a key that a prepared transaction holds",
-		model: "parallel-apply", variant: "shipped", params: map[string]string{"log": "k1 p1 k2 a2 cp1"}, story: "detected",
-		rivals: []string{"shipped"}, property: "detected",
+		model: "parallel-apply", variant: "shipped", params: map[string]string{"queue-cap": "4", "log": "k1 p1 k2 a2 cp1"}, story: "detected",
+		rivals: []string{"shipped", "abort-cancels"}, property: "detected",
 		recipe: preparedHang, control: serialControl,
 	},
 	{
@@ -79,7 +79,7 @@ var scenarios = []*Scenario{
 	{
 		Name: "sync-lost-rows", Doc: "rows are lost when the apply worker restarts during a table's catch-up",
 		model: "tablesync", variant: "per-origin-lock", params: map[string]string{"tables": "1", "workers": "1", "txns": "1", "apply-crashes": "1"}, story: "exactly-once",
-		rivals: []string{"per-origin-lock", "pre-syncdone", "apply-only"}, property: "exactly-once",
+		rivals: []string{"per-origin-lock", "resume-catchup"}, property: "exactly-once",
 		recipe: syncLostRows, racy: true,
 		control: "the apply worker is not terminated",
 	},

@@ -62,7 +62,7 @@ func sideBySide(trace *traces.Trace, steps []Step) (rows []row) {
 	if trace != nil {
 		for _, step := range trace.Steps {
 			if step.Note != "" {
-				told = append(told, step.Process+" "+step.Note)
+				told = append(told, step.Process+": "+step.Note)
 			}
 		}
 	}

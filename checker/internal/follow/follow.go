@@ -141,6 +141,7 @@ func Run(ctx context.Context, config Config) (*Result, error) {
 		if result, err := f.search(ctx); !errors.Is(err, errNewVariable) {
 			return result, err
 		}
+		m.discoverFrom(f.state)
 	}
 }
 

@@ -3,9 +3,11 @@ package follow
 import (
 	"encoding/binary"
 	"errors"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/walk"
 )
 
 // A state holds a code for each slot that can change; 0 is its first value.
@@ -100,6 +102,31 @@ func (m *memo) Slot(slot int) string {
 		m.read = append(m.read, index)
 	}
 	return m.values[index][m.current[index]]
+}
+
+// discoverFrom marks the cells that random runs from a state write: one rare path
+// tends to lead to others, and each would mean a fresh start. walk.Discover cannot
+// read a narrating machine's states.
+func (m *memo) discoverFrom(s state) {
+	const runs, runLength = 12, 40
+	var slots []interp.Write
+	for slot, index := range m.indexes {
+		slots = append(slots, interp.Write{Slot: slot, Value: m.values[index][s[index]]})
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range runs {
+		run := walk.From(m.sys, m.machine, m.sys.NewPlain(slots))
+		for range runLength {
+			run.MarkWritten(m.variable)
+			moves := run.Moves(nil)
+			if len(moves) == 0 {
+				break
+			}
+			if outcome := run.Take(moves[random.IntN(len(moves))]); outcome == nil || outcome.Status == interp.Failed || outcome.Endless != nil {
+				break
+			}
+		}
+	}
 }
 
 // leaf finds a state's leaf, and has learn fill in a new one.
