@@ -10,7 +10,7 @@ func Model() {
 	variant := model.Variant("leader-only", "both-write", "refcount")
 	o := pg.NewOrigin("pg_1")
 	o.Sharing = map[string]pg.Sharing{"leader-only": pg.LeaderOnly, "both-write": pg.BothWrite, "refcount": pg.Refcount}[variant]
-	joined, dropped := false, false
+	var ready, joined, dropped bool
 	refused := func(f func()) { model.Assert(pg.PG_TRY(f) != nil, "not refused") }
 
 	leader := pg.Process("leader", func() {
@@ -19,12 +19,13 @@ func Model() {
 		pg.ReploriginSessionSetup(o, nil)
 		refused(func() { pg.ReploriginSessionSetup(o, nil) })
 		pg.ReploriginSessionAdvance(3)
-		model.Assert(pg.ReploriginSessionGetProgress() == 5 || dropped, "moved back")
+		model.Assert(pg.ReploriginSessionGetProgress() == 5, "moved back")
+		ready = true
 		model.Await(func() bool { return joined })
 		pg.ProcExit()
 	})
 	worker := pg.Process("worker", func() {
-		model.Await(o.Busy)
+		model.Await(func() bool { return ready })
 		refused(func() { pg.ReploriginSessionSetup(o, nil) })
 		refused(func() { pg.ReploriginAdvance(o, 0) })
 		refused(func() { pg.ReploriginStateClear(o, true, nil) })
