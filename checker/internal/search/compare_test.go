@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"sync"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -30,13 +31,23 @@ func compileRef(ref string) (*code.Program, error) {
 	return compile.Compile(loaded)
 }
 
+var (
+	compiling sync.Mutex
+	programs  = map[string]*code.Program{}
+)
+
 func setUp(t testing.TB, ref, variant string, params map[string]string) *interp.System {
 	t.Helper()
-	program, err := compileRef(ref)
-	if err != nil {
-		t.Fatal(err)
+	compiling.Lock()
+	defer compiling.Unlock()
+	if programs[ref] == nil {
+		program, err := compileRef(ref)
+		if err != nil {
+			t.Fatal(err)
+		}
+		programs[ref] = program
 	}
-	sys, err := interp.SetUp(program, variant, params)
+	sys, err := interp.SetUp(programs[ref], variant, params)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -98,8 +98,12 @@ func (g *generator) pick(options ...string) string { return options[g.below(len(
 func (g *generator) model() string {
 	g.processes = 2 + g.below(5)/3
 	text := "w := &world{}\ncheck := properties.Assertion(\"check\")\n_ = check\n"
+	race := g.below(5 * len(nearMisses))
 	for g.self = range g.processes {
 		body := g.block(1+g.below(4), 2, "")
+		if race < len(nearMisses) && g.self < 2 {
+			body = g.block(g.below(2), 1, "") + nearMisses[race][g.self] + "\n"
+		}
 		switch g.below(8) {
 		case 0, 1:
 			body = "for {\n" + body + g.pick(g.wait(), g.assignment("")) + "\n}\n"
@@ -164,18 +168,13 @@ func (g *generator) wait() string {
 	return g.pick("model.Await", "model.Sleep", "model.Sleep", "model.Nap") + condition
 }
 
-// nearMiss returns one half of a race that shows only in the middle of a run of
-// steps that otherwise look mergeable.
-func (g *generator) nearMiss(other int) string {
-	own := fmt.Sprintf("w.own[%d]", g.self)
-	return g.pick(
-		"check("+own+" != 2)\n"+own+" = 2\n"+own+" = 0",
-		fmt.Sprintf("model.Restart(%d)", other),
-		"w.y = 0\nw.y = 2\nw.y = 0",
-		"model.Sleep(func() bool { return w.y == 2 })\ncheck(false)",
-		"w.lock()\ncheck(w.guarded != 2)\nw.guarded = 2\nw.guarded = 0\nw.locked = false",
-		"w.locked = false\nw.lock()\ncheck(w.guarded != 2)\nw.locked = false",
-	)
+// nearMisses are races between two processes that show only in the middle of a run
+// of steps that otherwise look mergeable. Chance alone makes them too seldom.
+var nearMisses = [][2]string{
+	{"check(w.own[0] != 2)\nw.own[0] = 2\nw.own[0] = 0", "model.Restart(0)"},
+	{"w.y = 0\nw.y = 2\nw.y = 0", "model.Sleep(func() bool { return w.y == 2 })\ncheck(false)"},
+	{"w.lock()\nw.guarded = 2\nw.guarded = 0\nw.locked = false", "w.locked = false\nw.lock()\ncheck(w.guarded != 2)"},
+	{"w.x = 0\nw.x = 2\nw.x = 0", "w.own[1] = 1\nw.own[1] = 0\ncheck(w.x != 2)"},
 }
 
 func (g *generator) block(statements, depth int, guarded string) (text string) {
@@ -189,10 +188,8 @@ func (g *generator) statement(depth int, guarded string) string {
 	inner := func(guarded string) string { return g.block(1+g.below(3), depth-1, guarded) }
 	other := (g.self + 1 + g.below(g.processes-1)) % g.processes
 	switch n := g.below(40); {
-	case n < 7:
-		return g.assignment(guarded)
 	case n < 10:
-		return g.nearMiss(other)
+		return g.assignment(guarded)
 	case n < 12:
 		return "r = " + g.variable(guarded)
 	case n < 15:

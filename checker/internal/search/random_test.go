@@ -3,6 +3,7 @@ package search_test
 import (
 	"flag"
 	"fmt"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -45,14 +46,14 @@ func eachSeeded(t *testing.T, from, to int, visit func(seed int, ref *reference)
 	}
 }
 
-// reductions returns the reduced searches to try: of all properties and of each
-// alone, since each hides different steps, and with a plan made from too little.
+// reductions returns the reduced searches to try: of all the properties, and of a
+// few, which leave more to merge, with a plan made from too little.
 func reductions(sys *interp.System, seed int) []search.Config {
 	all := everything(sys)
 	all.Reduce = true
 	one := all
 	assertions := len(sys.Properties) - 2
-	one.Properties, one.Walks = []int{seed % assertions, assertions, assertions + 1}, []int{0, 4, 12, 40}[seed%4]
+	one.Properties, one.Walks = slices.Compact([]int{0, seed % assertions, assertions, assertions + 1}), []int{2, 4, 12, 40}[seed/4%4]
 	return []search.Config{all, one}
 }
 

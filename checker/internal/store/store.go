@@ -169,7 +169,7 @@ func (s *Store) affords(slots uint64) bool {
 	if s.keyed() {
 		width = 8
 	}
-	return s.Affords == nil || s.Affords(int64(slots-s.slots)*width)
+	return s.Affords == nil || slots < 1<<16 || s.Affords(int64(slots-s.slots)*width)
 }
 
 // Recode rewrites every state to a new number of words. recode is called concurrently.

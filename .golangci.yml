@@ -1,0 +1,19 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - copyloopvar
+    - errorlint
+    - nilerr
+    - unconvert
+    - wastedassign
+  exclusions:
+    rules:
+      # Models keep PostgreSQL's names, such as LW_SHARED and logicalrep_worker_launch.
+      - path: ^model/
+        text: "ST1003"
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,114 @@
+package search_test
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/store"
+)
+
+const root = "../../../"
+
+// sized is a model with its variant and parameters.
+type sized struct{ ref, variant, params string }
+
+func (s sized) setUp(t testing.TB) *interp.System {
+	t.Helper()
+	params := map[string]string{}
+	for pair := range strings.SplitSeq(s.params, ",") {
+		if name, value, ok := strings.Cut(pair, "="); ok {
+			params[name] = value
+		}
+	}
+	return setUp(t, s.ref, s.variant, params)
+}
+
+var (
+	filter   = sized{root + "bench/models/filter", "", "n=3"}
+	launcher = sized{"launcher", "original", "subs=2"}
+)
+
+func testModels(t *testing.T) []sized {
+	t.Helper()
+	list := []sized{
+		filter, launcher,
+		{root + "bench/models/philosophers", "", "n=5"},
+		{root + "bench/models/launcher-locks", "original", "subs=1,monitors=1"},
+		{"launcher", "no-generation", "subs=1,stop=1"},
+		{"origin", "leader-only", "exits=1"},
+		{"parallel-apply", "shipped", "workers=1,log=k1 nk2 c1"},
+		{"tablesync", "per-origin-lock", "tables=1,workers=1,txns=0"},
+		{"worker-reuse", "pool", "tables=1,workers=1"},
+	}
+	for _, pattern := range []string{"examples/*/model.go", "checker/testdata/language/*.go", "checker/testdata/identity/*.go"} {
+		files, err := filepath.Glob(root + pattern)
+		if err != nil || len(files) == 0 {
+			t.Fatalf("no models match %s: %v", pattern, err)
+		}
+		for _, file := range files {
+			variants := setUp(t, file, "", nil).Variants
+			for _, variant := range append(variants, "")[:max(1, len(variants))] {
+				list = append(list, sized{ref: file, variant: variant})
+			}
+		}
+	}
+	return list
+}
+
+func TestEveryTestModelAgreesWithTheReference(t *testing.T) {
+	t.Parallel()
+	models := testModels(t)
+	if testing.Short() {
+		models = models[:3]
+	}
+	for _, model := range models {
+		sys := model.setUp(t)
+		ref, err := explore(sys, 50_000)
+		if ref == nil {
+			t.Fatalf("%v: the reference explorer gives up: %v", model, err)
+		}
+		for _, reduce := range []bool{false, true} {
+			config := everything(sys)
+			config.Reduce, config.Workers = reduce, 2
+			if _, err := agrees(ref, config); err != nil {
+				t.Errorf("%v, reduce=%v: %v", model, reduce, err)
+			}
+		}
+	}
+}
+
+func TestThreadsStoresAndCollisionsChangeNothing(t *testing.T) {
+	t.Parallel()
+	// The first is wide enough for several threads to share its levels.
+	for _, model := range []sized{{"launcher", "original", "subs=2,exit=1"}, {root + "bench/models/philosophers", "", "n=9"}} {
+		for _, reduce := range []bool{false, true} {
+			base := everything(model.setUp(t))
+			base.Reduce = reduce
+			want := run(t, base)
+			threads, compact := base, base
+			threads.Workers, compact.Workers, compact.Store = 5, 2, store.Compact
+			sameResult(t, "using 5 threads", want, run(t, threads))
+			sameResult(t, "the compact store", want, run(t, compact))
+		}
+	}
+	for _, model := range []sized{filter, launcher} {
+		config := everything(model.setUp(t))
+		want := run(t, config)
+		config.HashBits = 8
+		sameResult(t, "cutting the hash to 8 bits", want, run(t, config))
+	}
+}
+
+func TestFingerprintsAreReallyTrusted(t *testing.T) {
+	t.Parallel()
+	config := everything(filter.setUp(t))
+	want := run(t, config)
+	config.Store = store.Fingerprint
+	sameResult(t, "the fingerprint store", want, run(t, config))
+	config.HashBits = 8
+	if got := run(t, config); got.States > 256 {
+		t.Errorf("8-bit fingerprints told %d states apart", got.States)
+	}
+}
