@@ -70,6 +70,7 @@ func (la *leader) walrcv_receive() (event message) {
 			model.Note("reaches the end of the log")
 			publisher.drained = true
 			observeEndOfLog()
+			observeLeftovers(la)
 			return
 		}
 		model.Note("receives %s from the publisher", spell(event))

@@ -6,7 +6,7 @@ import (
 	"github.com/mc/mc/properties"
 )
 
-var order, once, noError func(ok bool)
+var order, once, noError, noLeak func(ok bool)
 
 func declareProperties(canSpool bool) {
 	properties.AtRest("detected", allApplied)
@@ -17,6 +17,8 @@ func declareProperties(canSpool bool) {
 	model.Describe("once", "each committed transaction arrives once, with just its changes, in order")
 	noError = properties.Assertion("no-error")
 	model.Describe("no-error", "the only errors are deadlock reports, injected errors, and news of either to the leader")
+	noLeak = properties.Assertion("no-leak")
+	model.Describe("no-leak", "at the end of the log no file, stream lock or hash entry is left over, and at most half the workers are idle")
 	properties.Eventually("progress", allApplied)
 	model.Describe("progress", "in the end the whole log is applied")
 	properties.NoSpin("no-spin")
@@ -33,6 +35,9 @@ func declareProperties(canSpool bool) {
 	})
 	sometimes(len(workers) >= 1 && canSpool, "spools", "a transaction is handed over in a file", func() bool {
 		return workers[0].filesetState == fsSerializeDone
+	})
+	sometimes(len(workers) >= 2 && !design.lazyFree, "keeps-worker", "a worker stays in the pool for reuse", func() bool {
+		return allApplied() && workers[0].launched
 	})
 	canCollide := len(workers) >= 1 && bounds.txns >= 2 && bounds.keys
 	sometimes(canCollide, "waits-for-key", "the leader waits for a worker's uncommitted key", func() bool {
@@ -99,6 +104,28 @@ func observeEndOfLog() {
 			once(false)
 		}
 	}
+}
+
+// observeLeftovers checks all but the workers that the leader has yet to free.
+func observeLeftovers(la *leader) {
+	idle, unfreed := 0, 0
+	for i := range workers {
+		if la.pool[i].inUse {
+			unfreed++
+		} else if workers[i].launched {
+			idle++
+			noLeak(workers[i].pendingStreamCount == 0)
+		}
+	}
+	for xid := 1; xid < len(txns); xid++ {
+		noLeak(!txns[xid].streamLock.HeldBy(leaderProc, pg.AccessExclusiveLock))
+		if la.txnHash[xid] != nil {
+			unfreed--
+		} else {
+			noLeak(txns[xid].file.length == 0)
+		}
+	}
+	noLeak(unfreed == 0 && idle <= len(workers)/2)
 }
 
 // unexpectedError raises an error that nothing should be able to cause.
