@@ -59,28 +59,58 @@ func ConditionVariableCancelSleep() { model.Atomic(MyProc().cancelSleep) }
 //
 //mc:mirrors condition_variable.c:ConditionVariableSignal
 func ConditionVariableSignal(cv *ConditionVariable) {
+	var hold failureHold
 	var p *Proc
-	model.Atomic(func() { p = cv.pop(cv.listed()) })
+	model.Atomic(func() {
+		p = cv.pop(cv.listed())
+		hold.set(p != nil)
+	})
 	if p != nil {
-		SetLatch(&p.Latch)
+		hold.wake(p, false)
 	}
 }
 
 // ConditionVariableBroadcast wakes, one at a time, all who are listed when it begins.
 //
 //mc:mirrors condition_variable.c:ConditionVariableBroadcast
-func ConditionVariableBroadcast(cv *ConditionVariable) {
+func ConditionVariableBroadcast(cv *ConditionVariable) { cv.broadcast(false) }
+
+func (cv *ConditionVariable) broadcast(hold failureHold) {
 	for left := ^procSet(0); left != 0; {
 		var p *Proc
 		model.Atomic(func() {
 			left &= cv.listed()
 			p = cv.pop(left)
+			hold.set(p != nil)
 		})
 		if p != nil {
 			left &^= p.bit()
-			SetLatch(&p.Latch)
+			hold.wake(p, left != 0)
 		}
 	}
+}
+
+// failureHold keeps Fail from striking while the caller owes a wakeup. The C has no
+// point of error there, and the sleeper would be stranded.
+type failureHold bool
+
+func (h *failureHold) set(on bool) {
+	me := self()
+	if me == nil || bool(*h) == on {
+		return
+	}
+	if *h = failureHold(on); on {
+		me.holdoff++
+	} else {
+		me.holdoff--
+	}
+}
+
+func (h *failureHold) wake(p *Proc, owesMore bool) {
+	model.Atomic(func() {
+		SetLatch(&p.Latch)
+		h.set(owesMore)
+	})
 }
 
 func (p *Proc) cancelSleep() {

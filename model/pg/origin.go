@@ -100,6 +100,7 @@ func replicationOriginExitCleanup() {
 
 func leaveOrigin(clearsOwner func(*Origin) bool) {
 	var wake *ConditionVariable
+	var hold failureHold
 	model.Atomic(func() {
 		o := MyProc().origin
 		if clearsOwner(o) {
@@ -117,10 +118,11 @@ func leaveOrigin(clearsOwner func(*Origin) bool) {
 		// Whoever joins the list later tests the origin again before it sleeps.
 		if !o.Busy() && o.released.waiters > 0 {
 			wake = &o.released
+			hold.set(true)
 		}
 	})
 	if wake != nil {
-		ConditionVariableBroadcast(wake)
+		wake.broadcast(hold)
 	}
 }
 

@@ -15,6 +15,7 @@ func TestPrimitives(t *testing.T) {
 		"lwlock":   {"shared": "alone", "twice": "second-gets-in deadlock"},
 		"condvar":  {"signal": "deadlock", "broadcast-early": "deadlock"},
 		"signal":   {},
+		"release":  {},
 		"exit":     {"bug": "assertions"},
 		"bgworker": {"fork-fails": "all-ran"},
 		"origin":   {"leader-only": "not-under-worker", "both-write": "not-under-leader"},

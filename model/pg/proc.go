@@ -76,11 +76,19 @@ func declare(name string, body func()) *Proc {
 
 // MyProc returns the running process. It is not a step.
 func MyProc() *Proc {
-	p := procByID[model.Self()]
+	p := self()
 	if p == nil {
 		model.Assert(false, "this call needs a process declared with pg.Process, not model.Process")
 	}
 	return p
+}
+
+// self is nil in a plain model.Process.
+func self() *Proc {
+	if model.Self() >= maxProcs {
+		return nil
+	}
+	return procByID[model.Self()]
 }
 
 // MyLatch returns the running process's latch. It is not a step.
