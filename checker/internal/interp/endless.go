@@ -13,6 +13,8 @@ type loopWatch struct {
 	snapshot string
 	// effort is what is left to spend on the current snapshot.
 	effort int
+	// outdated is set by a write to shared state, which a snapshot leaves out.
+	outdated bool
 }
 
 const firstWatch = 1 << 14
@@ -22,7 +24,7 @@ func (w *loopWatch) reset(fuel int) { *w = loopWatch{at: fuel - firstWatch, inte
 // watchLoop runs at backward jumps of a long step.
 func (m *Machine) watchLoop() stop {
 	w := &m.watch
-	if m.atomicAt > 0 || m.quiet > 0 {
+	if m.setUp != nil || m.quiet > 0 || m.atomicAt > 0 && m.fuel < 0 {
 		m.checkFuel()
 		return running
 	}
@@ -32,7 +34,9 @@ func (m *Machine) watchLoop() stop {
 	now, ok := m.snapshot()
 	switch {
 	case w.snapshot == "":
-		w.snapshot, w.effort, m.readConstant = now, w.interval, false
+		w.snapshot, w.effort, w.outdated, m.readConstant = now, w.interval, false, false
+	case w.outdated:
+		w.effort = 0
 	case ok && now == w.snapshot:
 		return m.giveUp()
 	}
@@ -47,6 +51,9 @@ func (m *Machine) watchLoop() stop {
 // are only assumed constant, it may be a busy wait for a write yet to be seen, so
 // the process is parked and the search decides.
 func (m *Machine) giveUp() stop {
+	if m.atomicAt > 0 {
+		m.refuse("%s never ends: no other process runs during it, so nothing can end the loop; wait with model.Await", m.activity())
+	}
 	if !m.readConstant || m.fuel < 0 && !m.waitsOnCells() {
 		panic(m.endlessError())
 	}

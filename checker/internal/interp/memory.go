@@ -178,6 +178,7 @@ func (m *Machine) store(p code.Value, values []code.Value) {
 	if m.setUp == nil && m.isShared(p) {
 		m.checkWritable(p)
 		m.publish(values)
+		m.watch.outdated = true
 	}
 	if p.Kind == code.Ref {
 		o := &m.objects[p.Obj]

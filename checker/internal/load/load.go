@@ -127,6 +127,9 @@ func (l *loader) load(importPath string) (*types.Package, error) {
 			}
 		}
 	}
+	if err := l.refuseExpansion(syntax); err != nil {
+		return nil, err
+	}
 	if l.cover && !runtime {
 		syntax = l.markStatements(syntax)
 	}
