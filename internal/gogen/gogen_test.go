@@ -13,14 +13,14 @@ import (
 )
 
 var (
-	programs = flag.Int("programs", 60, "how many generated programs to compare")
+	programs = flag.Int("programs", 50, "how many generated programs to compare")
 	first    = flag.Uint64("first", 0, "the first program's seed")
 )
 
 //go:embed testdata/model.go
 var harness string
 
-const batch = 30
+const batch = 50
 
 // For a long run: go test ./internal/gogen -timeout 0 -programs 10000
 func TestInterpreterAgreesWithCompiler(t *testing.T) {

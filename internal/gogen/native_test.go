@@ -47,7 +47,7 @@ func compiled(t *testing.T, source string, n int) (outputs []string) {
 	write(t, dir, "main/main.go", fmt.Sprintf(driver, n))
 	// Optimising such code takes several times as long as everything else here.
 	cmd := exec.CommandContext(t.Context(), "go", "run", "-trimpath", "-gcflags=prog=-N -l -dwarf=false", "./main")
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOWORK=off", "GOFLAGS=")
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOWORK=off", "GOFLAGS=", "GOGC=600", "GOMAXPROCS=1")
 	output, err := cmd.CombinedOutput()
 	if err == nil {
 		err = json.Unmarshal(output, &outputs)

@@ -31,6 +31,10 @@ func Model() {
 		}
 		model.Assert(got == want, got)
 		finished = true
+		// The search's trial runs spend their steps here, not on running the program again.
+		for {
+			model.Maybe()
+		}
 	})
 	properties.Sometimes("finished", func() bool { return finished })
 }
