@@ -1,6 +1,10 @@
 package graph
 
-import "github.com/mc/mc/checker/internal/interp"
+import (
+	"math/bits"
+
+	"github.com/mc/mc/checker/internal/interp"
+)
 
 // A state's mark is 0 until the component search meets it, then the lowest number
 // that it is known to reach, and closed once its component is complete.
@@ -49,7 +53,7 @@ search:
 			for from > 0 && marks[a.pending.Items[from-1]] >= marks[state] {
 				from--
 			}
-			members := a.pending.Items[from:pending]
+			members := a.inOrder(a.pending.Items[from:pending])
 			visit(members)
 			for _, member := range members {
 				marks[member] = closed
@@ -62,4 +66,45 @@ search:
 		depth -= 2
 		state, progress = a.frames.Items[depth], a.frames.Items[depth+1]
 	}
+}
+
+// sweep closes the states that settled accepts, going from the last to the first
+// for as long as that pays. Most edges lead to later states, so this settles most
+// of a graph while reading it in order, which a depth-first search cannot.
+func (a *analysis) sweep(settled func(state uint32) bool) {
+	const mostSweeps = 30
+	marks := a.marks.Items[:a.States]
+	for round, open := 0, a.States; round < mostSweeps && open > 0; round++ {
+		before := open
+		for state := len(marks) - 1; state >= 0; state-- {
+			if marks[state] == closed {
+				continue
+			}
+			if a.tick(); settled(uint32(state)) {
+				marks[state] = closed
+				open--
+			}
+		}
+		if before-open <= open/8 && round >= 2 {
+			return
+		}
+	}
+}
+
+// inOrder returns a large component's members by index, which is much faster to go through.
+func (a *analysis) inOrder(members []uint32) []uint32 {
+	if len(members) < 1<<10+a.States/256 {
+		return members
+	}
+	set := newBitset(a.States)
+	for _, state := range members {
+		set.add(state)
+	}
+	members = members[:0]
+	for i, word := range set {
+		for ; word != 0; word &= word - 1 {
+			members = append(members, uint32(64*i+bits.TrailingZeros64(word)))
+		}
+	}
+	return members
 }

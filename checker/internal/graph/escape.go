@@ -2,6 +2,7 @@ package graph
 
 import (
 	"context"
+	"slices"
 
 	"github.com/mc/mc/checker/internal/interp"
 	"github.com/mc/mc/checker/internal/offheap"
@@ -19,16 +20,55 @@ func (g *Graph) Reaches(ctx context.Context, goals []int) (lassos []*Lasso, err 
 		var reach offheap.Array[uint8]
 		defer reach.Free()
 		must(reach.Grow(g.States * g.Stride()))
+		factsOf := func(goal int) (from, to int) {
+			if goal == Unblocked {
+				return 0, g.Processes
+			}
+			return g.Processes + goal, g.Processes + goal + 1
+		}
+		unwanted := slices.Repeat([]uint8{0xFF}, g.Stride())
+		for _, goal := range goals {
+			for fact, to := factsOf(goal); fact < to; fact++ {
+				unwanted[fact>>3] &^= 1 << (fact & 7)
+			}
+		}
+		a.sweepFacts(reach.Items, unwanted)
 		missed, bottom := a.spreadFacts(reach.Items)
 		for i, goal := range goals {
-			from, to := g.Processes+goal, g.Processes+goal+1
-			if goal == Unblocked {
-				from, to = 0, g.Processes
-			}
+			from, to := factsOf(goal)
 			lassos[i] = a.deadEnd(reach.Items, missed, bottom, from, to)
 		}
 	})
 	return lassos, err
+}
+
+func (a *analysis) blockedFacts() []uint8 {
+	facts := make([]uint8, a.Stride())
+	for p := range a.Processes {
+		facts[p>>3] |= 1 << (p & 7)
+	}
+	return facts
+}
+
+// sweepFacts closes the states that are seen to reach every wanted fact.
+func (a *analysis) sweepFacts(reach, unwanted []uint8) {
+	stride, flip := a.Stride(), a.blockedFacts()
+	facts, targets, labels := a.Facts.Items, a.Targets.Items, a.Labels.Items
+	a.sweep(func(state uint32) bool {
+		first, end := a.span(state)
+		all := uint8(0xFF)
+		for i := range stride {
+			known := facts[int(state)*stride+i] ^ flip[i] | unwanted[i]
+			for e := first; e < end && known != 0xFF; e++ {
+				if !labels[e].has(interp.Optional) {
+					known |= reach[int(targets[e])*stride+i]
+				}
+			}
+			reach[int(state)*stride+i] = known
+			all &= known
+		}
+		return all == 0xFF
+	})
 }
 
 // spreadFacts gives each state the facts that it can reach, with "blocked" turned
@@ -37,10 +77,7 @@ func (g *Graph) Reaches(ctx context.Context, goals []int) (lassos []*Lasso, err 
 func (a *analysis) spreadFacts(reach []uint8) (missed []uint8, bottom bitset) {
 	stride := a.Stride()
 	missed, bottom = make([]uint8, stride), newBitset(a.States)
-	flip, union := make([]uint8, stride), make([]uint8, stride)
-	for p := range a.Processes {
-		flip[p>>3] |= 1 << (p & 7)
-	}
+	flip, union := a.blockedFacts(), make([]uint8, stride)
 	facts, targets, labels := a.Facts.Items, a.Targets.Items, a.Labels.Items
 	visit := func(members []uint32) {
 		clear(union)
@@ -116,6 +153,14 @@ func (g *Graph) Spin(ctx context.Context) (lasso *Lasso, err error) {
 				}
 			}
 		}
+		a.sweep(func(state uint32) bool {
+			for e, end := g.span(state); e < end; e++ {
+				if !g.Labels.Items[e].has(restful) && a.marks.Items[g.Targets.Items[e]] != closed {
+					return false
+				}
+			}
+			return true
+		})
 		for state := uint32(g.States); state > 0; state-- {
 			a.components(state-1, restful, visit)
 		}

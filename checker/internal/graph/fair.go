@@ -169,7 +169,7 @@ func (a *analysis) componentOf(start uint32, set bitset, skip interp.Flags) bits
 	}
 	component := newBitset(a.States)
 	a.components(start, skip, func(members []uint32) {
-		if members[len(members)-1] == start {
+		if slices.Contains(members, start) {
 			for _, state := range members {
 				component.add(state)
 			}

@@ -14,11 +14,14 @@ import (
 
 // conclude turns the end of a search into verdicts and counterexamples.
 func (s *search) conclude(stopped string) (*Result, error) {
-	r := &Result{Variable: s.variable, Moved: s.table.Moved, Reduced: s.Merged, Remarks: s.remarks, Covered: slices.Clone(s.Sys.Covered)}
+	r := &Result{Variable: s.variable, Moved: s.table.Moved, Reduced: s.Merged > 0, Remarks: s.remarks, Covered: slices.Clone(s.Sys.Covered)}
 	s.table.Covered(r.Covered)
 	r.Progress = Progress{States: int64(s.states.Len()), Transitions: s.Transitions, Depth: len(s.Levels) - 2}
 	if s.exhausted() {
 		r.Depth--
+	}
+	if s.Reduce && s.reducer == nil && s.Transitions > 0 {
+		r.Remarks = append(r.Remarks, "few steps of this model commute, so it was searched without reduction")
 	}
 	if s.overStates() {
 		r.States = s.MaxStates

@@ -91,8 +91,8 @@ func (s *search) finishLevel() error {
 	var again restart
 	for _, w := range s.workers {
 		again.include(w.rewrite)
-		s.endless, s.Merged = firstError(s.endless, w.looping), s.Merged || w.merged
-		s.Transitions += w.transitions
+		s.endless = firstError(s.endless, w.looping)
+		s.Transitions, s.Merged = s.Transitions+w.transitions, s.Merged+w.merged
 	}
 	if len(again.cells) > 0 {
 		return &again
@@ -122,7 +122,7 @@ func (s *search) gatherFindings() {
 func (s *search) resetWorkers() {
 	for _, w := range s.workers {
 		clear(w.found)
-		w.transitions, w.rested, w.merged, w.rewrite, w.looping = 0, false, false, restart{}, nil
+		w.transitions, w.rested, w.merged, w.rewrite, w.looping = 0, false, 0, restart{}, nil
 	}
 }
 

@@ -98,7 +98,7 @@ func (g *generator) pick(options ...string) string { return options[g.below(len(
 func (g *generator) model() string {
 	g.processes = 2 + g.below(5)/3
 	text := "w := &world{}\ncheck := properties.Assertion(\"check\")\n_ = check\n"
-	race := g.below(5 * len(nearMisses))
+	race := g.below(4 * len(nearMisses))
 	for g.self = range g.processes {
 		body := g.block(1+g.below(4), 2, "")
 		if race < len(nearMisses) && g.self < 2 {
@@ -172,7 +172,8 @@ func (g *generator) wait() string {
 // of steps that otherwise look mergeable. Chance alone makes them too seldom.
 var nearMisses = [][2]string{
 	{"check(w.own[0] != 2)\nw.own[0] = 2\nw.own[0] = 0", "model.Restart(0)"},
-	{"w.y = 0\nw.y = 2\nw.y = 0", "model.Sleep(func() bool { return w.y == 2 })\ncheck(false)"},
+	{"defer func() { recover(); check(r != 7) }()\nw.own[0] = 1\nr = 7\nw.own[0] = 0\nr = 0", "model.Interrupt(0, 1)"},
+	{"w.y = 0\nw.y = 2\nw.y = 0", "w.own[1] = 1\nmodel.Sleep(func() bool { return w.y == 2 })\ncheck(false)"},
 	{"w.lock()\nw.guarded = 2\nw.guarded = 0\nw.locked = false", "w.locked = false\nw.lock()\ncheck(w.guarded != 2)"},
 	{"w.x = 0\nw.x = 2\nw.x = 0", "w.own[1] = 1\nw.own[1] = 0\ncheck(w.x != 2)"},
 }

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/mc/mc/checker/internal/interp"
@@ -66,8 +67,10 @@ func (g *goals) open(keep func(goal) bool) {
 	}
 }
 
-// metIn reports whether a state violates the goal or, for a Sometimes, satisfies it.
-func (g goal) metIn(c *steps.Cursor, state []uint64, summary steps.Summary) bool {
+// metIn reports whether state i of those just expanded violates the goal or, for a
+// Sometimes, satisfies it.
+func (g goal) metIn(w *worker, i int) bool {
+	c, state, summary := w.cursor, w.state(i), w.out.Summaries[i]
 	atRest := summary&steps.Ordinary == 0
 	switch g.kind {
 	case interp.Always:
@@ -79,13 +82,16 @@ func (g goal) metIn(c *steps.Cursor, state []uint64, summary steps.Summary) bool
 	case interp.Deadlock:
 		return atRest && summary&steps.Awaits != 0
 	}
-	_, ok := g.failingMove(c, state)
+	_, ok := g.failingMove(w, i)
 	return ok
 }
 
-// failingMove returns the first step that violates the goal in a state just expanded.
-func (g goal) failingMove(c *steps.Cursor, state []uint64) (interp.Move, bool) {
-	for process, outcomes := range notable(c, state) {
+// failingMove returns the first step that violates the goal in state i.
+func (g goal) failingMove(w *worker, i int) (interp.Move, bool) {
+	if w.out.Summaries[i]&steps.Notable == 0 {
+		return interp.Move{}, false
+	}
+	for process, outcomes := range w.notable(i) {
 		for branch, o := range outcomes {
 			if g.kind == interp.Assertions && o.Status == interp.Failed || o.Rare != nil && slices.Contains(o.Rare.Violates, g.property) {
 				return interp.Move{Process: process, Branch: branch}, true
@@ -95,14 +101,14 @@ func (g goal) failingMove(c *steps.Cursor, state []uint64) (interp.Move, bool) {
 	return interp.Move{}, false
 }
 
-// notable yields the processes whose steps need a look, in a state just expanded.
-func notable(c *steps.Cursor, state []uint64) func(yield func(int, []steps.Outcome) bool) {
+// notable yields the processes whose steps need a look in state i.
+func (w *worker) notable(i int) iter.Seq2[int, []steps.Outcome] {
 	return func(yield func(int, []steps.Outcome) bool) {
-		for process, summary := range c.Summaries {
-			if summary&steps.Notable == 0 {
+		for process := range w.Sys.Processes {
+			if w.cursor.Steps(process).Has(i, steps.Notable) == 0 {
 				continue
 			}
-			if leaf := c.Leaf(process, state); leaf == nil || !yield(process, leaf.Outcomes) {
+			if leaf := w.cursor.Leaf(process, w.state(i)); leaf == nil || !yield(process, leaf.Outcomes) {
 				return
 			}
 		}

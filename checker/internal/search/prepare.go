@@ -52,9 +52,13 @@ func (s *search) newReducer() {
 
 // replan learns some more, makes a new plan and begins the search again.
 func (s *search) replan() error {
-	effort := max(mostWalk, s.states.Len()/2)
+	effort, pointless := max(mostWalk, s.states.Len()/8), s.mergesTooLittle()
 	s.resetWorkers()
-	if err := s.begin(); err != nil {
+	if pointless {
+		s.reducer = nil
+		s.table.SetReducer(nil)
+	}
+	if err := s.begin(); err != nil || pointless {
 		return err
 	}
 	s.reducer.Suspend()
@@ -72,6 +76,12 @@ func (s *search) replan() error {
 	return nil
 }
 
+// trialStates is the size at which a search decides whether reduction pays.
+const trialStates = 30_000
+
+// mergesTooLittle reports whether checking permits costs more than it saves.
+func (s *search) mergesTooLittle() bool { return s.states.Len() >= trialStates && s.Merged*12 < s.Transitions }
+
 // checkPlan asks for a new plan if a permit that was used has proved wrong. It
 // first lets the search double, to learn more for the same cost.
 func (s *search) checkPlan() error {
@@ -80,6 +90,9 @@ func (s *search) checkPlan() error {
 	}
 	if s.ReplanAt == 0 && !s.reducer.Stands() {
 		s.ReplanAt = 2 * s.states.Len()
+	}
+	if onTrial := s.Levels[len(s.Levels)-2] < trialStates; onTrial && !s.exhausted() && s.mergesTooLittle() {
+		s.ReplanAt = 1
 	}
 	if s.ReplanAt > 0 && (s.exhausted() || s.states.Len() >= s.ReplanAt) && (s.All || !s.violated() || s.exhausted()) {
 		return errReplan
@@ -136,11 +149,11 @@ func (s *search) wander(most int, known func() int) error {
 // visit expands one state of a walk, and evaluates all that the search would.
 func (w *worker) visit(state []uint64) {
 	w.cursor.Err = nil
-	w.out.Reset()
 	w.goals.open(func(g goal) bool {
 		return g.kind == interp.Always || g.kind == interp.Sometimes && w.FoundAt[g.index] == notFound
 	})
-	w.examine(state, w.cursor.Expand(state, &w.out))
+	w.expandStates(state)
+	w.examine()
 	for _, condition := range w.goals.facts {
 		w.cursor.Holds(condition, state)
 	}

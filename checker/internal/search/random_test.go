@@ -51,10 +51,11 @@ func eachSeeded(t *testing.T, from, to int, visit func(seed int, ref *reference)
 func reductions(sys *interp.System, seed int) []search.Config {
 	all := everything(sys)
 	all.Reduce = true
-	one := all
-	assertions := len(sys.Properties) - 2
-	one.Properties, one.Walks = slices.Compact([]int{0, seed % assertions, assertions, assertions + 1}), []int{2, 4, 12, 40}[seed/4%4]
-	return []search.Config{all, one}
+	few, assertions := all, len(sys.Properties)-2
+	few.Properties, few.Walks = slices.Compact([]int{0, seed % assertions, assertions, assertions + 1}), 3+seed/4%3
+	fewer := few
+	fewer.Properties, fewer.Walks = []int{0, assertions}, 6+seed%8
+	return []search.Config{all, few, fewer}
 }
 
 func TestRandomModelsAgreeWithTheReference(t *testing.T) {

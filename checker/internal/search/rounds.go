@@ -13,11 +13,7 @@ import (
 // span is a range of state indexes.
 type span struct{ from, to int }
 
-const (
-	chunkStates = 256
-	// batchStates ends a chunk early, where states have very many successors.
-	batchStates = 8192
-)
+const chunkStates = 256
 
 // errFull stops a worker until the store and the graph have room for its batch.
 var errFull = errors.New("the store needs room")

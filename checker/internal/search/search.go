@@ -129,7 +129,8 @@ type ledger struct {
 	// violated or, for a Sometimes, met.
 	FoundAt   []int
 	Exercised []bool
-	Merged    bool
+	// Merged counts the steps that were merged with the one before.
+	Merged int64
 	// ReplanAt is the number of states at which a plan that has proved wrong is replaced.
 	ReplanAt int
 }

@@ -66,12 +66,11 @@ func (s *search) trace(g goal) (*walk.Counterexample, error) {
 
 func (w *worker) findViolations(todo span, g goal, way *waypoints) (int, error) {
 	var found []waypoint
-	for i := todo.from; i < todo.to && w.cursor.Err == nil; i++ {
-		state := w.states.States(i, i+1)
-		w.out.Reset()
-		if g.metIn(w.cursor, state, w.cursor.Expand(state, &w.out)) {
-			point := waypoint{index: i, first: ^uint64(0)}
-			if move, ok := g.failingMove(w.cursor, state); ok {
+	todo.to = w.bite(todo)
+	for i := range todo.to - todo.from {
+		if w.cursor.Err == nil && g.metIn(w, i) {
+			point := waypoint{index: todo.from + i, first: ^uint64(0)}
+			if move, ok := g.failingMove(w, i); ok {
 				point.first = 1 << (move.Process & 63)
 			}
 			found = append(found, point)
@@ -81,19 +80,12 @@ func (w *worker) findViolations(todo span, g goal, way *waypoints) (int, error) 
 }
 
 func (w *worker) findWaypoints(todo span, way *waypoints) (int, error) {
-	w.out.Reset()
-	w.ends = w.ends[:0]
-	for i := todo.from; i < todo.to; i++ {
-		w.cursor.Expand(w.states.States(i, i+1), &w.out)
-		if w.ends = append(w.ends, len(w.out.Edges)); len(w.out.Edges) > batchStates {
-			todo.to = i + 1
-		}
-	}
+	todo.to = w.bite(todo)
 	w.batch.States = w.out.States
 	way.states.Find(&w.batch)
 	var found []waypoint
-	from := 0
-	for i, end := range w.ends {
+	from := uint32(0)
+	for i, end := range w.out.Ends {
 		best := waypoint{index: todo.from + i}
 		for ; from < end; from++ {
 			if next := w.batch.Indexes[from]; next != store.Absent {
@@ -131,7 +123,7 @@ func (way *waypoints) absorb(all *store.Store) (err error) {
 	}
 	var batch store.Batch
 	way.list = slices.Grow(way.list, len(way.level))[:len(way.list)+len(way.level)]
-	for points := range slices.Chunk(way.level, batchStates) {
+	for points := range slices.Chunk(way.level, chunkStates) {
 		batch.States = batch.States[:0]
 		for _, point := range points {
 			batch.States = append(batch.States, all.States(point.index, point.index+1)...)
@@ -177,7 +169,7 @@ func (s *search) follow(c *walk.Counterexample, g goal, way *waypoints, depth in
 		}
 		c.Moves, last, at = out.Edges[best].Moves(c.Moves), out.Edges[best].Process(), way.list[w.batch.Indexes[best]].index
 	}
-	if move, ok := g.failingMove(w.cursor, s.states.States(at, at+1)); ok {
+	if move, ok := g.failingMove(w, 0); ok {
 		c.Moves = append(c.Moves, move)
 	}
 	return nil
@@ -187,8 +179,7 @@ func (s *search) follow(c *walk.Counterexample, g goal, way *waypoints, depth in
 func (s *search) successors(index int) (*steps.Successors, error) {
 	for w := s.workers[0]; ; {
 		w.cursor.Err = nil
-		w.out.Reset()
-		w.cursor.Expand(s.states.States(index, index+1), &w.out)
+		w.bite(span{index, index + 1})
 		if !errors.Is(w.cursor.Err, steps.ErrCramped) {
 			return &w.out, w.cursor.Err
 		}

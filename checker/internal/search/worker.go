@@ -18,76 +18,100 @@ type worker struct {
 	cursor *steps.Cursor
 	out    steps.Successors
 	batch  store.Batch
-	// ends holds, for each state of the chunk, where its successors end in out.
-	ends   []int
-	counts []uint32
-	todo   span
-	err    error
+	// current holds the states that out is the successors of.
+	current []uint64
+	counts  []uint32
+	todo    span
+	err     error
 
-	transitions    int64
-	found          []bool
-	rested, merged bool
-	rewrite        restart
-	looping        error
-	_              [64]byte // keeps workers off each other's cache lines
+	transitions, merged int64
+	found               []bool
+	rested              bool
+	rewrite             restart
+	looping             error
+	_                   [64]byte // keeps workers off each other's cache lines
 }
 
 func newWorker(s *search) *worker {
 	return &worker{search: s, cursor: s.table.NewCursor(), found: make([]bool, len(s.Properties))}
 }
 
+// expandStates finds the successors of some states, which become the current ones.
+func (w *worker) expandStates(states []uint64) {
+	w.current = states
+	w.cursor.Expand(states, &w.out)
+}
+
+// bite expands as much of a span as makes a good batch, and returns where that ends.
+func (w *worker) bite(todo span) int {
+	end := min(todo.to, todo.from+w.cursor.Appetite())
+	w.expandStates(w.states.States(todo.from, end))
+	return end
+}
+
+func (w *worker) state(i int) []uint64 { return w.current[i*w.table.Words():][:w.table.Words()] }
+
 // expand examines the states of a span and stores their successors.
 func (w *worker) expand(todo span) (done int, err error) {
-	c, out, words := w.cursor, &w.out, w.states.Words()
-	out.Reset()
-	w.ends, w.counts = w.ends[:0], w.counts[:0]
-	watching := len(w.goals.everywhere) > 0
-	states := w.states.States(todo.from, todo.to)
-	for done = todo.from; len(states) > 0 && len(out.Edges) < batchStates; done, states = done+1, states[words:] {
-		state := states[:words]
-		summary := c.Expand(state, out)
-		if watching || summary&(steps.Ordinary|steps.Notable) != steps.Ordinary {
-			w.examine(state, summary)
-		}
-		if w.graph != nil {
-			w.recordFacts(done, state, summary)
-		}
-		if c.Err != nil {
-			return todo.from, c.Err
-		}
+	done = w.bite(todo)
+	if w.examine(); w.graph != nil {
+		w.recordFacts(todo.from)
 	}
-	if err := w.insert(todo.from); err != nil {
+	if w.Counting && w.cursor.Err == nil {
+		w.recordCounts()
+	}
+	if err = w.cursor.Err; err == nil {
+		err = w.insert(todo.from)
+	}
+	if err != nil {
 		return todo.from, err
 	}
 	return done, nil
 }
 
-func (w *worker) examine(state []uint64, summary steps.Summary) {
-	w.look(w.goals.everywhere, state, summary)
-	if summary&steps.Ordinary == 0 && w.cursor.Err == nil {
-		w.rested = true
-		w.look(w.goals.atRest, state, summary)
+// examine looks for the open goals in the current states.
+func (w *worker) examine() {
+	for _, g := range w.goals.everywhere {
+		truths, count := w.cursor.Evaluate(g.condition, w.current), 0
+		for i := range truths {
+			count += int(truths.Has(i, steps.True))
+		}
+		if w.cursor.Err == nil && (g.kind == interp.Always && count < len(truths) || g.kind == interp.Sometimes && count > 0) {
+			w.found[g.index] = true
+		}
 	}
-	if summary&steps.Notable == 0 {
-		return
-	}
-	w.look(w.goals.onSteps, state, summary)
-	for _, outcomes := range notable(w.cursor, state) {
-		for _, outcome := range outcomes {
-			if rare := outcome.Rare; rare != nil {
-				w.looping = firstError(w.looping, rare.Endless)
-				if len(rare.Written) > 0 {
-					w.rewrite.include(restart{rare.Written, w.cursor.Unpack(state)})
-				}
-			}
+	for i, summary := range w.out.Summaries {
+		if summary&(steps.Ordinary|steps.Notable) == steps.Ordinary || w.cursor.Err != nil {
+			continue
+		}
+		if summary&steps.Ordinary == 0 {
+			w.rested = true
+			w.look(w.goals.atRest, i)
+		}
+		if summary&steps.Notable != 0 {
+			w.look(w.goals.onSteps, i)
+			w.checkAssumptions(i)
 		}
 	}
 }
 
-func (w *worker) look(goals []goal, state []uint64, summary steps.Summary) {
+func (w *worker) look(goals []goal, i int) {
 	for _, g := range goals {
-		if !w.found[g.index] && g.metIn(w.cursor, state, summary) && w.cursor.Err == nil {
+		if !w.found[g.index] && g.metIn(w, i) && w.cursor.Err == nil {
 			w.found[g.index] = true
+		}
+	}
+}
+
+func (w *worker) checkAssumptions(i int) {
+	for _, outcomes := range w.notable(i) {
+		for _, outcome := range outcomes {
+			if rare := outcome.Rare; rare != nil {
+				w.looping = firstError(w.looping, rare.Endless)
+				if len(rare.Written) > 0 {
+					w.rewrite.include(restart{rare.Written, w.cursor.Unpack(w.state(i))})
+				}
+			}
 		}
 	}
 }
@@ -114,45 +138,44 @@ func (r *restart) include(other restart) {
 	}
 }
 
-func (w *worker) recordFacts(index int, state []uint64, summary steps.Summary) {
+// recordFacts notes what liveness needs to know of the current states, whose
+// indexes begin at first.
+func (w *worker) recordFacts(first int) {
 	stride := w.graph.Stride()
-	facts := w.graph.Facts.Items[index*stride:][:stride]
-	for i := range facts {
-		facts[i] = 0
-	}
-	if summary&steps.Awaits != 0 {
-		for process, own := range w.cursor.Summaries {
-			if own&steps.Awaits != 0 {
-				facts[process>>3] |= 1 << (process & 7)
-			}
+	facts := w.graph.Facts.Items[first*stride:][:len(w.out.Ends)*stride]
+	clear(facts)
+	record := func(fact int, leaves steps.Leaves, summary steps.Summary) {
+		column := facts[fact>>3:]
+		for i := range leaves {
+			column[i*stride] |= leaves.Has(i, summary) << (fact & 7)
 		}
+	}
+	for process := range w.graph.Processes {
+		record(process, w.cursor.Steps(process), steps.Awaits)
 	}
 	for i, condition := range w.goals.facts {
-		if fact := w.graph.Processes + i; w.cursor.Holds(condition, state) {
-			facts[fact>>3] |= 1 << (fact & 7)
-		}
+		record(w.graph.Processes+i, w.cursor.Evaluate(condition, w.current), steps.True)
 	}
-	if w.Counting {
-		w.recordCounts(state, summary)
-	}
-	w.ends = append(w.ends, len(w.out.Edges))
 }
 
-// recordCounts notes the events on a state's edges, and drops timers unless it is at rest.
-func (w *worker) recordCounts(state []uint64, summary steps.Summary) {
-	out, words, kept := &w.out, len(state), len(w.counts)
-	for i := kept; i < len(out.Edges); i++ {
-		edge := out.Edges[i]
-		leaf := w.cursor.Leaf(edge.Process(), state)
-		if leaf == nil || edge.Flags()&interp.Timer != 0 && summary&steps.Ordinary != 0 {
-			continue
+// recordCounts notes the events on each edge, and drops the timers of states that are not at rest.
+func (w *worker) recordCounts() {
+	out, words, e := &w.out, w.table.Words(), 0
+	w.counts = w.counts[:0]
+	for i, end := range out.Ends {
+		for ; e < int(end); e++ {
+			edge, kept := out.Edges[e], len(w.counts)
+			leaf := w.cursor.Leaf(edge.Process(), w.state(i))
+			if leaf == nil || edge.Flags()&interp.Timer != 0 && out.Summaries[i]&steps.Ordinary != 0 {
+				continue
+			}
+			out.Edges[kept] = edge
+			copy(out.States[kept*words:], out.States[e*words:][:words])
+			w.counts = append(w.counts, w.events.number(leaf.Outcomes[edge.Branch()].Rare))
 		}
-		out.Edges[kept] = edge
-		copy(out.States[kept*words:], out.States[i*words:][:words])
-		w.counts = append(w.counts, w.events.number(leaf.Outcomes[edge.Branch()].Rare))
-		kept++
+		out.Ends[i] = uint32(len(w.counts))
 	}
-	out.Edges, out.States = out.Edges[:kept], out.States[:kept*words]
+	out.Edges, out.States = out.Edges[:len(w.counts)], out.States[:len(w.counts)*words]
 }
 
 // insert stores the successors of the states from index first.
@@ -172,8 +195,8 @@ func (w *worker) insert(first int) error {
 	w.batch.States = w.out.States
 	w.states.Insert(&w.batch)
 	w.transitions += int64(n)
-	if w.reducer != nil && !w.merged {
-		w.merged = slices.ContainsFunc(w.out.Edges, func(e steps.Edge) bool { return e.Merged() > 0 })
+	for i := 0; w.reducer != nil && i < n; i++ {
+		w.merged += int64(w.out.Edges[i].Merged())
 	}
 	if g != nil {
 		w.recordEdges(first, edges)
@@ -186,9 +209,9 @@ func (w *worker) insert(first int) error {
 
 func (w *worker) recordEdges(first, edges int) {
 	g, from := w.graph, 0
-	for i, end := range w.ends {
-		g.SetSpan(first+i, edges+from, end-from)
-		from = end
+	for i, end := range w.out.Ends {
+		g.SetSpan(first+i, edges+from, int(end)-from)
+		from = int(end)
 	}
 	copy(g.Targets.Items[edges:], w.batch.Indexes[:from])
 	labels := g.Labels.Items[edges:][:len(w.out.Edges)]

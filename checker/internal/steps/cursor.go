@@ -17,8 +17,10 @@ type Cursor struct {
 	// Err is why a lookup failed: ErrCramped, or a fault in the model. The results
 	// of every call since it was set are void. The caller clears it.
 	Err error
-	// Summaries holds each process's, after Expand.
-	Summaries []Summary
+
+	processes int
+	// leaves holds, process by process, the leaves of the states last expanded.
+	leaves, truths, inside, moving []uint64
 
 	// state and reads belong to the step being interpreted.
 	state       []uint64
@@ -33,7 +35,7 @@ type Cursor struct {
 // NewCursor returns a cursor for another thread.
 func (t *Table) NewCursor() *Cursor {
 	c := &Cursor{
-		table: t, machine: t.sys.NewMachine(t.variable, false), Summaries: make([]Summary, len(t.sys.Processes), len(t.sys.Processes)+64),
+		table: t, machine: t.sys.NewMachine(t.variable, false), processes: len(t.sys.Processes),
 		values: make([][]string, len(t.slots)), positions: make([][]int32, len(t.slots)),
 	}
 	t.cursors = append(t.cursors, c)
@@ -110,7 +112,7 @@ func (t *Table) record(root int, reads []Value, outcomes []interp.Outcome, holds
 	if root < len(t.sys.Processes) {
 		leaf = t.newLeaf(root, outcomes)
 	} else if holds {
-		leaf.summary = isTrue
+		leaf.summary = True
 	}
 	t.known.add(root, reads, leaf)
 	t.observe(root, reads, leaf)

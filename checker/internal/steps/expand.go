@@ -40,76 +40,177 @@ func (e Edge) Moves(run []interp.Move) []interp.Move {
 	return run
 }
 
-// Successors collects states, end to end, and the edges that lead to them.
+// Successors is the result of expanding some states.
 type Successors struct {
+	// States holds the successors end to end, and Edges how each is reached.
 	States []uint64
 	Edges  []Edge
+	// For each state expanded: where its successors end, and the union of its
+	// processes' summaries.
+	Ends      []uint32
+	Summaries []Summary
 }
 
-// Reset empties the collection.
-func (s *Successors) Reset() { s.States, s.Edges = s.States[:0], s.Edges[:0] }
+func resize[T uint64 | uint32 | Edge | Summary](buffer []T, n int) []T {
+	return slices.Grow(buffer[:0], n)[:n]
+}
 
 // at indexes without a bounds check. The hot loops use it on indexes that the
 // table itself wrote.
 func at(base *uint64, i uint64) *uint64 { return (*uint64)(unsafe.Add(unsafe.Pointer(base), 8*i)) }
 
-// descend returns a state's leaf entry in a tree, or 0.
-func descend(entries, state *uint64, root int) uint64 {
-	e := atomic.LoadUint64(at(entries, uint64(root)))
-	for e&maskBits != 0 {
-		e = atomic.LoadUint64(at(entries, e>>32+*at(state, e>>6&(maxWords-1))>>(e&63)&uint64(uint16(e>>16))))
-	}
-	return e
+// child follows a node for a state.
+func child(entries, state *uint64, node uint64) uint64 {
+	return atomic.LoadUint64(at(entries, node>>32+*at(state, node>>6&(maxWords-1))>>(node&63)&uint64(uint16(node>>16))))
 }
 
+// nonZero is 1 if a number below 2^63 is not 0, without a branch.
+func nonZero(n uint64) uint64 { return -n >> 63 }
+
+// lookup returns one state's leaf entry in a tree.
 func (c *Cursor) lookup(root int, state []uint64) uint64 {
-	if e := descend(&c.table.flat.entries[0], &state[0], root); e != 0 {
+	entries := &c.table.flat.entries[0]
+	e := atomic.LoadUint64(at(entries, uint64(root)))
+	for e&maskBits != 0 {
+		e = child(entries, &state[0], e)
+	}
+	if e != 0 {
 		return e
 	}
 	return c.miss(root, state)
 }
 
-// Holds evaluates one of the table's conditions.
-func (c *Cursor) Holds(condition int, state []uint64) bool {
-	return Summary(c.lookup(len(c.Summaries)+condition, state))&isTrue != 0
+// descend finds many states' leaf entries in a tree. It takes them all down one
+// level at a time, so that no branch depends on how deep a leaf is, and the loads
+// overlap.
+func (c *Cursor) descend(root int, states, leaves []uint64) {
+	entries, first, words := &c.table.flat.entries[0], &states[0], uint64(c.table.Words())
+	c.inside = resize(c.inside, len(leaves)+1)
+	inside, found, n := &c.inside[0], &leaves[0], uint64(0)
+	if top := atomic.LoadUint64(at(entries, uint64(root))); top&maskBits == 0 {
+		for i := range leaves {
+			leaves[i] = top
+		}
+	} else {
+		for i := range leaves {
+			e := child(entries, at(first, uint64(i)*words), top)
+			leaves[i], *at(inside, n) = e, uint64(i)
+			n += nonZero(e & maskBits)
+		}
+	}
+	for n > 0 {
+		kept := uint64(0)
+		for k := range n {
+			i := *at(inside, k)
+			e := child(entries, at(first, i*words), *at(found, i))
+			*at(found, i), *at(inside, kept) = e, i
+			kept += nonZero(e & maskBits)
+		}
+		n = kept
+	}
+	for i, e := range leaves {
+		if e == 0 {
+			leaves[i] = c.lookup(root, states[uint64(i)*words:][:words])
+		}
+	}
 }
 
-// Expand appends a state's successors, in order of process and branch. It returns
-// the union of the processes' summaries.
-func (c *Cursor) Expand(state []uint64, out *Successors) Summary {
-	entries, words := &c.table.flat.entries[0], uint64(len(state))
-	first, summaries := len(out.Edges), c.Summaries
-	var all, edges uint64
-	for process := range summaries {
-		e := descend(entries, &state[0], process)
-		if e == 0 {
-			e = c.miss(process, state)
-		}
-		summaries[process] = Summary(e)
-		all |= e
-		if e>>32 == 0 {
-			continue
-		}
-		record := at(entries, e>>32)
-		for n, next := uint32(*record), uint64(1); n > 0; n, next = n-1, next+1+2*words {
-			edge, masks := *at(record, next), at(record, next+1)
-			edges |= edge
-			out.Edges = append(out.Edges, Edge(edge))
-			end := len(out.States)
-			if end+int(words) > cap(out.States) {
-				out.States = slices.Grow(out.States, int(words))
-			}
-			out.States = out.States[:end+int(words)]
-			to := &out.States[end]
-			for w, word := range state {
-				*at(to, uint64(w)) = word&*at(masks, 2*uint64(w)) | *at(masks, 2*uint64(w)+1)
-			}
+// Holds evaluates one of the table's conditions.
+func (c *Cursor) Holds(condition int, state []uint64) bool {
+	return c.lookup(c.processes+condition, state)&uint64(True) != 0
+}
+
+// Evaluate returns a condition's leaf for each state, until it is next called.
+func (c *Cursor) Evaluate(condition int, states []uint64) Leaves {
+	c.truths = resize(c.truths, len(states)/c.table.Words())
+	c.descend(c.processes+condition, states, c.truths)
+	return c.truths
+}
+
+// Leaves holds a leaf for each of some states.
+type Leaves []uint64
+
+// Has is 1 if the leaf of state i has a bit of the summary, and otherwise 0.
+func (l Leaves) Has(i int, summary Summary) uint8 { return uint8(nonZero(l[i] & uint64(summary))) }
+
+// Steps returns a process's leaves for the states last expanded.
+func (c *Cursor) Steps(process int) Leaves {
+	n := len(c.leaves) / c.processes
+	return c.leaves[process*n:][:n]
+}
+
+// Appetite is how many states to expand at once, for a batch of moderate size.
+func (c *Cursor) Appetite() int {
+	const mostStates, mostSuccessors = 256, 1 << 16
+	return min(mostStates, 1+mostSuccessors/(1+int(c.table.mostBranches.Load())*c.processes))
+}
+
+// Expand finds the successors of some states: of each in turn, in order of process and branch.
+func (c *Cursor) Expand(states []uint64, out *Successors) {
+	words := c.table.Words()
+	n := len(states) / words
+	c.leaves, c.moving = resize(c.leaves, n*c.processes), resize(c.moving, n*c.processes+1)
+	for process := range c.processes {
+		c.descend(process, states, c.Steps(process))
+	}
+	out.Ends, out.Summaries = resize(out.Ends, n), resize(out.Summaries, n)
+	moving := c.listMoving(out.Summaries)
+	room := len(moving) * int(c.table.mostBranches.Load())
+	if room > 8*len(moving) {
+		room = 0
+		for _, m := range moving {
+			room += int(uint32(c.table.flat.entries[m>>32]))
 		}
 	}
-	if Edge(edges)&goesOn != 0 {
-		for i := first; i < len(out.Edges); i++ {
-			c.merge(out.States[i*int(words):][:words], &out.Edges[i])
+	out.Edges, out.States = resize(out.Edges, room+1), resize(out.States, (room+1)*words)
+	total, edges := c.apply(moving, states, out)
+	out.Edges, out.States = out.Edges[:total], out.States[:total*words]
+	for i := 0; edges&goesOn != 0 && i < total; i++ {
+		if out.Edges[i]&goesOn != 0 {
+			c.merge(out.States[i*words:][:words], &out.Edges[i])
 		}
 	}
-	return Summary(all)
+}
+
+// listMoving returns the leaves that have successors, as record<<32|state.
+func (c *Cursor) listMoving(summaries []Summary) []uint64 {
+	leaves, moving, n := &c.leaves[0], &c.moving[0], uint64(0)
+	stride, end := uint64(len(summaries)), uint64(len(c.leaves))
+	for i := range summaries {
+		var all uint64
+		for k := uint64(i); k < end; k += stride {
+			e := *at(leaves, k)
+			all |= e
+			*at(moving, n) = e>>32<<32 | uint64(i)
+			n += nonZero(e >> 32)
+		}
+		summaries[i] = Summary(all)
+	}
+	return c.moving[:n]
+}
+
+// apply writes the successors, and returns their number and the union of their edges.
+func (c *Cursor) apply(moving, states []uint64, out *Successors) (int, Edge) {
+	entries, first, words := &c.table.flat.entries[0], &states[0], uint64(c.table.Words())
+	to, edges, ends := &out.States[0], (*uint64)(&out.Edges[0]), out.Ends
+	clear(ends)
+	var n, all uint64
+	for _, m := range moving {
+		from, next := at(first, uint64(uint32(m))*words), m>>32+1
+		for left := uint32(*at(entries, m>>32)); left > 0; left-- {
+			edge := *at(entries, next)
+			*at(edges, n), all = edge, all|edge
+			masks, successor := at(entries, next+1), at(to, n*words)
+			*successor = *from&*masks | *at(masks, 1)
+			for w := uint64(1); w < words; w++ {
+				*at(successor, w) = *at(from, w)&*at(masks, 2*w) | *at(masks, 2*w+1)
+			}
+			n, next = n+1, next+1+2*words
+		}
+		ends[uint32(m)] = uint32(n)
+	}
+	for i := 1; i < len(ends); i++ {
+		ends[i] = max(ends[i], ends[i-1])
+	}
+	return int(n), Edge(all)
 }

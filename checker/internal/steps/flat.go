@@ -41,7 +41,7 @@ const (
 	Ordinary          // a step that is neither optional nor a timer is possible
 	Awaits            // the process is blocked in Await
 	Notable           // an outcome fails, violates, loops or writes a constant cell
-	isTrue            // the condition holds
+	True              // the condition holds
 	mergeable         // the record has a class
 )
 
@@ -130,6 +130,7 @@ func (t *Table) leafEntry(root int, reads []Value, leaf *Leaf) uint64 {
 	if record[0] == 0 {
 		return uint64(summary)
 	}
+	t.mostBranches.Store(max(t.mostBranches.Load(), uint32(record[0])))
 	if class := t.classify(root, reads, leaf); class != 0 {
 		summary |= mergeable
 		record[0] |= uint64(class) << 32

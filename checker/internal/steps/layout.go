@@ -73,17 +73,16 @@ func (l *Layout) take(slot, word, width int) {
 	l.Used[word] += uint8(width)
 }
 
-// newLayout packs slots of these widths, widest first, into at least that many words.
+// newLayout packs slots of these widths, in order, into at least that many words.
 func newLayout(widths []int, words int) *Layout {
-	total, order := 0, make([]int, len(widths))
-	for slot, width := range widths {
-		total, order[slot] = total+width, slot
+	total := 0
+	for _, width := range widths {
+		total += width
 	}
 	l := &Layout{Slots: make([][]Fragment, len(widths)), Used: make([]uint8, max(words, (total+63)/64))}
-	slices.SortStableFunc(order, func(a, b int) int { return widths[b] - widths[a] })
-	for _, slot := range order {
-		if widths[slot] > 0 {
-			l.extend(slot, widths[slot])
+	for slot, width := range widths {
+		if width > 0 {
+			l.extend(slot, width)
 		}
 	}
 	return l
@@ -99,3 +98,41 @@ func (l *Layout) clone() *Layout {
 
 // bitsFor is the width that holds that many codes.
 func bitsFor(codes int) int { return bits.Len(uint(codes - 1)) }
+
+// recoder moves each bit from its old place to its new one. Bits that move
+// between the same words by the same distance go together.
+func recoder(old, fresh *Layout) Recoder {
+	type route struct{ from, to, rotation int }
+	type move struct {
+		route
+		mask uint64
+	}
+	var moves []move
+	index := map[route]int{}
+	for slot := range old.Slots {
+		to := fresh.bitsOf(slot)
+		for i, from := range old.bitsOf(slot) {
+			r := route{from / 64, to[i] / 64, (to[i] - from) & 63}
+			if _, ok := index[r]; !ok {
+				index[r], moves = len(moves), append(moves, move{route: r})
+			}
+			moves[index[r]].mask |= 1 << (from & 63)
+		}
+	}
+	return func(to, from []uint64) {
+		clear(to)
+		for _, m := range moves {
+			to[m.to] |= bits.RotateLeft64(from[m.from]&m.mask, m.rotation)
+		}
+	}
+}
+
+// bitsOf lists where a slot's bits are, counting through the whole state.
+func (l *Layout) bitsOf(slot int) (places []int) {
+	for _, f := range l.Slots[slot] {
+		for i := range int(f.Width) {
+			places = append(places, 64*int(f.Word)+int(f.Shift)+i)
+		}
+	}
+	return places
+}

@@ -16,6 +16,7 @@ import (
 	"cmp"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/mc/mc/checker/internal/fault"
 	"github.com/mc/mc/checker/internal/interp"
@@ -42,6 +43,9 @@ type Table struct {
 	layout    *Layout
 	// laidOutAt is the number of states at the last fresh layout.
 	laidOutAt int
+
+	// mostBranches is the greatest number of successors of one leaf.
+	mostBranches atomic.Uint32
 
 	mu      sync.Mutex
 	known   known
@@ -154,8 +158,9 @@ func (t *Table) MakeRoom(states int) (Recoder, error) {
 		t.flat.makeRoom()
 		return nil, nil
 	}
-	const always, never = 1 << 12, 1 << 20
-	if fits && states > always && (states > never || states < 4*t.laidOutAt) {
+	// A fresh layout has fewer fragments to test, but costs a pass over the states.
+	const always, never = 1 << 6, 1 << 18
+	if fits && states > always && (states > never || states < 8*t.laidOutAt) {
 		t.layout = grown
 		t.flat.reset(t.roots())
 		return nil, nil
@@ -180,15 +185,6 @@ func (t *Table) layOut(words int) error {
 	t.layout = layout
 	t.flat.reset(t.roots())
 	return nil
-}
-
-func recoder(old, fresh *Layout) Recoder {
-	return func(to, from []uint64) {
-		clear(to)
-		for slot := range old.Slots {
-			fresh.set(to, slot, old.get(from, slot))
-		}
-	}
 }
 
 func (t *Table) roots() int { return len(t.sys.Processes) + len(t.conditions) }

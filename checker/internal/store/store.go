@@ -128,10 +128,12 @@ func (s *Store) sizing() (load, growth float64) {
 		return 0.88, 1.2
 	case s.Kind == Compact && !small:
 		return 0.85, 1.35
-	case small:
+	case s.Kind != Fast:
+		return 0.5, 2
+	case s.slots < 1<<24:
 		return 0.5, 4
 	}
-	return 0.7, 2
+	return 0.6, 2
 }
 
 // Grow makes room for n more states.
@@ -143,7 +145,7 @@ func (s *Store) Grow(n int) error {
 	if need > maxStates {
 		return ErrTooMany
 	}
-	slots := max(s.slots, 128)
+	slots := max(s.slots, 256)
 	load, growth := s.sizing()
 	for slots == s.slots || float64(slots)*load < float64(need) {
 		slots = uint64(float64(slots) * growth)
