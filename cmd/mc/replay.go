@@ -85,7 +85,7 @@ func (r *replay) run(ctx context.Context, con *console, args []string) (exitCode
 	replayed, err := model.Replay(ctx, saved, on.Config)
 	if ctx.Err() != nil {
 		con.notef("mc: interrupted")
-		return exitIncomplete, nil
+		return exitIncomplete, nil //nolint:nilerr // an interrupt is exit 3, not an error
 	}
 	if err != nil {
 		return refuse(con, r.format, err)

@@ -71,9 +71,10 @@ func stalePages(root string) (map[string]string, error) {
 func fill(page string, checks []gate.Check) (text string, err error) {
 	text = marked.ReplaceAllStringFunc(page, func(block string) string {
 		parts := marked.FindStringSubmatch(block)
-		rows := rowsOf(parts[2], checks)
-		if len(rows) == 0 {
-			err = fmt.Errorf("mc.toml has no check of %s", parts[2])
+		rows, rowsErr := rowsOf(parts[2], checks)
+		if rowsErr != nil {
+			err = rowsErr
+			return block
 		}
 		return parts[1] + "\n" + table(rows) + parts[3]
 	})

@@ -17,72 +17,113 @@ import (
 type row struct {
 	variant         string
 	sizes           []string
-	violated, holds string
+	violated, holds []string
 }
 
-// rowsOf groups a model's checks by variant, in order of first mention.
-func rowsOf(model string, checks []gate.Check) []row {
+// rowsOf groups a built-in model's checks by variant, in order of first mention.
+func rowsOf(ref string, checks []gate.Check) ([]row, error) {
+	model, err := checker.Load(ref)
+	if err != nil {
+		return nil, err
+	}
 	var rows []row
 	var variants []string
-	loaded, _ := checker.Load(model)
 	for _, check := range checks {
-		if check.Model != model {
+		if check.Model != ref {
 			continue
 		}
-		next := row{variant: cmp.Or(check.Variant, "(the first)")}
-		next.violated, next.holds = verdicts(check)
+		description, err := model.Describe(check.Config)
+		if err != nil {
+			return nil, err
+		}
+		next := newRow(check, description)
 		i := slices.IndexFunc(rows, func(r row) bool {
-			return r.variant == next.variant && r.violated == next.violated && r.holds == next.holds
+			return r.variant == next.variant && slices.Equal(r.violated, next.violated) && slices.Equal(r.holds, next.holds)
 		})
 		if i < 0 {
 			i, rows, variants = len(rows), append(rows, next), append(variants, next.variant)
 		}
-		rows[i].sizes = append(rows[i].sizes, size(loaded, check.Config))
+		rows[i].sizes = append(rows[i].sizes, size(description.Params))
+	}
+	if len(rows) == 0 {
+		return nil, fmt.Errorf("mc.toml has no check of %s", ref)
 	}
 	slices.SortStableFunc(rows, func(a, b row) int { return slices.Index(variants, a.variant) - slices.Index(variants, b.variant) })
-	return rows
+	return rows, nil
 }
 
-// size leaves out the defaults, all of which mc gate --update writes into the file.
-// One default may depend on another parameter. model is nil if it does not load.
-func size(model *checker.Model, config checker.Config) string {
-	params := config.Params
-	if model != nil {
-		if description, err := model.Describe(config); err == nil {
-			params = target.Changed(description.Params)
+// newRow leaves out what goes without saying: that assertions hold, and the
+// Sometimes properties, which test the model rather than the design.
+func newRow(check gate.Check, description *checker.Description) row {
+	r := row{variant: description.Variant}
+	for _, p := range description.Properties {
+		switch {
+		case check.Expected(p.Name) == checker.Violated:
+			r.violated = append(r.violated, p.Name)
+		case p.Kind == "assertions" || p.Kind == "sometimes":
+		case check.Properties == nil || slices.Contains(check.Properties, p.Name):
+			r.holds = append(r.holds, p.Name)
 		}
 	}
-	if len(params) == 0 {
+	return r
+}
+
+func size(params []checker.Param) string {
+	var settings []string
+	for _, param := range params {
+		if param.Value != param.Default {
+			settings = append(settings, target.Setting(param.Name, param.Value))
+		}
+	}
+	if settings == nil {
 		return "defaults"
 	}
-	return "`" + strings.ReplaceAll(strings.Join(target.Settings(params), " "), "|", `\|`) + "`"
+	return "`" + strings.ReplaceAll(strings.Join(settings, " "), "|", `\|`) + "`"
 }
 
-func verdicts(check gate.Check) (violated, holds string) {
-	var broken, held []string
-	for _, name := range slices.Sorted(maps.Keys(check.Expect)) {
-		if check.Expected(name) == checker.Violated {
-			broken = append(broken, words.Markdown(name))
-		}
-	}
-	for _, name := range slices.Sorted(slices.Values(check.Properties)) {
-		// Every check includes assertions, so that goes without saying.
-		if check.Expected(name) == checker.Holds && name != "assertions" {
-			held = append(held, words.Markdown(name))
-		}
-	}
-	switch {
-	case check.Properties != nil:
-		holds = strings.Join(held, ", ")
-	case broken == nil:
-		holds = "all"
-	default:
-		holds = "all others"
-	}
-	return strings.Join(broken, ", "), holds
+func (r row) checked() []string {
+	return slices.Sorted(slices.Values(slices.Concat(r.violated, r.holds)))
 }
+
+func (r row) checksAll(names []string) bool {
+	checked := r.checked()
+	return !slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(checked, name) })
+}
+
+// mainSet is the set of properties that saves most words if it is named only once.
+func mainSet(rows []row) []string {
+	sets, saving := map[string][]string{}, map[string]int{}
+	for _, r := range rows {
+		sets[list(r.checked())] = r.checked()
+	}
+	for key, set := range sets {
+		for _, r := range rows {
+			if r.checksAll(set) {
+				saving[key] += len(set) - 1
+			}
+		}
+	}
+	return sets[slices.MaxFunc(slices.Sorted(maps.Keys(sets)), func(a, b string) int { return cmp.Compare(saving[a], saving[b]) })]
+}
+
+func (r row) holdsText(main []string) string {
+	if !r.checksAll(main) {
+		return list(r.holds)
+	}
+	others := slices.DeleteFunc(slices.Clone(r.holds), func(name string) bool { return slices.Contains(main, name) })
+	switch {
+	case len(others) == len(r.holds):
+		return list(others)
+	case len(r.holds)-len(others) == len(main):
+		return list(append([]string{"the main set"}, others...))
+	}
+	return list(append([]string{"the rest of the main set"}, others...))
+}
+
+func list(names []string) string { return words.Markdown(strings.Join(names, ", ")) }
 
 func table(rows []row) string {
+	main := mainSet(rows)
 	var text strings.Builder
 	text.WriteString("\n| Variant | Parameters | Violated | Holds |\n|---|---|---|---|\n")
 	for i, r := range rows {
@@ -90,7 +131,9 @@ func table(rows []row) string {
 		if i > 0 && rows[i-1].variant == r.variant {
 			variant = ""
 		}
-		fmt.Fprintf(&text, "| %s | %s | %s | %s |\n", variant, strings.Join(r.sizes, "; "), r.violated, r.holds)
+		fmt.Fprintf(&text, "| %s | %s | %s | %s |\n", variant, strings.Join(r.sizes, "; "), list(r.violated), r.holdsText(main))
 	}
-	return text.String() + "\n"
+	fmt.Fprintf(&text, "\nThe main set is %s. Parameters that are not named have their defaults. `assertions` and the `Sometimes`\n"+
+		"properties are named only where they are violated. The table is made from `mc.toml`, which CI runs.\n\n", list(main))
+	return text.String()
 }
