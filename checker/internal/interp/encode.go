@@ -155,7 +155,8 @@ func (m *Machine) finishSlot(slot int) string {
 }
 
 func (m *Machine) outgrown(slot int) {
-	err := fault.At(m.place().Position, "%s keeps growing, and has passed the limit of %d KiB for one variable or process", m.largest(slot), maxSlotBytes>>10)
+	name, _ := m.largest(slot)
+	err := fault.At(m.place().Position, "%s keeps growing, and has passed the limit of %d KiB for one variable or process", name, maxSlotBytes>>10)
 	err.Outgrown = true
 	panic(err)
 }

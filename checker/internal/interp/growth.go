@@ -10,37 +10,40 @@ import (
 
 // Growing names the variable that most likely makes a slot take ever new values:
 // the largest one in it, in a late state.
-func (m *Machine) Growing(state State, slot int) (name string, err error) {
+func (m *Machine) Growing(state State, slot int) (name string, size uint64, err error) {
 	defer fault.Catch(&err)
 	m.begin(state)
 	m.loadHeap()
-	return m.largest(slot), nil
+	name, size = m.largest(slot)
+	return name, size, nil
 }
 
-func (m *Machine) largest(slot int) string {
+func (m *Machine) largest(slot int) (name string, most uint64) {
 	if slot == HeapSlot {
-		var most uint64
-		for _, holder := range slices.Sorted(maps.Keys(m.bindings)) {
-			// A process that points into a shared variable is not its owner.
-			if size := m.magnitude(m.bindings[holder], map[int32]bool{}); size >= most {
+		for _, holder := range slices.Backward(slices.Sorted(maps.Keys(m.bindings))) {
+			// Cells come first: a process that points into a shared variable is not its owner.
+			if size := m.magnitude(m.bindings[holder], map[int32]bool{}); size > most {
 				slot, most = holder, size
 			}
 		}
 		if slot == HeapSlot {
-			return "the shared heap"
+			return "the shared heap", 0
 		}
 	}
 	if cell := m.sys.CellOf(slot); cell >= 0 {
-		return m.sys.CellName(cell)
+		return m.sys.CellName(cell), most
 	}
 	process := slot - ProcessSlot(0)
 	if m.self != process {
 		m.loadThread(process)
 	}
-	name, most := "the stack", uint64(len(m.frames))
+	name, most = "the stack", uint64(len(m.frames))
 	for i, f := range m.frames {
 		for _, reg := range m.live(i) {
 			size := m.magnitude(m.regs[f.base+int(reg):][:1], map[int32]bool{})
+			if reg == code.RegDefers {
+				size = m.deferred(m.regs[f.base+int(reg)])
+			}
 			if variable, named := f.fn.Variables[reg]; named && size > most && f.fn.Origin <= code.Library {
 				name, most = variable, size
 			} else if reg == code.RegDefers && size > most {
@@ -50,7 +53,14 @@ func (m *Machine) largest(slot int) string {
 			}
 		}
 	}
-	return name + " of process " + m.sys.Processes[process].Name
+	return name + " of process " + m.sys.Processes[process].Name, most
+}
+
+func (m *Machine) deferred(list code.Value) (calls uint64) {
+	for ; !list.IsZero(); list = m.unbox(list)[0] {
+		calls++
+	}
+	return calls
 }
 
 // magnitude adds up the numbers and the lengths that leaves reach.

@@ -2,7 +2,6 @@ package search
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -76,8 +75,8 @@ func (s *search) pause() error {
 	if err := s.interruption(); err != nil {
 		return err
 	}
-	if _, values, unbounded := s.table.Busiest(); unbounded {
-		return cut("one variable has taken " + humanize.Comma(int64(values)) + " values, past the limit")
+	if s.unbounded() {
+		return cut("it reached the limit on the values of one variable")
 	}
 	s.states.Evict()
 	if s.Checkpoint.Path != "" && time.Now().After(s.nextSave) {
@@ -140,20 +139,4 @@ func (s *search) abandonLevel() (err error) {
 	}
 	s.gatherFindings()
 	return err
-}
-
-// growing names a variable that has taken so many values that it looks unbounded.
-func (s *search) growing() string {
-	const many, share = 200, 1000
-	slot, values, _ := s.table.Busiest()
-	if s.garbled || values < many || s.Sys.CellOf(slot) < 0 && values < s.states.Len()/share && values < len(s.Levels)/2 {
-		return ""
-	}
-	last := s.states.Len() - 1
-	state := s.Sys.NewPlain(s.workers[0].cursor.Unpack(s.table.Latest(slot, s.states.States(max(0, last-1<<16), last+1))))
-	name, err := s.Sys.NewMachine(s.variable, false).Growing(state, slot)
-	if err != nil {
-		return ""
-	}
-	return fmt.Sprintf("; %s keeps growing, with %s values so far", name, humanize.Comma(int64(values)))
 }

@@ -80,7 +80,9 @@ func (s *search) replan() error {
 const trialStates = 30_000
 
 // mergesTooLittle reports whether checking permits costs more than it saves.
-func (s *search) mergesTooLittle() bool { return s.states.Len() >= trialStates && s.Merged*12 < s.Transitions }
+func (s *search) mergesTooLittle() bool {
+	return s.states.Len() >= trialStates && s.Merged*12 < s.Transitions
+}
 
 // checkPlan asks for a new plan if a permit that was used has proved wrong. It
 // first lets the search double, to learn more for the same cost.

@@ -40,8 +40,8 @@ type Rare struct {
 type known struct {
 	nodes []node
 	// children maps node<<32|code to a node.
-	children    map[uint64]int32
-	size, total int
+	children map[uint64]int32
+	size     int
 }
 
 // node asks for a slot, or is a leaf, or is an empty root.
@@ -52,7 +52,7 @@ type node struct {
 }
 
 func (t *Table) forget() {
-	t.known = known{nodes: make([]node, t.roots()), children: map[uint64]int32{}, total: t.known.total}
+	t.known = known{nodes: make([]node, t.roots()), children: map[uint64]int32{}}
 	t.flat.reset(t.roots())
 }
 
@@ -87,7 +87,6 @@ func (k *known) add(root int, reads []Value, leaf *Leaf) {
 	}
 	k.nodes[at].leaf = leaf
 	k.size += outcomeBytes * (1 + len(leaf.Outcomes))
-	k.total++
 }
 
 // newLeaf turns the interpreter's outcomes into codes.

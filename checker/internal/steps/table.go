@@ -14,18 +14,13 @@ package steps
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/mc/mc/checker/internal/fault"
 	"github.com/mc/mc/checker/internal/interp"
-)
-
-// Limits on the values of one slot. Past them a variable counts as unbounded.
-const (
-	maxCellValues  = 1 << 21
-	maxOtherValues = 1 << 23
 )
 
 // Table is what the search's threads share. Cursors use it concurrently; its own
@@ -132,9 +127,6 @@ func (t *Table) Slots() int { return len(t.slots) }
 // Positions is the number of places where a process has been seen to stand.
 func (t *Table) Positions() int { return len(t.positions) }
 
-// Learned counts the steps and conditions that have been interpreted.
-func (t *Table) Learned() int { return t.known.total }
-
 // Cramped reports whether a cursor has stopped for MakeRoom.
 func (t *Table) Cramped() bool { return t.cramped }
 
@@ -196,25 +188,12 @@ func (t *Table) Latest(slot int, states []uint64) []uint64 {
 	return slices.MaxFunc(slices.Collect(slices.Chunk(states, t.Words())), func(a, b []uint64) int { return cmp.Compare(code(a), code(b)) })
 }
 
-// Busiest returns the slot with the most values, as the interpreter numbers it,
-// their number, and whether that is past the limit. A cell is preferred to a
-// process that merely holds copies of it.
-func (t *Table) Busiest() (slot, values int, unbounded bool) {
-	best := 0
-	for i, s := range t.slots {
-		weight, limit := len(s.values), maxOtherValues
-		if !t.isProcess(int32(i)) {
-			weight *= 16
+// Values yields each slot, as the interpreter numbers it, and how many values it has had.
+func (t *Table) Values() iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		for i := 0; i < len(t.slots) && yield(t.slots[i].system, len(t.slots[i].values)); i++ {
 		}
-		if t.sys.CellOf(s.system) >= 0 {
-			limit = maxCellValues
-		}
-		if weight > best {
-			best, slot, values = weight, s.system, len(s.values)
-		}
-		unbounded = unbounded || len(s.values) > limit
 	}
-	return slot, values, unbounded
 }
 
 // Covered marks the statements that any cursor has run.
