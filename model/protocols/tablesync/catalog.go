@@ -78,9 +78,9 @@ func (tx *transaction) CommitTransactionCommand() {
 	model.Atomic(func() {
 		for relid, w := range tx.writes {
 			if w.rowWritten {
+				observeRow(relid, w.row)
 				catalog[relid] = w.row
 				tableStatesValid = false
-				observeRow(relid, w.row)
 				model.Note("commits %v for table %d", w.row.state, relid)
 			}
 			if w.originCreated {

@@ -17,7 +17,7 @@ var (
 	// everReported tells, by table, whether the monitoring query has been true of its row.
 	everReported []bool
 
-	dropUnused func(ok bool)
+	dropUnused, stateOrder, progressKept func(ok bool)
 )
 
 func declareProperties() {
@@ -45,6 +45,15 @@ func declareProperties() {
 		})
 	})
 	model.Describe("exactly-once", "a table gets each change once and in order, and a READY table has all that the apply worker has passed")
+
+	stateOrder = properties.Assertion("state-order")
+	model.Describe("state-order", "a table's row goes through its states in order and skips none")
+
+	progressKept = properties.Assertion("progress-kept")
+	model.Describe("progress-kept", "a sync worker streams with its origin acquired, and the origin records what the table holds")
+
+	properties.NoSpin("no-spin")
+	model.Describe("no-spin", "no process goes round a loop without waiting")
 
 	properties.LeadsTo("eventually-ready", func() bool { return !allReady() }, allReady)
 	model.Describe("eventually-ready", "every table that stays subscribed becomes READY")
@@ -99,8 +108,18 @@ func declareWitnesses() {
 	}
 }
 
+// observeRow comes before the row changes.
 func observeRow(relid int, row SubscriptionRelState) {
+	previous := catalog[relid].state
+	order := slices.Compact([]relState{UNKNOWN, INIT, DATASYNC, FINISHEDCOPY, caughtUpState, finalState, READY})
+	copiesAgain := previous == DATASYNC && row.state == DATASYNC
+	stateOrder(row.state == UNKNOWN || copiesAgain || slices.Index(order, row.state) == slices.Index(order, previous)+1)
 	everReported[relid] = row.state != UNKNOWN && (everReported[relid] || reported(row))
+}
+
+func observeStreaming(relid int) {
+	o := origins[relid]
+	progressKept(o.hasRow && o.memory.AcquiredBy() == pg.MyProc() && changes(o.memory.RemoteLSN) == contents[relid])
 }
 
 func observeExit() {

@@ -130,6 +130,7 @@ func (w *syncWorker) LogicalRepApplyLoop() {
 func (w *syncWorker) process_syncing_tables_for_sync() {
 	var caughtUp bool
 	model.Atomic(func() {
+		observeStreaming(w.relid)
 		if caughtUp = w.slot.relstate == CATCHUP && w.lsn >= w.slot.relstateLSN; caughtUp {
 			w.setRelstate(caughtUpState, w.lsn)
 			model.Note("has caught up at position %d, and shows %v in its worker slot", w.lsn, caughtUpState)

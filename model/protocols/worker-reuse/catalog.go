@@ -34,6 +34,7 @@ var (
 //mc:mirrors pg_subscription.c:UpdateSubscriptionRelState
 func UpdateSubscriptionRelState(relid Oid, state relState) {
 	model.Atomic(func() {
+		observeWrite(relid, state)
 		catalog[relid] = state
 		tableStatesValid = false
 		model.Note("commits %v for table %d", state, relid)

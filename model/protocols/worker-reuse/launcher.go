@@ -70,6 +70,7 @@ func logicalrep_worker_launch(relid Oid) {
 //mc:mirrors launcher.c:logicalrep_worker_onexit
 func (w *LogicalRepWorker) logicalrep_worker_onexit() {
 	model.Atomic(func() {
+		observeExit()
 		w.inUse, w.relid, w.relstate, w.release = false, InvalidOid, UNKNOWN, false
 		exitNotices++
 		model.Note("frees its slot")

@@ -8,6 +8,8 @@ import (
 // crashed excuses a nap: after a crash the retry interval is a wait by design.
 var crashed bool
 
+var stateOrder func(ok bool)
+
 func declareProperties() {
 	properties.AtRest("no-lost-wakeup", func() bool { return crashed || finished() })
 	model.Describe("no-lost-wakeup", "unless a worker has crashed, the work never has to wait for a nap to time out")
@@ -30,6 +32,9 @@ func declareProperties() {
 	properties.Always("worker-limit", func() bool { return logicalrep_sync_worker_count() <= maxSyncWorkers })
 	model.Describe("worker-limit", "at most max_sync_workers_per_subscription slots are in use")
 
+	stateOrder = properties.Assertion("state-order")
+	model.Describe("state-order", "a table goes through INIT, COPIED, SYNCDONE and READY, and a worker finishes only from CATCHUP")
+
 	properties.NoSpin("no-spin")
 	model.Describe("no-spin", "no process goes round a loop without waiting")
 
@@ -49,6 +54,23 @@ func declareProperties() {
 		})
 		model.Describe("copy-restarted", "a worker can take over a table that another had copied")
 	}
+}
+
+func observeWrite(relid Oid, next relState) {
+	switch previous := catalog[relid]; next {
+	case COPIED:
+		stateOrder(previous == INIT || previous == COPIED)
+	case SYNCDONE:
+		stateOrder(previous == COPIED)
+	default:
+		stateOrder(previous == SYNCDONE)
+	}
+}
+
+func observeFinish(w *LogicalRepWorker) { stateOrder(w.relstate == CATCHUP) }
+
+func observeExit() {
+	model.Assert(exitNotices < tables+crashes, "more workers exit than the tables and the crashes account for")
 }
 
 // syncing is true from a worker's look at the catalog until it commits SYNCDONE.

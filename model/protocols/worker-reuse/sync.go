@@ -60,6 +60,7 @@ func (w *LogicalRepWorker) wait_for_worker_state_change() {
 //mc:mirrors tablesync.c:process_syncing_tables_for_sync
 func (w *LogicalRepWorker) process_syncing_tables_for_sync(relid Oid) {
 	model.Atomic(func() {
+		observeFinish(w)
 		w.relstate = SYNCDONE
 		UpdateSubscriptionRelState(relid, SYNCDONE)
 	})
