@@ -1,9 +1,11 @@
 package gogen_test
 
 import (
+	"cmp"
 	_ "embed"
 	"flag"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -20,7 +22,12 @@ var (
 //go:embed testdata/model.go
 var harness string
 
+//go:embed testdata/corners.go
+var corners string
+
 const batch = 50
+
+var ways = []string{"set-up", "private", "shared", "atomic"}
 
 // For a long run: go test ./internal/gogen -timeout 0 -programs 10000
 func TestInterpreterAgreesWithCompiler(t *testing.T) {
@@ -31,14 +38,30 @@ func TestInterpreterAgreesWithCompiler(t *testing.T) {
 		}
 		t.Run(fmt.Sprint("from ", seeds[0]), func(t *testing.T) {
 			t.Parallel()
-			compare(t, seeds)
+			source := gogen.Source(seeds...)
+			compare(t, source, compiled(t, source, len(seeds)), func(i int) string {
+				return fmt.Sprintf("the program that -first %d -programs 1 -artifacts keeps", seeds[i])
+			})
 		})
 	}
 }
 
-func compare(t *testing.T, seeds []uint64) {
-	source := gogen.Source(seeds...)
-	outputs := compiled(t, source, len(seeds))
+func TestCornersAgreeWithCompiler(t *testing.T) {
+	outputs := compiled(t, corners, 100)
+	compare(t, corners, outputs[:slices.Index(outputs, "none")], func(i int) string { return fmt.Sprintf("corners[%d]", i) })
+}
+
+func TestADifferenceIsNoticed(t *testing.T) {
+	m := load(t, corners)
+	for _, where := range ways {
+		config := checker.Config{Variant: where, Params: map[string]string{"program": "1", "want": "wrong"}}
+		if problem := interpreted(t, m, config, "wrong"); !strings.Contains(problem, "is [true true]\nwant wrong") {
+			t.Errorf("%s: %q", where, problem)
+		}
+	}
+}
+
+func load(t *testing.T, source string) *checker.Model {
 	dir := t.ArtifactDir()
 	write(t, dir, "prog.go", source)
 	write(t, dir, "model.go", harness)
@@ -46,11 +69,16 @@ func compare(t *testing.T, seeds []uint64) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return m
+}
+
+func compare(t *testing.T, source string, outputs []string, name func(i int) string) {
+	m := load(t, source)
 	for i, want := range outputs {
-		for _, where := range []string{"set-up", "private", "shared", "atomic"} {
+		for _, where := range ways {
 			config := checker.Config{Variant: where, Params: map[string]string{"program": strconv.Itoa(i), "want": want}}
 			if problem := interpreted(t, m, config, want); problem != "" {
-				t.Errorf("%s: %s\nkeep its source with -first %d -programs 1 -artifacts", where, problem, seeds[i])
+				t.Errorf("%s, %s: %s", name(i), where, problem)
 				break
 			}
 		}
@@ -72,8 +100,10 @@ func interpreted(t *testing.T, m *checker.Model, config checker.Config, want str
 	}
 	for _, p := range result.Properties {
 		if p.Trace != nil {
-			_, got, _ := strings.Cut(p.Trace.Summary, `"`)
-			return "a violation; " + difference(`"`+got, want)
+			if _, got, ok := strings.Cut(p.Trace.Summary, "assertion failed: "); ok {
+				return cmp.Or(difference(strings.TrimSuffix(got, "."), want), p.Trace.Summary)
+			}
+			return p.Trace.Summary
 		}
 	}
 	if result.Verdict != checker.Holds {

@@ -1,6 +1,7 @@
 package gogen_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -12,6 +13,7 @@ import (
 const driver = `package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"os"
 
@@ -45,10 +47,16 @@ func compiled(t *testing.T, source string, n int) (outputs []string) {
 	write(t, dir, "go.mod", "module prog\n\ngo 1.26\n")
 	write(t, dir, "prog.go", source)
 	write(t, dir, "main/main.go", fmt.Sprintf(driver, n))
-	// Optimising such code takes several times as long as everything else here.
-	cmd := exec.CommandContext(t.Context(), "go", "run", "-trimpath", "-gcflags=prog=-N -l -dwarf=false", "./main")
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOWORK=off", "GOFLAGS=", "GOGC=600", "GOMAXPROCS=1")
-	output, err := cmd.CombinedOutput()
+	run := func(flags string) ([]byte, error) {
+		cmd := exec.CommandContext(t.Context(), "go", "run", "-trimpath", "-gcflags=prog="+flags, "./main")
+		cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOWORK=off", "GOFLAGS=", "GOGC=600", "GOMAXPROCS=1")
+		return cmd.CombinedOutput()
+	}
+	// Optimising is slow, but without it Go 1.26 crashes on a few programs, such as seed 9441's.
+	output, err := run("-N -l -dwarf=false")
+	if bytes.Contains(output, []byte("internal compiler error")) {
+		output, err = run("-dwarf=false")
+	}
 	if err == nil {
 		err = json.Unmarshal(output, &outputs)
 	}

@@ -25,7 +25,7 @@ func TypeName(t types.Type) string {
 	case *types.Struct:
 		return braced("struct", t.NumFields(), func(i int) string { return fieldName(t, i) })
 	case *types.Interface:
-		return braced("interface", t.NumMethods(), func(i int) string { return t.Method(i).Name() + signatureName(t.Method(i).Signature()) })
+		return braced("interface", t.NumMethods(), func(i int) string { return methodName(t.Method(i)) })
 	}
 	return types.TypeString(t, (*types.Package).Name)
 }
@@ -52,6 +52,14 @@ func fieldName(t *types.Struct, i int) string {
 	}
 	if t.Tag(i) != "" {
 		name += " " + strconv.Quote(t.Tag(i))
+	}
+	return name
+}
+
+func methodName(method *types.Func) string {
+	name := method.Name() + signatureName(method.Signature())
+	if !method.Exported() {
+		name = method.Pkg().Name() + "." + name
 	}
 	return name
 }

@@ -25,7 +25,9 @@ func (b *builder) instruction(instr ssa.Instruction) {
 	case *ssa.Defer:
 		b.deferCall(instr)
 	case *ssa.Store:
-		b.emit(code.OpStore, none, b.operand(instr.Addr), b.operand(instr.Val))
+		if !inBlankField(instr.Addr) {
+			b.emit(code.OpStore, none, b.operand(instr.Addr), b.operand(instr.Val))
+		}
 	case *ssa.MapUpdate:
 		b.typed(code.OpInsert, none, instr.Map.Type(), instr.Map, instr.Key, instr.Value)
 	case ssa.Value:
@@ -33,6 +35,18 @@ func (b *builder) instruction(instr ssa.Instruction) {
 	default:
 		b.refuse("%s is not supported", instr)
 	}
+}
+
+// inBlankField finds the parts of a literal that must stay zero, since == ignores them.
+func inBlankField(address ssa.Value) bool {
+	switch a := address.(type) {
+	case *ssa.FieldAddr:
+		fields := a.X.Type().Underlying().(*types.Pointer).Elem().Underlying().(*types.Struct)
+		return fields.Field(a.Field).Name() == "_" || inBlankField(a.X)
+	case *ssa.IndexAddr:
+		return inBlankField(a.X)
+	}
+	return false
 }
 
 // iteratorFaults has Go's errors for the blocks in which SSA catches an iterator
@@ -105,10 +119,7 @@ func (b *builder) expression(v ssa.Value, dst code.Span) {
 		}
 		b.emit(code.OpBox, dst, bindings...).N = fn.ID
 	case *ssa.TypeAssert:
-		in := b.typed(code.OpAssert, dst, v.AssertedType, v.X)
-		if in.N = int32(code.Bool(v.CommaOk).N); !v.CommaOk {
-			in.Name = code.TypeName(v.X.Type())
-		}
+		b.assert(v, dst)
 	case *ssa.SliceToArrayPointer:
 		b.typed(code.OpToArray, dst, b.typeOf(v.Type()).Elem.Go, v.X)
 	case *ssa.Slice:
@@ -132,6 +143,17 @@ func (b *builder) expression(v ssa.Value, dst code.Span) {
 		b.call(v.Common(), dst)
 	default:
 		b.refuse("%s is not supported", v)
+	}
+}
+
+func (b *builder) assert(v *ssa.TypeAssert, dst code.Span) {
+	switch {
+	case v.CommaOk:
+		b.typed(code.OpAssert, dst, v.AssertedType, v.X).N = 1
+	case types.Identical(v.X.Type(), v.AssertedType): // how SSA checks the receiver of a method value
+		b.emit(code.OpNotNil, dst, b.operand(v.X))
+	default:
+		b.typed(code.OpAssert, dst, v.AssertedType, v.X).Name = code.TypeName(v.X.Type())
 	}
 }
 

@@ -76,10 +76,16 @@ func Model() {
 		{"copy", 1, func() { copy(rows[:], row[:]) }},
 		{"clear", 1, func() { clear(queue) }},
 		{"append-in-place", 1, func() { _ = append(queue[:0], 7, 8) }},
-		{"append-to-a-variable", 3, func() { queue[0] = 9; published = &pair{a: len(append(queue, 3))} }},
+		{"append-to-a-variable", 5, func() { queue[0] = 9; queue = append(queue, 3) }},
+		{"append-to-what-is-never-written", 2, func() { queue = append(queue, 3) }},
 		{"map-write", 1, func() { table[2] = 2 }},
 		{"map-read", 3, func() { table[2] = 2; x = table[2] }},
 		{"map-length", 3, func() { table[2] = 2; x = len(table) }},
+		{"map-range", 4, func() {
+			table[2] = 2
+			for range table {
+			}
+		}},
 		{"map-delete", 1, func() { delete(table, 1) }},
 		{"map-increment", 2, func() { table[1]++ }},
 		{"library-function", 4, func() { slices.Reverse(queue) }},

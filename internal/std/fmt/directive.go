@@ -143,7 +143,16 @@ func (p *printer) index() bool {
 	}
 	p.indexed = true
 	n := decimal(p.span("0123456789"))
-	if !p.skip(']') || n < 1 || n > len(p.args) {
+	if !p.skip(']') {
+		for i, r := range p.format {
+			if r == ']' {
+				p.format = p.format[i+1:]
+				break
+			}
+		}
+		return false
+	}
+	if n < 1 || n > len(p.args) {
 		return false
 	}
 	p.next = n - 1
