@@ -38,6 +38,7 @@ func DropSubscription(sub int) {
 		model.Atomic(func() {
 			pg.AbortCurrentTransaction()
 			forgetGeneration()
+			observeCancel()
 			model.Note("aborts, which disowns no latch")
 		})
 	}

@@ -7,11 +7,12 @@ import (
 )
 
 var (
-	latchOwner, latchNotBusy, latchNotStale, latchNotSilent, slotSafe func(ok bool)
+	latchOwner, latchNotBusy, latchNotStale, latchNotSilent func(ok bool)
+	slotSafe, waitsComplete                                 func(ok bool)
 
 	// applyWorkers counts, by subscription, those between attach and detach.
-	applyWorkers []int
-	panicked     bool
+	applyWorkers            []int
+	panicked, stopCancelled bool
 )
 
 func declareProperties(n size) {
@@ -33,11 +34,22 @@ func declareProperties(n size) {
 	properties.Always("one-apply-worker", oneApplyWorker)
 	model.Describe("one-apply-worker", "no subscription has two attached apply workers")
 
+	properties.AtRest("no-leaked-slot", noLeakedSlot)
+	model.Describe("no-leaked-slot", "at rest, every slot in use has a running worker")
+
+	properties.LeadsTo("launch-terminates", launching, func() bool { return !launching() || panicked })
+	model.Describe("launch-terminates", "every call of logicalrep_worker_launch returns, or its caller exits")
+
+	waitsComplete = assertion("waits-complete", "a launch returns only once its worker has attached or gone, and a stop once it has gone")
+
 	properties.NeverStuck("never-stuck")
 	model.Describe("never-stuck", "every wait can end, even while the launcher keeps retrying")
 
 	if maxLaunches == 0 {
 		declareCoverage(n)
+	}
+	if n.slow > 0 && n.sync > 0 && n.slots == n.subs && n.subs > 1 && (maxLaunches == 0 || maxLaunches > n.slots) {
+		sometimes("slot-reclaimed", "a slow starter's slot is reclaimed", func() bool { return slowStartsLeft < n.slow })
 	}
 }
 
@@ -70,6 +82,12 @@ func declareCoverage(n size) {
 			return w != nil && w.proc != nil
 		})
 	}
+	if n.exit > 0 {
+		sometimes("worker-exits", "an apply worker exits by itself", func() bool { return exitsLeft < n.exit })
+	}
+	if n.cancel > 0 {
+		sometimes("stop-cancelled", "a cancel ends the stop wait", func() bool { return stopCancelled })
+	}
 	if n.stop > 0 {
 		sometimes("stop-before-attach", "the stop wait meets a worker that has not attached", func() bool {
 			m := remembered[dropper.ID]
@@ -91,6 +109,24 @@ func nothingToLaunch() bool {
 		}
 	}
 	return true
+}
+
+func noLeakedSlot() bool {
+	for i := range slots {
+		if w := &slots[i]; !panicked && w.inUse && (w.proc == nil || !w.proc.Running()) {
+			return false
+		}
+	}
+	return true
+}
+
+func launching() bool {
+	for p := range remembered {
+		if remembered[p].slot != nil && (dropper == nil || model.ID(p) != dropper.ID) {
+			return true
+		}
+	}
+	return false
 }
 
 func oneApplyWorker() bool {
@@ -134,6 +170,14 @@ func observeCleanup(w *workerSlot) {
 	}
 	w.reservedFor = nil
 }
+
+func observeEndOfWait() {
+	if m := remembered[model.Self()]; m.current && m.slot.inUse {
+		waitsComplete(m.slot.proc != nil && pg.MyProc() != dropper)
+	}
+}
+
+func observeCancel() { stopCancelled = true }
 
 const twoOwners = "the latch has had two owners"
 

@@ -35,6 +35,7 @@ func poll(w *workerSlot, changed func() bool) (wasSet bool) {
 
 // leaveLoop comes in the last step of a wait's loop.
 func leaveLoop() {
+	observeEndOfWait()
 	if variant != separateLatch {
 		forgetGeneration()
 	}

@@ -45,6 +45,11 @@ func declareProperties() {
 	properties.AtRest("caught-up", func() bool { return dropped || origins[0].Busy() && progress() == txns })
 	model.Describe("caught-up", "at rest the origin is held, and the recorded progress is the last transaction")
 
+	properties.AtRest("no-orphan", noOrphan)
+	model.Describe("no-orphan", "at rest, every worker belongs to the present leader and has set up its origin")
+	properties.NoSpin("no-spin")
+	model.Describe("no-spin", "no process loops without waiting")
+
 	declareCoverage()
 }
 
@@ -58,6 +63,12 @@ func assertion(name, doc string) func(ok bool) {
 func declareCoverage() {
 	properties.Sometimes("all-applied", func() bool { return firstMissing() == 0 })
 	model.Describe("all-applied", "every transaction is committed")
+	if outsider != nil {
+		properties.Sometimes("outsider-acquires", func() bool { return outsider.SessionOrigin() != nil })
+		model.Describe("outsider-acquires", "the outsider acquires an origin")
+		properties.Sometimes("outsider-drops", func() bool { return dropped })
+		model.Describe("outsider-drops", "the outsider drops an origin")
+	}
 	if len(workers) == 0 {
 		return
 	}
@@ -70,6 +81,16 @@ func declareCoverage() {
 		properties.Sometimes("worker-outlives-leader", func() bool { return leader != nil && first.state != free && first.leaderPid != leader })
 		model.Describe("worker-outlives-leader", "a new leader starts while its predecessor's worker is there")
 	}
+}
+
+func noOrphan() bool {
+	for i := range workers {
+		w := &workers[i]
+		if inUse := w.state != free; inUse != w.connected || inUse != (w.proc.SessionOrigin() != nil) {
+			return false
+		}
+	}
+	return true
 }
 
 func progress() (lsn int) {
