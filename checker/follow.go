@@ -80,7 +80,14 @@ func (m *Model) Follow(ctx context.Context, options FollowOptions) (_ *Followed,
 	for _, step := range found.Steps {
 		run.Moves, f.Marks = append(run.Moves, step.Move), append(f.Marks, Mark{step.Before, step.After})
 	}
-	if f.Trace, err = m.tell(sys, found.Variable, run); err != nil || len(found.Violations) == 0 {
+	tell := func(c walk.Counterexample) (*traces.Trace, error) {
+		trace, err := story.Tell(sys, found.Variable, c)
+		if err == nil {
+			m.label(trace, sys)
+		}
+		return trace, err
+	}
+	if f.Trace, err = tell(run); err != nil || len(found.Violations) == 0 {
 		return f, err
 	}
 	for _, v := range found.Violations {
@@ -88,7 +95,7 @@ func (m *Model) Follow(ctx context.Context, options FollowOptions) (_ *Followed,
 	}
 	// Telling the run up to its first violation checks that on the plain interpreter.
 	first := found.Violations[0]
-	upTo, err := m.tell(sys, found.Variable, walk.Counterexample{Property: first.Property, Moves: run.Moves[:first.Steps]})
+	upTo, err := tell(walk.Counterexample{Property: first.Property, Moves: run.Moves[:first.Steps]})
 	if err != nil {
 		return nil, err
 	}

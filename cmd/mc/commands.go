@@ -25,6 +25,7 @@ func commands() []command {
 		mutateCommand(),
 		driftCommand(),
 		confirmCommand(),
+		explainCommand(),
 		completionCommand(),
 		versionCommand(),
 		helpCommand(),

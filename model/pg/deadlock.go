@@ -54,9 +54,12 @@ func checkDeadLock(me *Proc) {
 
 //mc:mirrors deadlock.c:DeadLockReport
 func reportDeadlock(cycle []waitEdge) {
+	model.Log("ERROR: deadlock detected")
 	model.Narrate(func() {
 		for _, edge := range cycle {
 			model.Note("%v waits for %v on %s, blocked by %v", edge.waiter.ID, edge.mode, edge.lock.name, edge.blocker.ID)
+			model.Log("DETAIL: Process <pid %d> waits for %v on <* %s>; blocked by process <pid %d>.",
+				edge.waiter.ID, edge.mode, edge.lock.name, edge.blocker.ID)
 		}
 	})
 	Ereport(ERROR, DeadlockDetected)

@@ -52,6 +52,7 @@ func (l *Lock) request(request claim, mayWait bool) (granted bool) {
 	}
 	insertClaim(&l.queue, place, request)
 	request.proc.waitLock = l
+	model.Log("LOG?: process <*> still waiting for %v on <* %s> after <*>", request.mode, l.name)
 	model.Narrate(func() { model.Note("waits for %s", explainLockWait().For) })
 	return false
 }
@@ -80,6 +81,7 @@ func procSleep(granted func()) {
 			}
 			checkDeadLock(me)
 			if waiting = me.waitLock != nil; !waiting {
+				model.Log("LOG!: process <*> acquired <*>")
 				granted()
 			}
 		})

@@ -66,6 +66,7 @@ func ReploriginSessionSetup(o *Origin, acquiredBy *Proc) {
 		case me.origin != nil:
 			Ereport(ERROR, "cannot setup replication origin when one is already setup")
 		case acquiredBy == nil && o.Busy():
+			model.Log("ERROR: replication origin with ID <*> is already active for PID <pid %d>", o.acquiredBy.ID)
 			Ereport(ERROR, "replication origin "+o.name+" is already active")
 		case acquiredBy == nil || o.Sharing == BothWrite:
 			o.acquiredBy = me
@@ -184,6 +185,7 @@ func ReploriginStateClear(o *Origin, nowait bool, cleared func()) {
 		busy := false
 		model.Atomic(func() {
 			if busy = o.Busy(); busy && nowait {
+				model.Log("ERROR: could not drop replication origin with ID <*>, in use by PID <pid %d>", o.acquiredBy.ID)
 				Ereport(ERROR, "could not drop replication origin "+o.name+", which is in use")
 			}
 			if busy {

@@ -88,9 +88,11 @@ func CHECK_FOR_INTERRUPTS() {
 		pending := me.pending
 		me.pending = noInterrupt
 		if pending == procDiePending {
+			model.Log("FATAL: terminating logical replication worker due to administrator command")
 			Ereport(FATAL, "terminating due to administrator command")
 		}
 		if pending == parallelApplyMessagePending {
+			model.Log("ERROR: logical replication parallel apply worker exited due to error")
 			Ereport(ERROR, "logical replication parallel apply worker exited due to error")
 		}
 		Ereport(ERROR, "canceling statement due to user request")
@@ -117,6 +119,7 @@ func Fail(p *Proc, message string) {
 		model.Await(p.Interruptible)
 		p.life = exiting
 		model.Note("%v fails: %s", p.ID, message)
+		model.Log("<pid %d> EXIT: <*>", p.ID)
 		model.Interrupt(p.ID, ErrorData{Level: FATAL, Message: message})
 	})
 }

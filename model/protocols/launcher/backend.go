@@ -12,6 +12,7 @@ import (
 func CreateSubscription(sub int) {
 	model.Maybe()
 	model.Note("begins CREATE SUBSCRIPTION")
+	model.Log("LOG: statement: ALTER SUBSCRIPTION <subscription %d> ENABLE", sub)
 	enabled[sub] = true
 	model.Note("commits subscription %d", sub)
 	ApplyLauncherWakeup()

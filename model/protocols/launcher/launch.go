@@ -10,6 +10,7 @@ import (
 //
 //mc:mirrors launcher.c:logicalrep_worker_launch
 func logicalrep_worker_launch(kind workerType, sub int) bool {
+	model.Log(`DEBUG: starting logical replication worker for subscription "<subscription %d>"`, sub)
 	slot := -1
 	pg.WithLWLock(logicalRepWorkerLock, pg.LW_EXCLUSIVE, func() {
 		if outOfLaunches() {

@@ -18,6 +18,7 @@ func ApplyWorkerMain(slot int) {
 	if kind == syncWorker {
 		return // It has copied its table.
 	}
+	model.Log(`LOG: logical replication apply worker for subscription "<subscription %d>" has started`, sub)
 	if hasTableToSync {
 		logicalrep_worker_launch(syncWorker, sub)
 	}
@@ -33,6 +34,7 @@ func LogicalRepApplyLoop() {
 		if exitsLeft > 0 && model.Choose(2) == 1 {
 			model.Maybe()
 			exitsLeft--
+			model.Log("EXIT: <*>")
 			pg.Ereport(pg.ERROR, "could not receive data from WAL stream")
 		}
 		// No other wakeup matters here, so the loop on the latch is one wait.

@@ -26,6 +26,7 @@ func ApplyWorkerMain() {
 		model.Await(func() bool { return eagerRestart || !origins[0].Busy() })
 		leader = pg.MyProc()
 		model.Note("starts")
+		model.Log(`LOG: logical replication apply worker for subscription "<*>" has started`)
 		takeNewPid()
 		setUpOrigin(origins[0], nil)
 	})

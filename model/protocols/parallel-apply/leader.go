@@ -25,6 +25,7 @@ func ApplyWorkerMain() {
 	la := &leader{pool: make([]workerInfo, len(workers)), txnHash: make([]*workerInfo, len(txns))}
 	la.connection.startpos = subscriber.origin
 	model.Note("starts, with the origin at %d", la.connection.startpos)
+	model.Log(`LOG: logical replication apply worker for subscription "<*>" has started`)
 	pg.PG_TRY(la.LogicalRepApplyLoop)
 
 	transaction := la.transaction

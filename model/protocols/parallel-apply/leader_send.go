@@ -70,6 +70,7 @@ func checkSent(w *parallelWorker, m message, result pg.ShmMqResult) bool {
 //
 //mc:mirrors applyparallelworker.c:pa_switch_to_partial_serialize
 func (winfo *workerInfo) pa_switch_to_partial_serialize(xid int, streamLocked bool) {
+	model.Log("LOG: logical replication apply worker will serialize the remaining changes of <*>")
 	winfo.serializeChanges = true
 	if !streamLocked {
 		pa_lock_stream(xid)

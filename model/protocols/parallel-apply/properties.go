@@ -131,11 +131,13 @@ func observeLeftovers(la *leader) {
 // unexpectedError raises an error that nothing should be able to cause.
 func unexpectedError(text string) {
 	noError(false)
+	model.Log("ERROR: %s<*>", text)
 	pg.Ereport(pg.ERROR, text)
 }
 
 // lostWorker raises an error that is in order only if the worker has reported one.
 func lostWorker(w *parallelWorker, text string) {
 	noError(w.failed)
+	model.Log("ERROR: %s", text)
 	pg.Ereport(pg.ERROR, text)
 }

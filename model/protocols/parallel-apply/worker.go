@@ -60,6 +60,7 @@ func (w *parallelWorker) ParallelApplyWorkerMain() {
 	model.Waiting(func() model.Wait { return model.Wait{For: "a launch"} })
 	model.Sleep(func() bool { return w.launched })
 	model.Note("starts")
+	model.Log(`LOG: logical replication apply worker for subscription "<*>" has started`)
 
 	pa := &worker{shared: w}
 	failed := endsInError(pa.LogicalParallelApplyLoop)
@@ -130,6 +131,7 @@ func (pa *worker) receive() (m message, result pg.ShmMqResult, stop bool) {
 		pg.CHECK_FOR_INTERRUPTS()
 		if stop = pa.shared.stopRequested; stop {
 			model.Note("exits as asked")
+			model.Log(`LOG: logical replication parallel apply worker for subscription "<*>" has finished`)
 			return
 		}
 		if m, result = pg.ShmMqReceive(pa.shared.queue, true); result == pg.SHM_MQ_SUCCESS {

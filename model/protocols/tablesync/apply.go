@@ -47,6 +47,7 @@ func ApplyWorkerMain() {
 	model.Atomic(func() {
 		leader.proc, tableStatesValid, a.lsn = pg.MyProc(), false, applied
 		model.Note("starts at position %d", a.lsn)
+		model.Log(`LOG: logical replication apply worker for subscription "<*>" has started`)
 	})
 	InitializeLogRepWorker()
 	if rewait {

@@ -20,6 +20,7 @@ func TablesyncWorkerMain(relid int) {
 	defer pg.BeforeShmemExit(workers[relid].logicalrep_worker_onexit)
 	w := &syncWorker{transaction: newTransaction(), relid: relid, slot: &workers[relid]}
 	w.awaitLaunch()
+	model.Log(`LOG: logical replication table synchronization worker for subscription "<*>", table "<table %d>" has started`, relid)
 	InitializeLogRepWorker()
 	w.LogicalRepSyncTableStart()
 	walrcv_startstreaming(relid)
@@ -53,6 +54,7 @@ func (w *syncWorker) LogicalRepSyncTableStart() {
 		w.copyTable()
 	}
 
+	model.Log("DEBUG: LogicalRepSyncTableStart: <*>")
 	w.setRelstate(SYNCWAIT, w.lsn)
 	model.Note("enters SYNCWAIT at position %d", w.lsn)
 	w.wait_for_worker_state_change()
@@ -171,6 +173,7 @@ func (w *syncWorker) cleanUp(lsn int, hasOrigin bool) {
 //mc:mirrors tablesync.c:finish_sync_worker
 func (w *syncWorker) finish_sync_worker() {
 	w.CommitTransactionCommand()
+	model.Log(`LOG: logical replication table synchronization worker for subscription "<*>", table "<table %d>" has finished`, w.relid)
 	logicalrep_worker_wakeup(&leader)
 	pg.ProcExit()
 }
