@@ -58,8 +58,16 @@ func declareProperties() {
 	properties.LeadsTo("eventually-ready", func() bool { return !allReady() }, allReady)
 	model.Describe("eventually-ready", "every table that stays subscribed becomes READY")
 
+	properties.LeadsTo("recovers", func() bool { return !allReady() }, func() bool { return allReady() || !everyTable(canResume) })
+	model.Describe("recovers", "only a slot that was dropped before SYNCDONE was committed keeps a table from READY")
+
+	properties.AtRest("catchup-prompt", func() bool {
+		return everyTable(func(relid int) bool { return workers[relid].relstate != CATCHUP })
+	})
+	model.Describe("catchup-prompt", "a worker that is told to catch up needs no timeout to do so")
+
 	properties.LeadsTo("settles", func() bool { return !settled() }, settled)
-	model.Describe("settles", "in the end no sync worker runs, and the apply worker has reached the publisher")
+	model.Describe("settles", "in the end no sync worker runs, and the apply worker has reached the publisher or was dropped")
 
 	properties.Always("monitor", func() bool { return everyTable(monitorIsRight) })
 	model.Describe("monitor", "srsubstate IN ('s', 'r') stays true, and means that the sync slot is gone")
@@ -151,7 +159,18 @@ func allReady() bool {
 }
 
 func settled() bool {
-	return allReady() && !commandRunning && logicalrep_sync_worker_count() == 0 && (!subscribed || applied == published)
+	if !allReady() || commandRunning || logicalrep_sync_worker_count() > 0 {
+		return false
+	}
+	if command == "drop" && catalog[0].state == UNKNOWN {
+		return leader.proc == nil
+	}
+	return applied == published
+}
+
+// canResume is false of a copied table that is left with neither worker nor slot.
+func canResume(relid int) bool {
+	return catalog[relid].state != FINISHEDCOPY || syncSlotExists[relid] || workers[relid].proc != nil
 }
 
 func everyTable(cond func(relid int) bool) bool {
