@@ -38,16 +38,34 @@ func TestInterpreterAgreesWithCompiler(t *testing.T) {
 		}
 		t.Run(fmt.Sprint("from ", seeds[0]), func(t *testing.T) {
 			t.Parallel()
-			source := gogen.Source(seeds...)
-			compare(t, source, compiled(t, source, len(seeds)), func(i int) string {
-				return fmt.Sprintf("the program that -first %d -programs 1 -artifacts keeps", seeds[i])
-			})
+			compareSeeds(t, seeds)
 		})
 	}
 }
 
+func compareSeeds(t *testing.T, seeds []uint64) {
+	source := gogen.Source(seeds...)
+	outputs, err := compiled(t, source, len(seeds))
+	switch {
+	case err == nil:
+		compare(t, source, outputs, func(i int) string {
+			return fmt.Sprintf("the program that -first %d -programs 1 -artifacts keeps", seeds[i])
+		})
+	case !strings.Contains(err.Error(), "internal compiler error"):
+		t.Error(err)
+	case len(seeds) > 1:
+		compareSeeds(t, seeds[:len(seeds)/2])
+		compareSeeds(t, seeds[len(seeds)/2:])
+	default:
+		t.Run("compiler crash", func(t *testing.T) { t.Skipf("seed %d: %v", seeds[0], err) })
+	}
+}
+
 func TestCornersAgreeWithCompiler(t *testing.T) {
-	outputs := compiled(t, corners, 100)
+	outputs, err := compiled(t, corners, 100)
+	if err != nil {
+		t.Fatal(err)
+	}
 	compare(t, corners, outputs[:slices.Index(outputs, "none")], func(i int) string { return fmt.Sprintf("corners[%d]", i) })
 }
 

@@ -1,7 +1,6 @@
 package gogen_test
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -13,7 +12,6 @@ import (
 const driver = `package main
 
 import (
-	"bytes"
 	"encoding/json"
 	"os"
 
@@ -41,27 +39,21 @@ func write(t *testing.T, dir, name, text string) {
 }
 
 // compiled returns what each of source's n programs gives under the Go toolchain.
-func compiled(t *testing.T, source string, n int) (outputs []string) {
+func compiled(t *testing.T, source string, n int) (outputs []string, err error) {
 	t.Helper()
 	dir := t.TempDir()
 	write(t, dir, "go.mod", "module prog\n\ngo 1.26\n")
 	write(t, dir, "prog.go", source)
 	write(t, dir, "main/main.go", fmt.Sprintf(driver, n))
-	run := func(flags string) ([]byte, error) {
-		cmd := exec.CommandContext(t.Context(), "go", "run", "-trimpath", "-gcflags=prog="+flags, "./main")
-		cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOWORK=off", "GOFLAGS=", "GOGC=600", "GOMAXPROCS=1")
-		return cmd.CombinedOutput()
-	}
-	// Optimising is slow, but without it Go 1.26 crashes on a few programs, such as seed 9441's.
-	output, err := run("-N -l -dwarf=false")
-	if bytes.Contains(output, []byte("internal compiler error")) {
-		output, err = run("-dwarf=false")
-	}
+	// Optimising such code would take longer than everything else here.
+	cmd := exec.CommandContext(t.Context(), "go", "run", "-trimpath", "-gcflags=prog=-N -l -dwarf=false", "./main")
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOWORK=off", "GOFLAGS=", "GOGC=600", "GOMAXPROCS=1")
+	output, err := cmd.CombinedOutput()
 	if err == nil {
 		err = json.Unmarshal(output, &outputs)
 	}
 	if err != nil {
-		t.Fatalf("the Go toolchain: %v\n%s", err, output)
+		return nil, fmt.Errorf("the Go toolchain: %w\n%s", err, output)
 	}
-	return outputs
+	return outputs, nil
 }
