@@ -52,6 +52,23 @@ func (o *Origin) AcquiredBy() *Proc { return o.acquiredBy }
 // Busy reports whether an exclusive setup or a drop would be refused.
 func (o *Origin) Busy() bool { return o.acquiredBy != nil || o.refcount > 0 }
 
+// holder names a busy origin's owner or, once that has left, a remaining user.
+func (o *Origin) holder() model.ID {
+	if o.acquiredBy != nil {
+		return o.acquiredBy.ID
+	}
+	return o.users()[0]
+}
+
+func (o *Origin) users() (ids []model.ID) {
+	for _, p := range procs {
+		if p.origin == o {
+			ids = append(ids, p.ID)
+		}
+	}
+	return ids
+}
+
 // SessionOrigin returns the origin that p has set up and not yet left, or nil.
 func (p *Proc) SessionOrigin() *Origin { return p.origin }
 
@@ -66,7 +83,7 @@ func ReploriginSessionSetup(o *Origin, acquiredBy *Proc) {
 		case me.origin != nil:
 			Ereport(ERROR, "cannot setup replication origin when one is already setup")
 		case acquiredBy == nil && o.Busy():
-			model.Log("ERROR: replication origin with ID <*> is already active for PID <pid %d>", o.acquiredBy.ID)
+			model.Log("ERROR: replication origin with ID <*> is already active for PID <pid %d>", o.holder())
 			Ereport(ERROR, "replication origin "+o.name+" is already active")
 		case acquiredBy == nil || o.Sharing == BothWrite:
 			o.acquiredBy = me
@@ -173,19 +190,13 @@ func ReploriginAdvance(o *Origin, lsn int) {
 //mc:mirrors origin.c:replorigin_state_clear
 func ReploriginStateClear(o *Origin, nowait bool, cleared func()) {
 	model.Waiting(func() model.Wait {
-		var users procSet
-		for _, p := range procs {
-			if p.origin == o {
-				users |= p.bit()
-			}
-		}
-		return model.Wait{For: "the release of origin " + o.name, On: users.ids()}
+		return model.Wait{For: "the release of origin " + o.name, On: o.users()}
 	})
 	for {
 		busy := false
 		model.Atomic(func() {
 			if busy = o.Busy(); busy && nowait {
-				model.Log("ERROR: could not drop replication origin with ID <*>, in use by PID <pid %d>", o.acquiredBy.ID)
+				model.Log("ERROR: could not drop replication origin with ID <*>, in use by PID <pid %d>", o.holder())
 				Ereport(ERROR, "could not drop replication origin "+o.name+", which is in use")
 			}
 			if busy {
