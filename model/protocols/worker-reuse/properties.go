@@ -29,7 +29,7 @@ func declareProperties() {
 	properties.Eventually("all-ready", finished)
 	model.Describe("all-ready", "every table becomes READY and every sync worker exits")
 
-	properties.Always("worker-limit", func() bool { return logicalrep_sync_worker_count() <= maxSyncWorkers })
+	properties.Always("worker-limit", func() bool { return slotsInUse() <= maxSyncWorkers })
 	model.Describe("worker-limit", "at most max_sync_workers_per_subscription slots are in use")
 
 	stateOrder = properties.Assertion("state-order")
@@ -82,5 +82,15 @@ func finished() bool {
 			return false
 		}
 	}
-	return logicalrep_sync_worker_count() == 0
+	return slotsInUse() == 0
+}
+
+// slotsInUse does not trust logicalrep_sync_worker_count, which is under check.
+func slotsInUse() (n int) {
+	for i := range slots {
+		if slots[i].inUse {
+			n++
+		}
+	}
+	return n
 }
