@@ -39,8 +39,16 @@ func (m *Model) tell(sys *interp.System, variable []bool, c walk.Counterexample)
 	if err != nil {
 		return nil, err
 	}
-	m.label(trace, sys)
+	m.label(withoutLogs(trace), sys)
 	return trace, nil
+}
+
+// withoutLogs drops the patterns that model.Log gives, which mean something only beside a real log.
+func withoutLogs(trace *traces.Trace) *traces.Trace {
+	for i := range trace.Steps {
+		trace.Steps[i].Logs = nil
+	}
+	return trace
 }
 
 // label adds what a trace needs to stand alone: the model's name, settings and text.
@@ -84,6 +92,6 @@ func (m *Model) Replay(ctx context.Context, saved *traces.Trace, config Config) 
 	if err != nil {
 		return nil, err
 	}
-	m.label(r.Trace, sys)
+	m.label(withoutLogs(r.Trace), sys)
 	return &Replay{Trace: r.Trace, Parted: r.Parted, Violated: r.Violated, Reason: r.Reason}, nil
 }

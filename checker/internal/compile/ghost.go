@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"go/token"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -36,7 +37,7 @@ func (f *ghostFinder) of(fn *ssa.Function) *ghosts {
 	}
 	g := &ghosts{instrs: map[ssa.Instruction]bool{}, inputs: map[ssa.Value]bool{}}
 	f.found[fn] = g
-	s := &slicer{ghostFinder: f, ghosts: g, stores: map[ssa.Value][]*ssa.Store{}}
+	s := &slicer{ghostFinder: f, ghosts: g, stores: map[ssa.Value][]*ssa.Store{}, told: narrationArguments(fn)}
 	s.grow(fn)
 	s.prune()
 	for _, param := range fn.Params {
@@ -56,13 +57,8 @@ func (f *ghostFinder) ghostArgument(call *ssa.CallCommon, i int) bool {
 // ghostBinding is limited to closures that cannot be stored in shared state,
 // where an extra binding would make more objects shared in a trace than in the search.
 func (f *ghostFinder) ghostBinding(closure *ssa.MakeClosure, i int) bool {
-	for _, user := range *closure.Referrers() {
-		if call, ok := user.(ssa.CallInstruction); !ok || call.Common().StaticCallee() == nil {
-			return false
-		}
-	}
 	fn := closure.Fn.(*ssa.Function)
-	return f.of(fn).inputs[fn.FreeVars[i]]
+	return f.of(fn).inputs[fn.FreeVars[i]] && onlyCalled(closure, map[ssa.Value]bool{})
 }
 
 type slicer struct {
@@ -72,6 +68,8 @@ type slicer struct {
 	stores map[ssa.Value][]*ssa.Store
 	// shortcuts holds the && and || expressions in the slice, by their phi.
 	shortcuts []*ssa.Phi
+	// told reports whether a position is among the arguments of a narration call.
+	told func(token.Pos) bool
 }
 
 func isNarration(instr ssa.Instruction) bool {
@@ -128,7 +126,7 @@ func (s *slicer) add(instr ssa.Instruction) {
 }
 
 func (s *slicer) addValue(v ssa.Value) {
-	if instr, ok := v.(ssa.Instruction); ok && s.effectless(instr) {
+	if instr, ok := v.(ssa.Instruction); ok && s.effectless(instr) && s.skippable(instr) {
 		s.add(instr)
 	}
 }

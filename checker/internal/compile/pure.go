@@ -54,7 +54,9 @@ func (f *ghostFinder) pureFunc(fn *ssa.Function) bool {
 	if pure, ok := f.pure[fn]; ok {
 		return pure
 	}
-	f.pure[fn] = false
+	if f.pure[fn] = false; mayLoopForEver(fn) {
+		return false
+	}
 	for _, block := range fn.Blocks {
 		for _, instr := range block.Instrs {
 			if !f.staysInside(instr) {

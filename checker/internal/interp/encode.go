@@ -195,12 +195,12 @@ func (m *Machine) putThread() {
 
 func (m *Machine) saveThread() {
 	m.putThread()
-	position := uint64(m.self)
+	var position uint64
 	for _, f := range m.frames {
 		position = (position ^ position>>29 + uint64(f.fn.ID)<<32 + uint64(f.pc)) * 0x9E3779B97F4A7C15
 	}
 	slot := ProcessSlot(m.self)
-	m.write(Write{Slot: slot, Value: m.finishSlot(slot), Position: position})
+	m.write(Write{Slot: slot, Value: m.finishSlot(slot), Position: position>>8 | uint64(m.self)<<56})
 }
 
 // snapshot identifies the running thread within one step, unless it is too large.

@@ -22,6 +22,8 @@ type Machine struct {
 	Covered []bool
 	// Explain makes a narrating machine evaluate model.Waiting when a wait fails.
 	Explain bool
+	// Spent counts the instructions of all the steps taken.
+	Spent int64
 
 	sys       *System
 	constants []code.Value
@@ -104,7 +106,7 @@ func (m *Machine) Start(process int) (_ Outcome, err error) {
 func (m *Machine) Step(state State, process int) (outcomes []Outcome, err error) {
 	defer fault.Catch(&err)
 	m.choices = m.choices[:0]
-	for {
+	for before := m.Spent; ; {
 		m.begin(state)
 		if m.loadThread(process); len(m.frames) == 0 {
 			return nil, nil
@@ -112,7 +114,11 @@ func (m *Machine) Step(state State, process int) (outcomes []Outcome, err error)
 		if len(outcomes) == maxBranches {
 			m.refuse("this step has more than %d branches: use Choose on fewer values, or in separate steps", maxBranches)
 		}
+		if m.Spent-before > maxInstructions {
+			m.refuse("the branches of this step take more than %d instructions between them: use Choose on fewer values", maxInstructions)
+		}
 		m.branch()
+		m.Spent += int64(maxInstructions - m.fuel)
 		outcomes = append(outcomes, m.outcome)
 		if !m.nextChoices() {
 			return outcomes, nil

@@ -146,7 +146,7 @@ type Outcome struct {
 type Write struct {
 	Slot  int
 	Value string
-	// Position hashes where a process stands, without its data.
+	// Position hashes where a process stands, without its data. No two processes share one.
 	Position uint64
 }
 

@@ -26,6 +26,8 @@ type Sketch struct {
 	Reads, Writes []steps.Value
 	Next          []int32
 	Waits         bool
+	// Fair and Unfair say that some branch is, and is not, a Fairly step.
+	Fair, Unfair bool
 	// Plain marks a step with one ordinary outcome that concerns no other process.
 	Plain bool
 }
@@ -52,6 +54,9 @@ func (r *Reducer) sketch(step steps.Step) Sketch {
 	s := Sketch{Process: step.Process, Position: step.Position, Reads: slices.Clone(step.Reads), Next: step.Next}
 	for _, outcome := range step.Outcomes {
 		s.Writes = append(s.Writes, outcome.Writes...)
+		if outcome.Status <= interp.Failed {
+			s.Fair, s.Unfair = s.Fair || outcome.Flags&interp.Fair != 0, s.Unfair || outcome.Flags&interp.Fair == 0
+		}
 		s.Waits = s.Waits || outcome.Flags&interp.Waited != 0
 	}
 	if len(step.Outcomes) == 1 && len(step.Next) == 1 {
@@ -75,7 +80,7 @@ func (r *Reducer) blur(s *Sketch) {
 
 func (s *Sketch) key() string {
 	key := binary.AppendUvarint(nil, uint64(s.Position))
-	for _, flag := range []bool{s.Waits, s.Plain} {
+	for _, flag := range []bool{s.Waits, s.Plain, s.Fair, s.Unfair} {
 		if key = append(key, 0); flag {
 			key[len(key)-1] = 1
 		}

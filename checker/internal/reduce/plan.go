@@ -20,6 +20,7 @@ const (
 	IgnoreRelease      // assume that only its holder releases a lock
 	IgnoreRestart      // forget that another process may restart this one
 	MergeOptional      // merge Maybe steps, timers and Fairly steps
+	ArriveEarly        // merge a step that leads to where a Fairly step can be dodged
 	SkipChecking       // never check later steps against the plan
 	Flaws
 )
@@ -37,9 +38,11 @@ type Reducer struct {
 	lateOwners              map[int32]int // of the positions met since
 	guards                  []*guard
 	// assumed holds each guard's futures as they were planned.
-	assumed    [][]touches
-	classes    map[string]steps.Class
-	mergeable  []bool
+	assumed   [][]touches
+	classes   map[string]steps.Class
+	mergeable []bool
+	// dodgeable marks the positions with both a Fairly step and another.
+	dodgeable  map[int32]bool
 	absorbed   int
 	violations bool
 }
@@ -68,7 +71,7 @@ func (r *Reducer) Plan() { r.plan(len(r.Sketches), len(r.Visible)) }
 func (r *Reducer) plan(sketches, visible int) {
 	r.planned, r.plannedVisible, r.absorbed, r.violations = sketches, visible, sketches, false
 	known := r.Sketches[:sketches]
-	r.lateOwners = map[int32]int{}
+	r.lateOwners, r.dodgeable = map[int32]int{}, dodgeable(known)
 	r.owners, r.guards, r.assumed, r.classes = nil, r.findGuards(known), nil, map[string]steps.Class{}
 	for _, s := range known {
 		for int(s.Position) >= len(r.owners) {
@@ -93,6 +96,24 @@ func (r *Reducer) plan(sketches, visible int) {
 	}
 }
 
+// dodgeable finds where a process may take a Fairly step or another one. Arriving
+// there early could make the Fairly step possible in states where, in the real run,
+// it never is, and so rule out a run that is fair.
+func dodgeable(sketches []Sketch) map[int32]bool {
+	fair, both := map[int32]bool{}, map[int32]bool{}
+	for _, s := range sketches {
+		if s.Fair {
+			fair[s.Position] = true
+		}
+	}
+	for _, s := range sketches {
+		if s.Unfair && fair[s.Position] {
+			both[s.Position] = true
+		}
+	}
+	return both
+}
+
 // MayMergeAt reports whether a planned step from this position has a permit.
 func (r *Reducer) MayMergeAt(position int32) bool {
 	return int(position) < len(r.mergeable) && r.mergeable[position]
@@ -107,7 +128,7 @@ func (r *Reducer) Classify(step steps.Step) steps.Class {
 }
 
 func (r *Reducer) classify(s Sketch) steps.Class {
-	if !s.Plain || r.isVisible(&s, r.Visible[:r.plannedVisible]) {
+	if !s.Plain || r.dodgeable[s.Next[0]] && r.flaw != ArriveEarly || r.isVisible(&s, r.Visible[:r.plannedVisible]) {
 		return nil
 	}
 	conflicts := r.conflicts(&s)
@@ -216,6 +237,9 @@ func (r *Reducer) Stands() bool {
 	r.absorbed = len(r.Sketches)
 	for _, s := range fresh {
 		r.noteOwner(s.Position, s.Process)
+	}
+	if len(fresh) > 0 && len(dodgeable(r.Sketches)) > len(r.dodgeable) {
+		r.violations = true
 	}
 	for _, g := range r.guards {
 		for i := range fresh {

@@ -62,6 +62,9 @@ type checkpointHeader struct {
 }
 
 type snapshot struct {
+	// Unbegun marks a search that was stopped during its random walks. Going on from
+	// shorter walks could change the counts, and there is nothing to lose.
+	Unbegun  bool
 	Variable []bool
 	Table    *steps.Saved
 	Reducer  *reduce.Saved
@@ -106,7 +109,7 @@ func (s *search) save() (err error) {
 }
 
 func (s *search) writeCheckpoint(file io.Writer) error {
-	saved := snapshot{Variable: s.variable, Table: s.table.Save(), Ledger: s.ledger, States: s.states.Len(), Covered: slices.Clone(s.Sys.Covered)}
+	saved := snapshot{Unbegun: s.unbegun, Variable: s.variable, Table: s.table.Save(), Ledger: s.ledger, States: s.states.Len(), Covered: slices.Clone(s.Sys.Covered)}
 	s.table.Covered(saved.Covered)
 	saved.Random, _ = s.source.MarshalBinary() // a PCG always can
 	if s.reducer != nil {
@@ -162,6 +165,10 @@ func (c Checkpoint) open() (_ *checkpointFile, remarks []string, err error) {
 	if err != nil {
 		f.close()
 		return nil, nil, fault.New("checkpoint %s %v", c.Resume, err)
+	}
+	if f.Unbegun {
+		f.close()
+		return nil, nil, nil
 	}
 	return f, nil, nil
 }

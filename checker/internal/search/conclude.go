@@ -80,6 +80,11 @@ func (s *search) analyse(r *Result) error {
 		if r.Complete, r.Stopped = false, err.Error(); s.ctx.Err() != nil {
 			r.Stopped = s.interruption().Error()
 		}
+		if s.Checkpoint.Path != "" {
+			if err := s.save(); err != nil {
+				return err
+			}
+		}
 	}
 	for _, g := range s.goals.all {
 		f, lasso := &r.Findings[g.index], lassos[g.index]

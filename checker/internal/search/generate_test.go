@@ -59,6 +59,17 @@ func (w *world) readLock() {
 
 func (w *world) readUnlock() { model.Atomic(func() { w.readers &^= 1 << model.Self() }) }
 
+// dodge waits for x, fairly, unless it chooses to give up.
+func (w *world) dodge() {
+	model.Atomic(func() {
+		if model.Choose(2) == 0 {
+			model.Fairly()
+			model.Await(func() bool { return w.x == 0 })
+			w.y = 2
+		}
+	})
+}
+
 func (w *world) push(v int) {
 	model.Atomic(func() {
 		model.Sleep(func() bool { return len(w.queue) < 2 })
@@ -99,6 +110,13 @@ func (g *generator) model() string {
 	g.processes = 2 + g.below(5)/3
 	text := "w := &world{}\ncheck := properties.Assertion(\"check\")\n_ = check\n"
 	race := g.below(4 * len(nearMisses))
+	if race == len(nearMisses) {
+		// Twins run the very same code, so only their numbers tell their positions apart.
+		g.self, g.processes = 2, 3
+		body := strings.NewReplacer("model.Restart", "_ = model.ID", "model.Interrupt", "_ = max", "own[2]", "own[model.Self()]").Replace(g.block(3, 1, ""))
+		text += "for range 3 {\nmodel.Process(\"twin\", func() {\nr := 0\n_ = r\n" + body + "})\n}\n"
+		return text + "properties." + fmt.Sprintf(g.property(), "p") + "\n"
+	}
 	for g.self = range g.processes {
 		body := g.block(1+g.below(4), 2, "")
 		if race < len(nearMisses) && g.self < 2 {
@@ -111,6 +129,9 @@ func (g *generator) model() string {
 			body = "defer func() {\nrecover()\n" + g.assignment("") + "\n}()\n" + body
 		}
 		text += "model.Process(\"p\", func() {\nr := 0\n_ = r\n" + body + "})\n"
+	}
+	if strings.Contains(text, "dodge") {
+		text += "properties.Eventually(\"served\", func() bool { return w.y == 2 })\n"
 	}
 	for i := range 1 + g.below(3) {
 		text += "properties." + fmt.Sprintf(g.property(), fmt.Sprint("p", i)) + "\n"
@@ -175,6 +196,7 @@ var nearMisses = [][2]string{
 	{"defer func() { recover(); check(r != 7) }()\nw.own[0] = 1\nr = 7\nw.own[0] = 0\nr = 0", "model.Interrupt(0, 1)"},
 	{"w.y = 0\nw.y = 2\nw.y = 0", "w.own[1] = 1\nmodel.Sleep(func() bool { return w.y == 2 })\ncheck(false)"},
 	{"w.lock()\nw.guarded = 2\nw.guarded = 0\nw.locked = false", "w.locked = false\nw.lock()\ncheck(w.guarded != 2)"},
+	{"for {\nw.x = 1\nw.x = 0\n}", "for {\nw.own[1] = 0\nw.dodge()\n}"},
 	{"w.x = 0\nw.x = 2\nw.x = 0", "w.own[1] = 1\nw.own[1] = 0\ncheck(w.x != 2)"},
 }
 

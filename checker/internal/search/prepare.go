@@ -140,6 +140,7 @@ func (s *search) wander(most int, known func() int) error {
 		last = w.out.Edges[i].Process()
 		copy(state, w.out.States[i*len(state):])
 	}
+	s.unbegun = s.ctx.Err() != nil
 	for _, g := range s.goals.all {
 		if g.kind == interp.Sometimes && w.found[g.index] {
 			s.FoundAt[g.index] = beforeSearch

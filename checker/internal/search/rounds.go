@@ -28,8 +28,9 @@ func (s *search) sweep(all span, do task, pause func() error) error {
 	next := atomic.Int64{}
 	next.Store(int64(all.from))
 	work := func(w *worker) {
+		w.cursor.Halt = &s.halt
 		defer func() {
-			if w.err != nil {
+			if w.cursor.Halt = nil; w.err != nil {
 				s.halt.Store(true)
 			}
 		}()

@@ -118,6 +118,8 @@ type search struct {
 	endless error
 	// garbled is set if memory ran out while the states were being rewritten.
 	garbled bool
+	// unbegun is set if the random walks were interrupted.
+	unbegun bool
 }
 
 // ledger is what the finished levels have established.

@@ -3,6 +3,7 @@ package steps
 import (
 	"errors"
 	"slices"
+	"sync/atomic"
 
 	"github.com/mc/mc/checker/internal/interp"
 )
@@ -17,6 +18,8 @@ type Cursor struct {
 	// Err is why a lookup failed: ErrCramped, or a fault in the model. The results
 	// of every call since it was set are void. The caller clears it.
 	Err error
+	// Halt, while it is true, makes lookups give up rather than run the interpreter.
+	Halt *atomic.Bool
 
 	processes int
 	// leaves holds, process by process, the leaves of the states last expanded.
@@ -65,6 +68,9 @@ func (c *Cursor) Leaf(process int, state []uint64) *Leaf {
 }
 
 func (c *Cursor) miss(root int, state []uint64) uint64 {
+	if c.Err == nil && c.Halt != nil && c.Halt.Load() {
+		c.Err = ErrCramped
+	}
 	if c.Err != nil {
 		return 0
 	}

@@ -216,6 +216,19 @@ func (t *Teller) Finish() (*traces.Trace, error) {
 	return t.trace, t.run.Err
 }
 
+// sameEffect reports whether a step, told or not, ends alike and writes the same cells.
+func sameEffect(sys *interp.System, plain, told *interp.Outcome) bool {
+	cells := func(o *interp.Outcome) (slots []int) {
+		for _, w := range o.Writes {
+			if sys.CellOf(w.Slot) >= 0 {
+				slots = append(slots, w.Slot)
+			}
+		}
+		return slots
+	}
+	return plain != nil && plain.Status == told.Status && plain.Flags == told.Flags && slices.Equal(cells(plain), cells(told))
+}
+
 // Tell checks a run and returns its trace. What names the model, and its sources,
 // are left for the caller to fill in.
 func Tell(sys *interp.System, variable []bool, c walk.Counterexample) (*traces.Trace, error) {
@@ -230,8 +243,10 @@ func Tell(sys *interp.System, variable []bool, c walk.Counterexample) (*traces.T
 		}
 	}
 	t := NewTeller(sys, variable)
+	beside := plain.Clone()
 	for _, move := range c.Moves {
-		if t.Take(move) == nil && t.run.Err == nil {
+		want := beside.Take(move)
+		if step := t.Take(move); t.run.Err == nil && (step == nil || !sameEffect(sys, want, t.last)) {
 			return nil, fmt.Errorf("the counterexample does not replay with its notes: does a note of %s have a side effect?", sys.Processes[move.Process].Name)
 		}
 	}

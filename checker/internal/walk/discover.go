@@ -12,16 +12,19 @@ import (
 // seldom has to start again. The runs begin at from, or else at the first state,
 // and are the same every time. Faults are left for the search to meet in order.
 func Discover(ctx context.Context, sys *interp.System, variable []bool, from []interp.Write) {
-	const leastSteps, mostSteps, runLength = 100, 20_000, 300
+	const leastSteps, mostSteps, runLength, mostInstructions = 100, 20_000, 300, 50_000_000
 	machine, random := sys.NewMachine(variable, false), rand.New(rand.NewPCG(1, 2))
 	var moves []interp.Move
-	for steps, patience := 0, leastSteps; steps < patience && ctx.Err() == nil; steps++ {
+	for steps, patience := 0, leastSteps; steps < patience; steps++ {
 		run := From(sys, machine, sys.NewPlain(from))
 		if from == nil {
 			run = Begin(sys, machine)
 		}
 		last := -1
 		for range runLength {
+			if ctx.Err() != nil || machine.Spent > mostInstructions {
+				return
+			}
 			if steps++; run.MarkWritten(variable) {
 				patience = min(leastSteps+3*steps, mostSteps)
 			}
