@@ -13,6 +13,7 @@ import (
 	"go/token"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/mc/mc/checker/internal/code"
 	"github.com/mc/mc/checker/internal/compile"
@@ -69,7 +70,29 @@ func newModel(ref string, source *load.Source) (*Model, error) {
 	return m, nil
 }
 
-func compileSource(source *load.Source, cover bool) (_ *build, err error) {
+// loadingTime is far more than any model within the limits needs. It is for types
+// that double by inference, on which the type checker would run for ever.
+const loadingTime = 20 * time.Second
+
+func compileSource(source *load.Source, cover bool) (*build, error) {
+	type outcome struct {
+		build *build
+		err   error
+	}
+	done := make(chan outcome, 1)
+	go func() {
+		b, err := compileNow(source, cover)
+		done <- outcome{b, err}
+	}()
+	select {
+	case o := <-done:
+		return o.build, o.err
+	case <-time.After(loadingTime):
+		return nil, &Error{Message: fmt.Sprintf("the model has not compiled after %v: do nested calls of a generic function make a type double each time?", loadingTime)}
+	}
+}
+
+func compileNow(source *load.Source, cover bool) (_ *build, err error) {
 	b := &build{}
 	defer b.finish(&err)
 	if b.loaded, err = load.Load(source, cover); err == nil {
