@@ -25,7 +25,8 @@ const (
 	cueSyncWait     cue = `enters SYNCWAIT`
 	cueCatchup      cue = `sets CATCHUP|to catch up`
 	cueSyncExit     cue = `commits SYNCDONE`
-	cueApplyCrash   cue = `fails`
+	cueSlotDrop     cue = `drops table 0's slot`
+	cueCrash        cue = `fails`
 	cueApplyRestart cue = `apply: starts`
 	cueSkip         cue = `skips transaction`
 )

@@ -2,6 +2,7 @@ package confirm
 
 import (
 	"fmt"
+	"strings"
 	"time"
 )
 
@@ -80,7 +81,7 @@ func syncLostRows(t *trial) finding {
 	if !t.control {
 		old := apply
 		t.exec(t.sub, fmt.Sprintf("SELECT pg_terminate_backend(%d)", old))
-		t.did(cueApplyCrash, "the apply worker is terminated")
+		t.did(cueCrash, "the apply worker is terminated")
 		t.await("the next apply worker to start", func() bool {
 			apply = t.applyWorker("s")
 			return apply != old && (t.waitsIn(apply, applyIdle) || t.waitsIn(apply, handoverWait))
@@ -112,4 +113,40 @@ func syncLostRows(t *trial) finding {
 		return finding{fault: true, violated: true, text: fmt.Sprintf("the table is READY with %d of %d rows missing", rows-arrived, rows)}
 	}
 	return finding{text: fmt.Sprintf("all %d rows arrived", rows)}
+}
+
+// syncLostSlot ends the sync worker after it has dropped its slot on the publisher
+// and before it commits SYNCDONE.
+func syncLostSlot(t *trial) finding {
+	const failures = 3
+	_, sync := t.reachCatchup()
+	sender := ask[int](t, t.pub, "SELECT pid FROM pg_stat_activity WHERE application_name LIKE '%_sync_%'")
+	// The two take turns, so the worker cannot read the reply to its DROP.
+	t.await("the sync worker's slot to be dropped", func() bool {
+		t.pauseOn(t.publisher, t.pub, sender, commandWait, walWait, senderIdle)
+		dropped := !ask[bool](t, t.pub, "SELECT count(*) > 0 FROM pg_replication_slots WHERE slot_name LIKE '%_sync_%'")
+		if !dropped {
+			t.resume(sync)
+			time.Sleep(pollInterval)
+			t.pauseIn(sync, handoverWait, applyIdle, replyWait, "") // PQendcopy waits with no event
+		}
+		t.resumeOn(t.publisher, sender)
+		return dropped
+	})
+	t.did(cueSlotDrop, "the sync worker has dropped its slot on the publisher (catalog state %s)", t.tableState())
+	if !t.control {
+		t.exec(t.sub, fmt.Sprintf("SELECT pg_terminate_backend(%d)", sync))
+		t.did(cueCrash, "it is terminated")
+	}
+	t.resume(sync)
+	t.await("the table to turn READY, or its workers to fail", func() bool {
+		// No view counts this error.
+		return t.tableReady() || strings.Count(t.subscriberLog(), "could not start WAL streaming") >= failures
+	})
+	if t.tableReady() {
+		t.did(noCue, "the table is READY")
+		return finding{text: "the table turned READY"}
+	}
+	t.did(cueEnd, "%d successors have failed to start streaming (catalog state %s)", failures, t.tableState())
+	return finding{fault: true, violated: true, text: "each later sync worker fails for want of the slot, and the table does not turn READY"}
 }

@@ -83,6 +83,13 @@ var scenarios = []*Scenario{
 		recipe: syncLostRows, racy: true,
 		control: "the apply worker is not terminated",
 	},
+	{
+		Name: "sync-lost-slot", Doc: "a table never turns READY if its sync worker dies just after dropping its slot",
+		model: "tablesync", variant: "per-origin-lock", params: map[string]string{"tables": "1", "workers": "1", "txns": "0", "sync-crashes": "1"}, story: "eventually-ready",
+		rivals: []string{"per-origin-lock", "pre-syncdone"}, property: "eventually-ready",
+		recipe: syncLostSlot, racy: true,
+		control: "the sync worker is not terminated",
+	},
 }
 
 // Scenarios lists every scenario.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -171,22 +172,26 @@ func (t *trial) stalls(what string, span time.Duration, stuck, done func() bool)
 
 // pauseIn pauses a subscriber's process inside a wait, where it holds no
 // lightweight lock.
-func (t *trial) pauseIn(pid int, event string) {
-	t.await(fmt.Sprintf("process %d to wait in %s", pid, event), func() bool {
-		if !t.waitsIn(pid, event) {
+func (t *trial) pauseIn(pid int, events ...string) { t.pauseOn(t.subscriber, t.sub, pid, events...) }
+
+func (t *trial) pauseOn(s *server, conn *pgx.Conn, pid int, events ...string) {
+	t.await(fmt.Sprintf("process %d to wait in %s", pid, strings.Join(events, " or ")), func() bool {
+		if !t.waitsOn(conn, pid, events...) {
 			return false
 		}
-		if t.err = t.subscriber.pause(pid); t.waitsIn(pid, event) {
+		if t.err = s.pause(pid); t.waitsOn(conn, pid, events...) {
 			return true
 		}
-		t.resume(pid)
+		t.resumeOn(s, pid)
 		return false
 	})
 }
 
-func (t *trial) resume(pid int) {
+func (t *trial) resume(pid int) { t.resumeOn(t.subscriber, pid) }
+
+func (t *trial) resumeOn(s *server, pid int) {
 	if t.err == nil {
-		t.err = t.subscriber.resume(pid)
+		t.err = s.resume(pid)
 	}
 }
 

@@ -2,7 +2,10 @@ package confirm
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+
+	"github.com/jackc/pgx/v5"
 )
 
 // Wait events, as pg_stat_activity shows them. Their case varies by release.
@@ -13,6 +16,10 @@ const (
 	handoverWait  = "LogicalSyncStateChange"
 	tableLockWait = "relation"
 	keyWait       = "transactionid"
+	replyWait     = "LibPQWalReceiverReceive"
+	commandWait   = "ClientRead"
+	walWait       = "WalSenderWaitForWAL"
+	senderIdle    = "WalSenderMain"
 )
 
 // The two locks of parallel apply, as pg_locks.objsubid tells them apart.
@@ -32,8 +39,11 @@ func (t *trial) makeTable() {
 	t.exec(t.sub, "CREATE TABLE t (a int PRIMARY KEY, b text)")
 }
 
-func (t *trial) waitsIn(pid int, event string) bool {
-	return strings.EqualFold(event, ask[string](t, t.sub, "SELECT wait_event FROM pg_stat_activity WHERE pid = $1", pid))
+func (t *trial) waitsIn(pid int, event string) bool { return t.waitsOn(t.sub, pid, event) }
+
+func (t *trial) waitsOn(conn *pgx.Conn, pid int, events ...string) bool {
+	current := ask[string](t, conn, "SELECT wait_event FROM pg_stat_activity WHERE pid = $1", pid)
+	return slices.ContainsFunc(events, func(event string) bool { return strings.EqualFold(event, current) })
 }
 
 func (t *trial) running(pid int) bool {

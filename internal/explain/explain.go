@@ -109,7 +109,7 @@ func Explain(ctx context.Context, input io.Reader, name string, opts Options) (*
 	log, episodes, err := s.read(stoppable{ctx, input})
 	if err != nil {
 		if ctx.Err() != nil {
-			return &Result{Verdict: Undecided, Episodes: []*Episode{}, Advice: []string{"The log was not read to its end."}}, nil
+			return &Result{Verdict: Undecided, Episodes: []*Episode{}, Advice: []string{"The log was not read to its end."}}, nil //nolint:nilerr // a limit is a result
 		}
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
@@ -144,6 +144,8 @@ func (r *Result) Conclusion() string {
 		return cmp.Or(e.Reason, "only the first part of the log is judged")
 	case len(e.Deadlock) > 0:
 		return "no property is violated: there was a deadlock, and it was detected as designed"
+	case slices.ContainsFunc(r.Episodes, func(e *Episode) bool { return len(e.Failures) > 0 }):
+		return "the log fits a run that violates no property, if the workers' exits are taken as given"
 	}
 	return "the log fits a run that violates no property"
 }

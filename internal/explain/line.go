@@ -44,7 +44,7 @@ var (
 )
 
 func parseLine(text string) *line {
-	l := &line{text: text, writer: -1}
+	l := &line{text: text, writer: -1, presence: always}
 	severity, message := "LOG", text
 	if head := lineHead.FindStringSubmatch(text); head != nil {
 		severity, message = head[2], text[len(head[0]):]

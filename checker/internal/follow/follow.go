@@ -153,7 +153,7 @@ func (f *follower) search(ctx context.Context) (*Result, error) {
 			continue
 		}
 		if states++; ctx.Err() != nil {
-			return &Result{Stopped: search.Interruption(ctx).Error()}, nil
+			return &Result{Stopped: search.Interruption(ctx).Error()}, nil //nolint:nilerr // a limit is a result
 		} else if f.MaxStates > 0 && states > f.MaxStates {
 			return &Result{Stopped: fmt.Sprintf("the limit of %d states was reached", f.MaxStates)}, nil
 		}
