@@ -42,11 +42,11 @@ const (
 )
 
 var fullProtocols = []job{
-	{"launcher", "subs=2"},
-	{"parallel-apply", ""},
-	{"origin", ""},
-	{"tablesync", ""},
-	{"worker-reuse", ""},
+	{"launcher", "subs=3 exit=1"},
+	{"parallel-apply", "chunks=2 prepare=false"},
+	{"origin", "txns=3 workers=2 exits=2 crashes=1 outsider=1 ordered=false"},
+	{"tablesync", "variant=resume-catchup apply-crashes=1"},
+	{"worker-reuse", "tables=5 workers=2"},
 }
 
 var full = sizes{
@@ -57,7 +57,7 @@ var full = sizes{
 		{job{cascade, "n=6 versions=3"}, counts{8_503_056, 47_239_200}, 7_000_000, 136},
 	},
 	liveness:  []job{{latchq, "n=4 q=2"}},
-	reduction: append([]job{{locks, ""}}, fullProtocols...),
+	reduction: append([]job{{locks, "subs=2 stops=1"}, {locks, "subs=2 stops=1 monitors=1"}}, fullProtocols...),
 	protocols: fullProtocols,
 	scale: [][2]job{
 		{{philosophers, "n=14"}, {philosophers, "n=16"}},

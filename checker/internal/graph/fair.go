@@ -109,6 +109,9 @@ func (a *analysis) fairTraps(triggers func(uint32) bool, goal int) (ends, cycles
 	// which a Fairly step is possible that the component never takes.
 	var doubtful [][]uint32
 	judge := func(members []uint32) {
+		if len(members) == 1 && a.passesThrough(members[0]) {
+			return
+		}
 		t := newTurns()
 		for _, state := range members {
 			a.tick()
@@ -138,6 +141,7 @@ func (a *analysis) fairTraps(triggers func(uint32) bool, goal int) (ends, cycles
 			a.marks.Items[state] = closed
 		}
 	}
+	a.sweep(a.passesThrough)
 	for state := uint32(a.States); state > 0; state-- {
 		if a.marks.Items[state-1] == 0 && triggers(state-1) {
 			a.components(state-1, 0, judge)
@@ -152,6 +156,18 @@ func (a *analysis) fairTraps(triggers func(uint32) bool, goal int) (ends, cycles
 		}
 	}
 	return ends, cycles, found
+}
+
+// passesThrough reports whether every fair run goes from a state to closed ones.
+func (a *analysis) passesThrough(state uint32) bool {
+	mustMove := false
+	for e, end := a.span(state); e < end; e++ {
+		if a.marks.Items[a.Targets.Items[e]] != closed {
+			return false
+		}
+		mustMove = mustMove || !a.Labels.Items[e].has(interp.Optional)
+	}
+	return mustMove
 }
 
 func (a *analysis) reopen(states []uint32) {

@@ -108,7 +108,7 @@ func (g *generator) pick(options ...string) string { return options[g.below(len(
 
 func (g *generator) model() string {
 	g.processes = 2 + g.below(5)/3
-	text := "w := &world{}\ncheck := properties.Assertion(\"check\")\n_ = check\n"
+	text := "w := &world{}\ncheck := properties.Assertion(\"check\")\n_, _ = w, check\n"
 	race := g.below(4 * len(nearMisses))
 	if race == len(nearMisses) {
 		// Twins run the very same code, so only their numbers tell their positions apart.

@@ -93,18 +93,25 @@ func (c *Cursor) descend(root int, states, leaves []uint64) {
 		}
 	} else {
 		for i := range leaves {
-			e := child(entries, at(first, uint64(i)*words), top)
-			leaves[i], *at(inside, n) = e, uint64(i)
+			leaves[i] = child(entries, at(first, uint64(i)*words), top)
+		}
+		for i, e := range leaves {
+			*at(inside, n) = uint64(i)
 			n += nonZero(e & maskBits)
 		}
 	}
+	// Loading and sifting are separate loops: a store whose address depends on a slow
+	// load would hold up the loads after it.
 	for n > 0 {
+		for k := range n {
+			i := *at(inside, k)
+			*at(found, i) = child(entries, at(first, i*words), *at(found, i))
+		}
 		kept := uint64(0)
 		for k := range n {
 			i := *at(inside, k)
-			e := child(entries, at(first, i*words), *at(found, i))
-			*at(found, i), *at(inside, kept) = e, i
-			kept += nonZero(e & maskBits)
+			*at(inside, kept) = i
+			kept += nonZero(*at(found, i) & maskBits)
 		}
 		n = kept
 	}
