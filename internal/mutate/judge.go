@@ -165,8 +165,10 @@ type Outcome struct {
 
 // judge tries a mutant on the baselines that run its code, until one catches it.
 func judge(ctx context.Context, m *checker.Model, mutant *Mutant, baselines []*Baseline) (Outcome, error) {
-	if ctx.Err() != nil {
+	select {
+	case <-ctx.Done():
 		return Outcome{Mutant: mutant, Status: Undecided, Reason: "interrupted"}, nil
+	default:
 	}
 	edited, err := m.Edit(mutant.Position.File, mutant.Text())
 	if err != nil {
