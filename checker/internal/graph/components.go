@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"context"
 	"math/bits"
 
 	"github.com/mc/mc/checker/internal/interp"
@@ -68,25 +69,38 @@ search:
 	}
 }
 
-// sweep closes the states that settled accepts, going from the last to the first
-// for as long as that pays. Most edges lead to later states, so this settles most
-// of a graph while reading it in order, which a depth-first search cannot.
-func (a *analysis) sweep(settled func(state uint32) bool) {
-	const mostSweeps = 30
+// unexplained is the obstacle of a state that should simply be tried again.
+const unexplained = 0
+
+// sweep closes states, going from the last to the first for as long as that pays.
+// Most edges lead to later states, so this settles most of a graph while reading
+// it in order, which a depth-first search cannot. obstacle returns closed if a
+// state is settled, and otherwise a state that must be closed first.
+func (a *analysis) sweep(obstacle func(state uint32) uint32) {
+	const mostSweeps = 40
 	marks := a.marks.Items[:a.States]
-	for round, open := 0, a.States; round < mostSweeps && open > 0; round++ {
-		before := open
+	for round := range mostSweeps {
+		settled, open := 0, 0
 		for state := len(marks) - 1; state >= 0; state-- {
-			if marks[state] == closed {
+			mark := marks[state]
+			if mark == closed {
 				continue
 			}
-			if a.tick(); settled(uint32(state)) {
-				marks[state] = closed
-				open--
+			if mark == unexplained || marks[mark] == closed {
+				mark = obstacle(uint32(state))
+				marks[state] = mark
+			}
+			if open++; mark == closed {
+				settled++
 			}
 		}
-		if before-open <= open/8 && round >= 2 {
-			return
+		if must(context.Cause(a.ctx)); settled == open || settled <= open/16 && round >= 2 {
+			break
+		}
+	}
+	for state, mark := range marks {
+		if mark != closed {
+			marks[state] = 0
 		}
 	}
 }

@@ -54,7 +54,7 @@ func (a *analysis) blockedFacts() []uint8 {
 func (a *analysis) sweepFacts(reach, unwanted []uint8) {
 	stride, flip := a.Stride(), a.blockedFacts()
 	facts, targets, labels := a.Facts.Items, a.Targets.Items, a.Labels.Items
-	a.sweep(func(state uint32) bool {
+	a.sweep(func(state uint32) uint32 {
 		first, end := a.span(state)
 		all := uint8(0xFF)
 		for i := range stride {
@@ -67,7 +67,10 @@ func (a *analysis) sweepFacts(reach, unwanted []uint8) {
 			reach[int(state)*stride+i] = known
 			all &= known
 		}
-		return all == 0xFF
+		if all == 0xFF {
+			return closed
+		}
+		return unexplained
 	})
 }
 
@@ -153,13 +156,14 @@ func (g *Graph) Spin(ctx context.Context) (lasso *Lasso, err error) {
 				}
 			}
 		}
-		a.sweep(func(state uint32) bool {
+		marks, targets, labels := a.marks.Items, g.Targets.Items, g.Labels.Items
+		a.sweep(func(state uint32) uint32 {
 			for e, end := g.span(state); e < end; e++ {
-				if !g.Labels.Items[e].has(restful) && a.marks.Items[g.Targets.Items[e]] != closed {
-					return false
+				if marks[targets[e]] != closed && !labels[e].has(restful) {
+					return targets[e]
 				}
 			}
-			return true
+			return closed
 		})
 		for state := uint32(g.States); state > 0; state-- {
 			a.components(state-1, restful, visit)

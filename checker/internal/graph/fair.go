@@ -109,7 +109,7 @@ func (a *analysis) fairTraps(triggers func(uint32) bool, goal int) (ends, cycles
 	// which a Fairly step is possible that the component never takes.
 	var doubtful [][]uint32
 	judge := func(members []uint32) {
-		if len(members) == 1 && a.passesThrough(members[0]) {
+		if len(members) == 1 && a.wayOn(members[0]) == closed {
 			return
 		}
 		t := newTurns()
@@ -141,7 +141,7 @@ func (a *analysis) fairTraps(triggers func(uint32) bool, goal int) (ends, cycles
 			a.marks.Items[state] = closed
 		}
 	}
-	a.sweep(a.passesThrough)
+	a.sweep(a.wayOn)
 	for state := uint32(a.States); state > 0; state-- {
 		if a.marks.Items[state-1] == 0 && triggers(state-1) {
 			a.components(state-1, 0, judge)
@@ -158,16 +158,19 @@ func (a *analysis) fairTraps(triggers func(uint32) bool, goal int) (ends, cycles
 	return ends, cycles, found
 }
 
-// passesThrough reports whether every fair run goes from a state to closed ones.
-func (a *analysis) passesThrough(state uint32) bool {
+// wayOn returns an open state in which a fair run may be next, or else closed.
+func (a *analysis) wayOn(state uint32) uint32 {
 	mustMove := false
 	for e, end := a.span(state); e < end; e++ {
-		if a.marks.Items[a.Targets.Items[e]] != closed {
-			return false
+		if next := a.Targets.Items[e]; a.marks.Items[next] != closed {
+			return next
 		}
 		mustMove = mustMove || !a.Labels.Items[e].has(interp.Optional)
 	}
-	return mustMove
+	if !mustMove {
+		return state
+	}
+	return closed
 }
 
 func (a *analysis) reopen(states []uint32) {
