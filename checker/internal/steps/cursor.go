@@ -23,7 +23,7 @@ type Cursor struct {
 
 	processes int
 	// leaves holds, process by process, the leaves of the states last expanded.
-	leaves, truths, inside, moving []uint64
+	leaves, truths, moving []uint64
 
 	// state and reads belong to the step being interpreted.
 	state       []uint64

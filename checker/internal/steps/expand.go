@@ -80,47 +80,72 @@ func (c *Cursor) lookup(root int, state []uint64) uint64 {
 	return c.miss(root, state)
 }
 
-// descend finds many states' leaf entries in a tree. It takes them all down one
-// level at a time, so that no branch depends on how deep a leaf is, and the loads
-// overlap.
+// descend finds many states' leaf entries in a tree. It takes 64 at a time down
+// one level at a time, so that no branch depends on how deep a leaf is, and the
+// loads overlap.
 func (c *Cursor) descend(root int, states, leaves []uint64) {
-	entries, first, words := &c.table.flat.entries[0], &states[0], uint64(c.table.Words())
-	c.inside = resize(c.inside, len(leaves)+1)
-	inside, found, n := &c.inside[0], &leaves[0], uint64(0)
-	if top := atomic.LoadUint64(at(entries, uint64(root))); top&maskBits == 0 {
-		for i := range leaves {
-			leaves[i] = top
+	entries, words := &c.table.flat.entries[0], c.table.Words()
+	top := atomic.LoadUint64(at(entries, uint64(root)))
+	for from := 0; from < len(leaves); from += 64 {
+		some, first := leaves[from:min(from+64, len(leaves))], &states[from*words]
+		if top&maskBits == 0 {
+			for i := range some {
+				some[i] = top
+			}
+			continue
 		}
-	} else {
-		for i := range leaves {
-			leaves[i] = child(entries, at(first, uint64(i)*words), top)
+		for inside := firstLevel(entries, first, uint64(words), top, some); inside != 0; {
+			inside = nextLevel(entries, first, uint64(words), inside, &some[0])
 		}
-		for i, e := range leaves {
-			*at(inside, n) = uint64(i)
-			n += nonZero(e & maskBits)
-		}
-	}
-	// Loading and sifting are separate loops: a store whose address depends on a slow
-	// load would hold up the loads after it.
-	for n > 0 {
-		for k := range n {
-			i := *at(inside, k)
-			*at(found, i) = child(entries, at(first, i*words), *at(found, i))
-		}
-		kept := uint64(0)
-		for k := range n {
-			i := *at(inside, k)
-			*at(inside, kept) = i
-			kept += nonZero(*at(found, i) & maskBits)
-		}
-		n = kept
 	}
 	for i, e := range leaves {
 		if e == 0 {
-			leaves[i] = c.lookup(root, states[uint64(i)*words:][:words])
+			leaves[i] = c.lookup(root, states[i*words:][:words])
 		}
 	}
 }
+
+// firstLevel takes states past the top node, and returns those that are still at a
+// node. They are a mask, not a list: a store whose address depends on a slow load
+// would hold up the loads after it.
+//
+//go:noinline
+func firstLevel(entries, states *uint64, words, top uint64, found []uint64) (inside uint64) {
+	children, word, shift, mask := at(entries, top>>32), at(states, top>>6&(maxWords-1)), top&63, uint64(uint16(top>>16))
+	for i := len(found) - 1; i >= 0; i-- {
+		e := atomic.LoadUint64(at(children, *at(word, uint64(i)*words)>>shift&mask))
+		found[i], inside = e, 2*inside+nonZero(e&maskBits)
+	}
+	return inside
+}
+
+// nextLevel takes the states in a mask past their nodes. Inlined, it runs out of registers.
+//
+//go:noinline
+func nextLevel(entries, states *uint64, words, inside uint64, found *uint64) (still uint64) {
+	for ; inside != 0; inside &= inside - 1 {
+		bit := inside & -inside
+		i := uint64(placeOfBit[bit*deBruijn>>58])
+		e := child(entries, at(states, i*words), *at(found, i))
+		*at(found, i) = e
+		if e&maskBits == 0 {
+			bit = 0
+		}
+		still |= bit
+	}
+	return still
+}
+
+// placeOfBit stands in for bits.TrailingZeros64. On amd64 that is BSF, which waits
+// for its destination register and so keeps the turns of a loop from overlapping.
+var placeOfBit = func() (places [64]uint8) {
+	for i := range places {
+		places[uint64(deBruijn)<<i>>58] = uint8(i)
+	}
+	return places
+}()
+
+const deBruijn = 0x03F79D71B4CA8B09
 
 // Holds evaluates one of the table's conditions.
 func (c *Cursor) Holds(condition int, state []uint64) bool {
