@@ -191,3 +191,29 @@ func TestALongChainNeedsNoDeepStack(t *testing.T) {
 		t.Errorf("got %s after %d states, want holds after 200000", result.Verdict, result.States)
 	}
 }
+
+// The responses share one search, in which the process goes round for ever without
+// having both goals at once. That alone breaks neither.
+func TestResponsesCheckedTogetherKeepTheirOwnVerdicts(t *testing.T) {
+	t.Parallel()
+	m := inline(t, `
+		var left, never bool
+		model.Process("swing", func() {
+			for {
+				left = !left
+			}
+		})
+		right := func() bool { return !left }
+		properties.LeadsTo("goes-left", right, is(&left))
+		properties.LeadsTo("stuck", is(&left), is(&never))
+		properties.LeadsTo("goes-right", is(&left), right)
+		properties.LeadsTo("never-asked", is(&never), is(&never))
+		properties.Eventually("starts-right", right)`)
+	var got []checker.Verdict
+	for _, p := range searchWith(t, m, checker.Options{All: true}).Properties[:5] {
+		got = append(got, p.Verdict)
+	}
+	if want := []checker.Verdict{checker.Holds, checker.Violated, checker.Holds, checker.Holds, checker.Holds}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

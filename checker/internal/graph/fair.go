@@ -10,95 +10,64 @@ import (
 // FromStart is the trigger of an Eventually: the first state, and no other.
 const FromStart = -1
 
-// processes is a set of processes.
-type processes [4]uint64
+// Response asks that a state with Trigger be followed by one with Goal. Both are
+// conditions, or Trigger is FromStart.
+type Response struct{ Trigger, Goal int }
 
-func (s *processes) add(p int)     { s[p>>6&3] |= 1 << (p & 63) }
-func (s processes) has(p int) bool { return s[p>>6&3]>>(p&63)&1 != 0 }
-func (s processes) empty() bool    { return s[0]|s[1]|s[2]|s[3] == 0 }
-
-func (s processes) and(t processes) processes {
-	return processes{s[0] & t[0], s[1] & t[1], s[2] & t[2], s[3] & t[3]}
+func (g *Graph) opens(state uint32, r Response) bool {
+	return !g.holds(state, r.Goal) && (r.Trigger == FromStart && state == 0 || r.Trigger != FromStart && g.holds(state, r.Trigger))
 }
 
-func (s processes) or(t processes) processes {
-	return processes{s[0] | t[0], s[1] | t[1], s[2] | t[2], s[3] | t[3]}
-}
-
-func (s processes) without(t processes) processes {
-	return processes{s[0] &^ t[0], s[1] &^ t[1], s[2] &^ t[2], s[3] &^ t[3]}
-}
-
-// able returns the processes that can take a step other than a Maybe step, and
-// those that can take a Fairly step.
-func (g *Graph) able(state uint32) (weakly, strongly processes) {
-	first, end := g.span(state)
-	for _, label := range g.Labels.Items[first:end] {
-		if !label.has(interp.Optional) {
-			if weakly.add(label.Process()); label.has(interp.Fair) {
-				strongly.add(label.Process())
+// LeadsTo returns, for each response, nil or a fair run that breaks it.
+//
+// A run that is trapped without one goal is trapped without all of them together.
+// So one search clears every response whose goal holds in all such traps, and
+// only the others need a search of their own.
+func (g *Graph) LeadsTo(ctx context.Context, responses []Response) (lassos []*Lasso, err error) {
+	lassos = make([]*Lasso, len(responses))
+	err = g.analyse(ctx, func(a *analysis) {
+		all := a.fairTraps(responses)
+		for i, r := range responses {
+			lacksGoal := func(state uint32) bool { return !g.holds(state, r.Goal) }
+			if !all.ends.contains(lacksGoal) && !all.cycles.contains(lacksGoal) {
+				continue
+			}
+			own := all
+			if len(responses) > 1 {
+				own = a.fairTraps([]Response{r})
+			}
+			if own.found {
+				lassos[i] = a.lassoInto(own, r)
 			}
 		}
-	}
-	return weakly, strongly
-}
-
-// turns is what fairness asks of a set of states and edges that a run repeats for ever.
-type turns struct {
-	// always and sometimes are the processes owed a step, and a Fairly step.
-	always, sometimes  processes
-	moved, movedFairly processes
-}
-
-func newTurns() turns {
-	return turns{always: processes{^uint64(0), ^uint64(0), ^uint64(0), ^uint64(0)}}
-}
-
-func (t *turns) visit(g *Graph, state uint32) {
-	weakly, strongly := g.able(state)
-	t.always, t.sometimes = t.always.and(weakly), t.sometimes.or(strongly)
-}
-
-func (t *turns) take(label Label) {
-	if t.moved.add(label.Process()); label.has(interp.Fair) {
-		t.movedFairly.add(label.Process())
-	}
-}
-
-func (t *turns) owed() (weakly, strongly processes) {
-	return t.always.without(t.moved), t.sometimes.without(t.movedFairly)
-}
-
-// LeadsTo looks for a fair run on which a state with trigger is never followed by
-// one with goal. Both are conditions, or trigger is FromStart.
-func (g *Graph) LeadsTo(ctx context.Context, trigger, goal int) (lasso *Lasso, err error) {
-	err = g.analyse(ctx, func(a *analysis) {
-		triggers := func(state uint32) bool {
-			return !g.holds(state, goal) && (trigger == FromStart && state == 0 || trigger != FromStart && g.holds(state, trigger))
-		}
-		ends, cycles, found := a.fairTraps(triggers, goal)
-		if !found {
-			return
-		}
-		stem, end, _ := a.shortest(route{
-			may: func(edge int, late bool) bool {
-				return !late && trigger != FromStart || late && !g.holds(g.Targets.Items[edge], goal)
-			},
-			turns:   triggers,
-			arrives: func(state uint32, late bool) bool { return late && (ends.has(state) || cycles.has(state)) },
-		})
-		lasso = &Lasso{Stem: stem}
-		if !ends.has(end) {
-			lasso.Cycle = a.fairCycle(end, cycles)
-		}
 	})
-	return lasso, err
+	return lassos, err
 }
 
-// fairTraps returns the states without goal, reached from a trigger, in which a
-// run can end, and those that a fair run can visit for ever.
-func (a *analysis) fairTraps(triggers func(uint32) bool, goal int) (ends, cycles bitset, found bool) {
-	ends, cycles = newBitset(a.States), newBitset(a.States)
+func (a *analysis) lassoInto(t traps, r Response) *Lasso {
+	stem, end, _ := a.shortest(route{
+		may: func(edge int, late bool) bool {
+			return !late && r.Trigger != FromStart || late && !a.holds(a.Targets.Items[edge], r.Goal)
+		},
+		turns:   func(state uint32) bool { return a.opens(state, r) },
+		arrives: func(state uint32, late bool) bool { return late && (t.ends.has(state) || t.cycles.has(state)) },
+	})
+	if t.ends.has(end) {
+		return &Lasso{Stem: stem}
+	}
+	return &Lasso{Stem: stem, Cycle: a.fairCycle(end, t.cycles)}
+}
+
+// traps holds the states in which a run can end, and those that a fair run can visit for ever.
+type traps struct {
+	ends, cycles bitset
+	found        bool
+}
+
+// fairTraps finds the traps that a run can reach from where some response opens,
+// through states that lack some goal.
+func (a *analysis) fairTraps(responses []Response) traps {
+	ends, cycles, found := newBitset(a.States), newBitset(a.States), false
 	trap := func(set bitset, states ...uint32) {
 		for _, state := range states {
 			set.add(state)
@@ -136,14 +105,10 @@ func (a *analysis) fairTraps(triggers func(uint32) bool, goal int) (ends, cycles
 			}))
 		}
 	}
-	for state := range uint32(a.States) {
-		if a.holds(state, goal) {
-			a.marks.Items[state] = closed
-		}
-	}
+	a.closeAtGoals(responses)
 	a.sweep(a.wayOn)
 	for state := uint32(a.States); state > 0; state-- {
-		if a.marks.Items[state-1] == 0 && triggers(state-1) {
+		if a.marks.Items[state-1] == 0 && slices.ContainsFunc(responses, func(r Response) bool { return a.opens(state-1, r) }) {
 			a.components(state-1, 0, judge)
 		}
 	}
@@ -155,7 +120,20 @@ func (a *analysis) fairTraps(triggers func(uint32) bool, goal int) (ends, cycles
 			a.components(state, 0, judge)
 		}
 	}
-	return ends, cycles, found
+	return traps{ends, cycles, found}
+}
+
+// closeAtGoals closes the states in which every goal holds, and opens the rest.
+func (a *analysis) closeAtGoals(responses []Response) {
+	for state := range uint32(a.States) {
+		mark := closed
+		for _, r := range responses {
+			if !a.holds(state, r.Goal) {
+				mark = 0
+			}
+		}
+		a.marks.Items[state] = mark
+	}
 }
 
 // wayOn returns an open state in which a fair run may be next, or else closed.

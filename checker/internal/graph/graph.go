@@ -9,6 +9,7 @@ package graph
 import (
 	"context"
 	"errors"
+	"math/bits"
 	"sync/atomic"
 
 	"github.com/mc/mc/checker/internal/interp"
@@ -177,3 +178,15 @@ type bitset []uint64
 func newBitset(n int) bitset       { return make(bitset, (n+63)/64) }
 func (b bitset) has(i uint32) bool { return b[i>>6]>>(i&63)&1 != 0 }
 func (b bitset) add(i uint32)      { b[i>>6] |= 1 << (i & 63) }
+
+// contains reports whether some member passes a test.
+func (b bitset) contains(test func(uint32) bool) bool {
+	for i, word := range b {
+		for ; word != 0; word &= word - 1 {
+			if test(uint32(64*i + bits.TrailingZeros64(word))) {
+				return true
+			}
+		}
+	}
+	return false
+}

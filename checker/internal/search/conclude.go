@@ -107,37 +107,37 @@ func (s *search) analyse(r *Result) error {
 // questions returns the analyses to run, which are independent of one another.
 func (s *search) questions(r *Result, lassos []*graph.Lasso) (questions []func() error) {
 	fact := func(condition int) int { return slices.Index(s.goals.facts, condition) } // -1 means FromStart, or Unblocked
-	var escapes []goal
+	var responding, escaping, escapes []int
+	var responses []graph.Response
 	for _, g := range s.goals.all {
 		switch g.kind {
 		case interp.Eventually, interp.LeadsTo:
-			questions = append(questions, func() (err error) {
-				r.Findings[g.index].Exercised = g.kind == interp.Eventually || s.graph.Ever(fact(g.trigger))
-				lassos[g.index], err = s.graph.LeadsTo(s.ctx, fact(g.trigger), fact(g.condition))
-				return err
-			})
+			r.Findings[g.index].Exercised = g.kind == interp.Eventually || s.graph.Ever(fact(g.trigger))
+			responding, responses = append(responding, g.index), append(responses, graph.Response{Trigger: fact(g.trigger), Goal: fact(g.condition)})
+		case interp.Recoverable, interp.NeverStuck:
+			escaping, escapes = append(escaping, g.index), append(escapes, fact(g.condition))
 		case interp.NoSpin:
 			questions = append(questions, func() (err error) {
 				lassos[g.index], err = s.graph.Spin(s.ctx)
 				return err
 			})
-		case interp.Recoverable, interp.NeverStuck:
-			escapes = append(escapes, g)
 		}
 	}
-	if len(escapes) > 0 {
+	// Each of these answers for several properties. They take longest, so they go first.
+	ask := func(indexes []int, question func() ([]*graph.Lasso, error)) {
+		if len(indexes) == 0 {
+			return
+		}
 		questions = slices.Insert(questions, 0, func() error {
-			var targets []int
-			for _, g := range escapes {
-				targets = append(targets, fact(g.condition))
-			}
-			found, err := s.graph.Reaches(s.ctx, targets)
-			for i, g := range escapes {
-				lassos[g.index] = found[i]
+			found, err := question()
+			for i, index := range indexes {
+				lassos[index] = found[i]
 			}
 			return err
 		})
 	}
+	ask(escaping, func() ([]*graph.Lasso, error) { return s.graph.Reaches(s.ctx, escapes) })
+	ask(responding, func() ([]*graph.Lasso, error) { return s.graph.LeadsTo(s.ctx, responses) })
 	if s.Counting {
 		questions = append(questions, func() error { return s.totalCounters(r) })
 	}

@@ -88,10 +88,14 @@ func (g goal) metIn(w *worker, i int) bool {
 
 // failingMove returns the first step that violates the goal in state i.
 func (g goal) failingMove(w *worker, i int) (interp.Move, bool) {
-	if w.out.Summaries[i]&steps.Notable == 0 {
+	sign := steps.MayViolate(g.property)
+	if g.kind == interp.Assertions {
+		sign |= steps.Fails
+	}
+	if w.out.Summaries[i]&sign == 0 {
 		return interp.Move{}, false
 	}
-	for process, outcomes := range w.notable(i) {
+	for process, outcomes := range w.notable(i, sign) {
 		for branch, o := range outcomes {
 			if g.kind == interp.Assertions && o.Status == interp.Failed || o.Rare != nil && slices.Contains(o.Rare.Violates, g.property) {
 				return interp.Move{Process: process, Branch: branch}, true
@@ -101,11 +105,11 @@ func (g goal) failingMove(w *worker, i int) (interp.Move, bool) {
 	return interp.Move{}, false
 }
 
-// notable yields the processes whose steps need a look in state i.
-func (w *worker) notable(i int) iter.Seq2[int, []steps.Outcome] {
+// notable yields the processes whose steps have a sign in state i.
+func (w *worker) notable(i int, sign steps.Summary) iter.Seq2[int, []steps.Outcome] {
 	return func(yield func(int, []steps.Outcome) bool) {
 		for process := range w.Sys.Processes {
-			if w.cursor.Steps(process).Has(i, steps.Notable) == 0 {
+			if w.cursor.Steps(process).Has(i, sign) == 0 {
 				continue
 			}
 			if leaf := w.cursor.Leaf(process, w.state(i)); leaf == nil || !yield(process, leaf.Outcomes) {

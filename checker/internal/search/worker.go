@@ -90,6 +90,8 @@ func (w *worker) examine() {
 		}
 		if summary&steps.Notable != 0 {
 			w.look(w.goals.onSteps, i)
+		}
+		if summary&steps.Surprises != 0 {
 			w.checkAssumptions(i)
 		}
 	}
@@ -104,7 +106,7 @@ func (w *worker) look(goals []goal, i int) {
 }
 
 func (w *worker) checkAssumptions(i int) {
-	for _, outcomes := range w.notable(i) {
+	for _, outcomes := range w.notable(i, steps.Surprises) {
 		for _, outcome := range outcomes {
 			if rare := outcome.Rare; rare != nil {
 				w.looping = firstError(w.looping, rare.Endless)

@@ -40,10 +40,17 @@ const (
 	filled    Summary = 1 << iota
 	Ordinary          // a step that is neither optional nor a timer is possible
 	Awaits            // the process is blocked in Await
-	Notable           // an outcome fails, violates, loops or writes a constant cell
+	Fails             // an outcome has failed
+	Surprises         // an outcome loops, or writes a constant cell
 	True              // the condition holds
 	mergeable         // the record has a class
+
+	// Notable is all that makes the search look at a leaf's outcomes.
+	Notable = Fails | Surprises | 0xFF00
 )
+
+// MayViolate is the bit of a leaf with an outcome that violates an Assertion. Some properties share one.
+func MayViolate(property int) Summary { return 0x100 << (property % 8) }
 
 func (f *flat) reset(roots int) {
 	if len(f.entries) == 0 {

@@ -106,11 +106,9 @@ func (t *Table) newLeaf(process int, outcomes []interp.Outcome) *Leaf {
 				written = append(written, t.sys.CellOf(w.Slot))
 			}
 		}
-		if notable := len(written)+len(from.Violates) > 0 || from.Endless != nil || from.Status == interp.Failed; notable || len(from.Counts) > 0 {
+		if notable := notableBits(from, written); notable != 0 || len(from.Counts) > 0 {
 			to.Rare = &Rare{Violates: from.Violates, Counts: from.Counts, Written: written, Endless: from.Endless}
-			if notable {
-				leaf.summary |= Notable
-			}
+			leaf.summary |= notable
 		}
 		if from.Ordinary() {
 			leaf.summary |= Ordinary
@@ -118,6 +116,19 @@ func (t *Table) newLeaf(process int, outcomes []interp.Outcome) *Leaf {
 		t.Moved[process] = t.Moved[process] || from.Possible()
 	}
 	return leaf
+}
+
+func notableBits(o *interp.Outcome, written []int) (bits Summary) {
+	if o.Status == interp.Failed {
+		bits |= Fails
+	}
+	if len(written) > 0 || o.Endless != nil {
+		bits |= Surprises
+	}
+	for _, property := range o.Violates {
+		bits |= MayViolate(property)
+	}
+	return bits
 }
 
 // Leads reports whether the outcome has a successor.

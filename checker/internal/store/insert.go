@@ -49,14 +49,31 @@ func (s *Store) hash(b *Batch, entryShift uint) {
 		}
 		return
 	}
-	for i := range hashes {
-		var h uint64
-		for _, word := range b.States[i*words : (i+1)*words] {
-			h = mix(h^word, 0)
+	// Column by column, the multiplications of different states overlap.
+	clear(hashes)
+	for w := 0; w < words && n > 0; w += 2 {
+		if w+1 < words {
+			mixColumns(hashes, b.States[w:], words)
+		} else {
+			mixColumn(hashes, b.States[w:], words)
 		}
+	}
+	for i, h := range hashes {
 		h = mix(h, 0) & mask
 		at, _ := bits.Mul64(h, slots)
 		hashes[i], offsets[i] = h, at<<(entryShift&63)
+	}
+}
+
+func mixColumns(hashes, words []uint64, stride int) {
+	for i, h := range hashes {
+		hashes[i] = mix(h^words[i*stride], words[i*stride+1])
+	}
+}
+
+func mixColumn(hashes, words []uint64, stride int) {
+	for i, h := range hashes {
+		hashes[i] = mix(h^words[i*stride], 0)
 	}
 }
 
@@ -225,7 +242,7 @@ func (s *Store) insertRefs(b *Batch) int {
 		}
 		b.Indexes[i] = uint32(next)
 		next++
-		atomic.StoreUint32(&s.refs.Items[b.offsets[i]>>2], s.tag(b.hashes[i])|uint32(next))
+		publish(&s.refs.Items[b.offsets[i]>>2], s.tag(b.hashes[i])|uint32(next))
 	}
 	s.count.Store(int64(next))
 	return next - first

@@ -1,0 +1,62 @@
+package graph
+
+import "github.com/mc/mc/checker/internal/interp"
+
+// processes is a set of processes.
+type processes [4]uint64
+
+func (s *processes) add(p int)     { s[p>>6&3] |= 1 << (p & 63) }
+func (s processes) has(p int) bool { return s[p>>6&3]>>(p&63)&1 != 0 }
+func (s processes) empty() bool    { return s[0]|s[1]|s[2]|s[3] == 0 }
+
+func (s processes) and(t processes) processes {
+	return processes{s[0] & t[0], s[1] & t[1], s[2] & t[2], s[3] & t[3]}
+}
+
+func (s processes) or(t processes) processes {
+	return processes{s[0] | t[0], s[1] | t[1], s[2] | t[2], s[3] | t[3]}
+}
+
+func (s processes) without(t processes) processes {
+	return processes{s[0] &^ t[0], s[1] &^ t[1], s[2] &^ t[2], s[3] &^ t[3]}
+}
+
+// able returns the processes that can take a step other than a Maybe step, and
+// those that can take a Fairly step.
+func (g *Graph) able(state uint32) (weakly, strongly processes) {
+	first, end := g.span(state)
+	for _, label := range g.Labels.Items[first:end] {
+		if !label.has(interp.Optional) {
+			if weakly.add(label.Process()); label.has(interp.Fair) {
+				strongly.add(label.Process())
+			}
+		}
+	}
+	return weakly, strongly
+}
+
+// turns is what fairness asks of a set of states and edges that a run repeats for ever.
+type turns struct {
+	// always and sometimes are the processes owed a step, and a Fairly step.
+	always, sometimes  processes
+	moved, movedFairly processes
+}
+
+func newTurns() turns {
+	return turns{always: processes{^uint64(0), ^uint64(0), ^uint64(0), ^uint64(0)}}
+}
+
+func (t *turns) visit(g *Graph, state uint32) {
+	weakly, strongly := g.able(state)
+	t.always, t.sometimes = t.always.and(weakly), t.sometimes.or(strongly)
+}
+
+func (t *turns) take(label Label) {
+	if t.moved.add(label.Process()); label.has(interp.Fair) {
+		t.movedFairly.add(label.Process())
+	}
+}
+
+func (t *turns) owed() (weakly, strongly processes) {
+	return t.always.without(t.moved), t.sometimes.without(t.movedFairly)
+}
