@@ -98,6 +98,8 @@ func probeOutput(file string) error {
 	switch {
 	case file == "":
 		return nil
+	case file == "-":
+		return usagef("this output needs a file, not \"-\"")
 	case filepath.Ext(file) == ".go":
 		return usagef("%s is named as an output, but looks like a model", file)
 	}

@@ -45,7 +45,10 @@ complete, 2 for bad usage or a bad model, and 3 if a search was cut short.`,
 			flags.StringVar(&c.traceDir, "traces", "", "save each counterexample in `DIR` as a page, to which Markdown and HTML link")
 			searchFlags(flags, &c.options.Search, &c.options.Timeout)
 			return func(ctx context.Context, con *console, args []string) (exitCode, error) {
-				if format, ok := formatsByEnding[filepath.Ext(c.output)]; ok && !flags.Changed("format") {
+				if c.output == "-" {
+					c.output = ""
+				}
+				if format, ok := formatsByEnding[strings.ToLower(filepath.Ext(c.output))]; ok && !flags.Changed("format") {
 					c.format = format
 				}
 				return c.run(ctx, con, args)

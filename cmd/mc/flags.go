@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/mc/mc/checker"
+	"github.com/mc/mc/internal/words"
 )
 
 // parsedValue is a flag that a function parses and stores.
@@ -99,6 +100,10 @@ func sizeFlag(flags *pflag.FlagSet, to *int64, name, usage string) {
 		if err != nil || n > math.MaxInt64 {
 			return errors.New("want a size such as 512MiB or 4GiB")
 		}
+		const fewestBareBytes = 1 << 20
+		if n > 0 && n < fewestBareBytes && strings.Trim(text, "0123456789.") == "" {
+			return fmt.Errorf("want a size with its unit, such as %[1]sMiB or %[1]sGiB", text)
+		}
 		*to = int64(n)
 		return nil
 	}}, name, usage)
@@ -161,6 +166,9 @@ func searchFlags(flags *pflag.FlagSet, options *checker.Options, timeout *time.D
 func wantModel(args []string) error {
 	if len(args) == 0 {
 		return usagef("MODEL is missing; give a .go file, a folder such as \".\", or one of %s", strings.Join(checker.Builtins(), ", "))
+	}
+	if len(args) > 1 && strings.Contains(args[1], "=") {
+		return usagef("unexpected argument %q; a parameter is set with %s", args[1], words.Shell("-D", args[1]))
 	}
 	return wantArgs(args, "MODEL")
 }

@@ -103,30 +103,17 @@ func dispatch(ctx context.Context, con *console, args []string) (exitCode, error
 		return exitBadInput, err
 	}
 	flags, act := cmd.flagSet()
-	err = flags.Parse(args)
+	err = parseFlags(flags, args)
 	if errors.Is(err, pflag.ErrHelp) {
 		con.printf("%s", cmd.help(con.width))
 		return exitPass, nil
 	}
 	if err != nil {
-		return exitBadInput, cmd.misused(suggestFlag(err, flags))
+		return exitBadInput, cmd.misused(err)
 	}
 	code, err := act(ctx, con, flags.Args())
 	if _, ok := errors.AsType[usageError](err); ok {
 		err = cmd.misused(err)
 	}
 	return code, err
-}
-
-func suggestFlag(err error, flags *pflag.FlagSet) error {
-	unknown, ok := errors.AsType[*pflag.NotExistError](err)
-	if !ok {
-		return err
-	}
-	var names []string
-	flags.VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
-	if nearest := words.Nearest(unknown.GetSpecifiedName(), names); nearest != "" {
-		return fmt.Errorf("%w (did you mean --%s?)", err, nearest)
-	}
-	return err
 }

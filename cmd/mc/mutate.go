@@ -67,7 +67,7 @@ type mutation struct {
 }
 
 func (m *mutation) run(ctx context.Context, con *console, args []string) (exitCode, error) {
-	if err := wantArgs(args, "MODEL"); err != nil {
+	if err := wantModel(args); err != nil {
 		return exitBadInput, err
 	}
 	if m.gateFile != "" && len(m.config.Params)+len(m.properties) > 0 {
