@@ -20,7 +20,7 @@ import (
 // hold. A search that is cut short fails too. options.All is implied.
 func Check(t testing.TB, model string, options checker.Options, violated ...string) *checker.Result {
 	t.Helper()
-	loaded, err := checker.Load(model)
+	loaded, err := target.Load(model)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -56,7 +56,7 @@ func Check(t testing.TB, model string, options checker.Options, violated ...stri
 // Gate runs each check of a gate file as a subtest, as mc gate does.
 func Gate(t *testing.T, file string) {
 	t.Helper()
-	opened, err := gate.Open(file)
+	opened, err := gate.Open(gate.Locate(file))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -67,7 +67,7 @@ func (c *check) run(ctx context.Context, con *console, args []string) (exitCode,
 	if err := c.probeOutputs(); err != nil {
 		return exitBadInput, err
 	}
-	model, err := checker.Load(args[0])
+	model, err := loadModel(con, args[0])
 	if err != nil {
 		return refuse(con, c.format, err)
 	}

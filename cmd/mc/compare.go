@@ -93,6 +93,7 @@ func (c *comparison) run(ctx context.Context, con *console, args []string) (exit
 	if err := probeOutput(c.output); err != nil {
 		return exitBadInput, err
 	}
+	noteShadowed(con, ".", args[0])
 	progress := con.progress()
 	c.options.Progress = progress.searchOf
 	c.options.Search.SkipTraces = c.traceDir == "" && c.format != htmlFormat

@@ -69,7 +69,7 @@ func (d *driftRun) run(_ context.Context, con *console, args []string) (exitCode
 }
 
 func (d *driftRun) compare(con *console, dir string, models []string) ([]report.Case, error) {
-	mirrors, err := mirrorsOf(models)
+	mirrors, err := mirrorsOf(con, models)
 	if err != nil {
 		return nil, err
 	}
@@ -106,13 +106,13 @@ func (d *driftRun) compare(con *console, dir string, models []string) ([]report.
 	return found.Cases, nil
 }
 
-func mirrorsOf(models []string) ([]drift.Mirror, error) {
+func mirrorsOf(con *console, models []string) ([]drift.Mirror, error) {
 	if len(models) == 0 {
 		models = checker.Builtins()
 	}
 	var files []checker.File
 	for _, ref := range models {
-		model, err := checker.Load(ref)
+		model, err := loadModel(con, ref)
 		if err != nil {
 			return nil, err
 		}

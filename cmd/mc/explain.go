@@ -70,6 +70,7 @@ func (e *explanation) run(ctx context.Context, con *console, args []string) (exi
 	}
 	defer func() { _ = input.Close() }() // it is only read
 
+	noteShadowed(con, ".", e.options.Model)
 	ctx, cancel := withTimeout(ctx, e.timeout)
 	defer cancel()
 	result, err := explain.Explain(ctx, input, args[0], e.options)

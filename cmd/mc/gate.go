@@ -22,7 +22,8 @@ func gateCommand() command {
 		name:    "gate",
 		args:    "[FILE] [flags]",
 		summary: "check that every verdict is the one that mc.toml expects",
-		about: `Runs every check in FILE (default mc.toml). The limits apply to each check.
+		about: `Runs every check in FILE (default mc.toml), or in the mc.toml of that folder.
+The limits apply to each check.
 
   version = 1
 
@@ -80,15 +81,19 @@ func (g *gateRun) run(ctx context.Context, con *console, args []string) (exitCod
 	if err := wantArgs(args, "FILE"); err != nil {
 		return exitBadInput, err
 	}
-	opened, err := gate.Open(args[0])
-	if errors.Is(err, fs.ErrNotExist) && args[0] == gate.DefaultFile {
+	path := gate.Locate(args[0])
+	opened, err := gate.Open(path)
+	if errors.Is(err, fs.ErrNotExist) && path == gate.DefaultFile {
 		err = errors.New("there is no mc.toml here; name a gate file, or start one with mc new")
 	}
 	if err == nil {
-		err = g.probeOutputs(args[0])
+		err = g.probeOutputs(path)
 	}
 	if err != nil {
-		return g.refuse(con, args[0], err)
+		return g.refuse(con, path, err)
+	}
+	for _, model := range opened.Models() {
+		noteShadowed(con, filepath.Dir(path), model)
 	}
 
 	run, err := g.search(ctx, con, opened)

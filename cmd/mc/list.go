@@ -47,7 +47,7 @@ func (l *list) run(_ context.Context, con *console, refs []string) (exitCode, er
 	}
 	var models []*checker.Description
 	for _, ref := range refs {
-		model, err := checker.Load(ref)
+		model, err := loadModel(con, ref)
 		if err != nil {
 			return exitBadInput, err
 		}

@@ -99,7 +99,7 @@ func (m *mutation) run(ctx context.Context, con *console, args []string) (exitCo
 }
 
 func (m *mutation) judge(ctx context.Context, con *console, ref string) (*mutate.Report, error) {
-	model, err := checker.Load(ref)
+	model, err := loadModel(con, ref)
 	if err != nil {
 		return nil, err
 	}
@@ -130,7 +130,7 @@ func (m *mutation) cases(model *checker.Model, ref string) ([]mutate.Case, error
 		name := target.Target{Ref: ref, Config: m.config}.String()
 		return []mutate.Case{{Name: name, Config: m.config, Properties: m.properties, Strict: m.strict}}, nil
 	}
-	file, err := gate.Read(m.gateFile)
+	file, err := gate.Read(gate.Locate(m.gateFile))
 	if err != nil {
 		return nil, err
 	}

@@ -34,6 +34,9 @@ verdicts and a go.mod for Go's tools. It never overwrites a file.`,
 				if args[0] == "" {
 					return exitBadInput, usagef("DIR is empty")
 				}
+				if filepath.Ext(args[0]) == ".go" {
+					return exitBadInput, usagef("%s looks like a file, but mc new writes a folder", args[0])
+				}
 				return startModel(ctx, con, args[0], options)
 			}
 		},

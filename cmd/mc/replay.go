@@ -74,7 +74,7 @@ func (r *replay) run(ctx context.Context, con *console, args []string) (exitCode
 	}
 
 	on := target.Target{Ref: cmp.Or(r.ref, locateModel(saved.Ref, args[0]))}
-	model, err := checker.Load(on.Ref)
+	model, err := loadModel(con, on.Ref)
 	if err != nil && r.ref == "" {
 		err = fmt.Errorf("%w\nThat is the trace's model: name its place with --model, or only show the run with --as-saved", err)
 	}

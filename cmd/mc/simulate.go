@@ -79,7 +79,7 @@ func (s *simulate) run(ctx context.Context, con *console, args []string) (exitCo
 }
 
 func (s *simulate) hunt(ctx context.Context, con *console, ref string) (*checker.Result, error) {
-	model, err := checker.Load(ref)
+	model, err := loadModel(con, ref)
 	if err != nil {
 		return nil, err
 	}

@@ -29,7 +29,7 @@ type Options struct {
 
 // Run compares the variants of the model that checker.Load finds at ref.
 func Run(ctx context.Context, ref string, options Options) (*Table, error) {
-	model, err := checker.Load(ref)
+	model, err := target.Load(ref)
 	if err != nil {
 		return nil, err
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/mc/mc/checker"
 	"github.com/mc/mc/internal/pglog"
+	"github.com/mc/mc/internal/target"
 )
 
 type searcher struct {
@@ -42,7 +43,7 @@ func newSearcher(opts Options) (*searcher, error) {
 		}
 		return s, nil
 	}
-	m, err := checker.Load(opts.Model)
+	m, err := target.Load(opts.Model)
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 
@@ -61,6 +62,24 @@ func (c *Check) Expected(property string) checker.Verdict {
 	return checker.Holds
 }
 
+// Models lists the models that the checks name, each once.
+func (f *File) Models() []string {
+	var models []string
+	for _, check := range f.Checks {
+		models = append(models, check.Model)
+	}
+	slices.Sort(models)
+	return slices.Compact(models)
+}
+
+// Locate returns the gate file that path stands for: a folder stands for its mc.toml.
+func Locate(path string) string {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return filepath.Join(path, DefaultFile)
+	}
+	return path
+}
+
 // Read reads a gate file, without loading its models.
 func Read(path string) (*File, error) {
 	text, err := readBounded(path)
@@ -92,6 +111,10 @@ func Parse(path string, text []byte) (*File, error) {
 		p.add(1, "a gate file may be at most 1 MiB; split it")
 	case bytes.HasPrefix(text, []byte("\xff\xfe")) || bytes.HasPrefix(text, []byte("\xfe\xff")):
 		p.add(1, "the file is in UTF-16; save it as UTF-8")
+	case filepath.Ext(path) == ".go":
+		p.add(1, "this is a model, not a gate file; mc check takes a model")
+	case bytes.HasPrefix(text, []byte("{")):
+		p.add(1, "this is JSON, not a gate file; --merge joins the shards' JSON")
 	}
 	if p.any() {
 		return nil, p.err()

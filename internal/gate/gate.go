@@ -118,7 +118,7 @@ func loadModel(written, ref string) (*checker.Model, error) {
 	if _, err := os.Stat(ref); isName && err != nil {
 		return nil, fmt.Errorf("%s, or give a path relative to the gate file", words.Unknown("model", written, checker.Builtins()))
 	}
-	return checker.Load(ref)
+	return target.Load(ref)
 }
 
 // blame finds the line of the setting that alone gives the same refusal.
