@@ -121,8 +121,9 @@ func (c *check) saveCoverage(con *console, model *checker.Model, result *checker
 	if c.coverFile == "" {
 		return nil
 	}
+	statements := cover.Relevant(model.Files(), result.Coverage)
 	err := atomicfile.Write(c.coverFile, func(w io.Writer) error {
-		return cover.WriteProfile(w, model.Files(), result.Coverage)
+		return cover.WriteProfile(w, model.Files(), statements)
 	})
 	if err != nil {
 		return err
@@ -132,7 +133,7 @@ func (c *check) saveCoverage(con *console, model *checker.Model, result *checker
 		title = "Statements that ran before the search stopped; more may be reachable:"
 	}
 	var summary strings.Builder
-	if err := cover.WriteSummary(&summary, result.Coverage); err != nil {
+	if err := cover.WriteSummary(&summary, statements); err != nil {
 		return err
 	}
 	if c.format == jsonFormat {

@@ -39,14 +39,13 @@ func (t *tally) share() string {
 // WriteSummary writes a line for each function, with the share of its
 // statements that ran and the lines of those that did not, and then the total.
 func WriteSummary(w io.Writer, statements []checker.Statement) error {
-	type key struct{ file, function string }
 	var (
 		all       tally
 		functions []*tally
-		byName    = map[key]*tally{}
+		byName    = map[function]*tally{}
 	)
 	for _, s := range distinct(statements) {
-		k := key{s.Start.File, s.Function}
+		k := functionOf(s)
 		if byName[k] == nil {
 			byName[k] = &tally{function: s.Function, start: s.Start}
 			functions = append(functions, byName[k])
