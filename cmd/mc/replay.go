@@ -87,6 +87,9 @@ func (r *replay) run(ctx context.Context, con *console, args []string) (exitCode
 		con.notef("mc: interrupted")
 		return exitIncomplete, nil //nolint:nilerr // an interrupt is exit 3, not an error
 	}
+	if err != nil && r.config.Variant == "" && lacksVariant(model, saved.Variant) {
+		err = fmt.Errorf("%w\nThat is the trace's variant: name another with --variant", err)
+	}
 	if err != nil {
 		return refuse(con, r.format, err)
 	}
@@ -114,7 +117,7 @@ func (r *replay) probeOutputs(savedFile string) error {
 }
 
 func readTrace(path string) (*traces.Trace, error) {
-	file, err := os.Open(path)
+	file, err := openInput(path)
 	if err != nil {
 		return nil, err
 	}
@@ -149,9 +152,12 @@ func holdsGoSource(path string) bool {
 }
 
 // configFor lays the user's settings over the trace's, less the parameters that
-// an edited model no longer has.
+// an edited model no longer has, and less the variant if it now has none.
 func (r *replay) configFor(model *checker.Model, saved *traces.Trace) checker.Config {
 	config := checker.Config{Variant: cmp.Or(r.config.Variant, saved.Variant), Params: map[string]string{}}
+	if plain, err := model.Describe(checker.Config{}); err == nil && len(plain.Variants) == 0 {
+		config.Variant = r.config.Variant
+	}
 	for _, param := range saved.Params {
 		config.Params[param.Name] = param.Value
 	}
@@ -166,6 +172,12 @@ func (r *replay) configFor(model *checker.Model, saved *traces.Trace) checker.Co
 		maps.Copy(config.Params, r.config.Params)
 	}
 	return config
+}
+
+func lacksVariant(model *checker.Model, name string) bool {
+	plain, err := model.Describe(checker.Config{})
+	return err == nil && name != "" && len(plain.Variants) > 0 &&
+		!slices.ContainsFunc(plain.Variants, func(v checker.Variant) bool { return v.Name == name })
 }
 
 // withoutDefaults shortens the command that is suggested.

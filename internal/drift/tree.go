@@ -2,6 +2,7 @@ package drift
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -40,7 +41,7 @@ func (d definition) key() string { return path.Base(d.path) + ":" + d.Name }
 // OpenTree lists the C files under dir.
 func OpenTree(dir string) (*Tree, error) {
 	if info, err := os.Stat(dir); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("cannot read %s: %w; give the top of a PostgreSQL source tree", dir, errors.Unwrap(err))
 	} else if !info.IsDir() {
 		return nil, fmt.Errorf("%s is not a folder; give the top of a PostgreSQL source tree", dir)
 	}
