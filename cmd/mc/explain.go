@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -58,13 +57,16 @@ func (e *explanation) run(ctx context.Context, con *console, args []string) (exi
 	if err := wantArgs(args, "LOG"); err != nil {
 		return exitBadInput, err
 	}
+	if e.options.Settle == 0 {
+		return exitBadInput, usagef("--settle must be more than 0")
+	}
 	if err := e.output.probe(); err != nil {
 		return exitBadInput, err
 	}
 	input := io.NopCloser(con.stdin)
 	if args[0] != "-" {
 		var err error
-		if input, err = os.Open(args[0]); err != nil {
+		if input, err = openInput(args[0]); err != nil {
 			return exitBadInput, err
 		}
 	}
@@ -176,7 +178,7 @@ func printFits(con *console, fits []explain.Fit) {
 	for _, fit := range fits {
 		label := map[explain.Verdict]string{
 			explain.Healthy: "can explain them", explain.Unexplained: "cannot explain them", explain.Undecided: "not decided",
-			explain.Violated: "can only by violating " + strings.Join(fit.Violates, " and "),
+			explain.Violated: "can explain them only by violating " + strings.Join(fit.Violates, " and "),
 		}[fit.Verdict]
 		if variants[label] == nil {
 			labels = append(labels, label)

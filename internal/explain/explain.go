@@ -186,13 +186,16 @@ func advise(log *pglog.Log, episodes []episode) []string {
 	kept := len(log.Records) > 0
 	noPIDs := kept && !has(func(r pglog.Record) bool { return r.PID != 0 })
 	say(len(episodes) == 0 && !noPIDs,
-		"No line is one that the models write. Give the subscriber's log, with log_min_messages = log or more verbose.")
+		"No line is one that the models write. Give the subscriber's log, from a time when a worker starts or ends, "+
+			"with log_min_messages = warning (the default) or more verbose.")
 	say(noPIDs, "The lines have no PID, so the processes cannot be told apart. Put %%p in log_line_prefix, or give it with --prefix.")
 	say(kept && !has(func(r pglog.Record) bool { return !r.Time.IsZero() }),
 		"The lines have no time, so only each process's own order is known. Put %%m in log_line_prefix.")
 	say(!has(func(r pglog.Record) bool { return subscriptionCommand.MatchString(r.Message) }),
 		"No subscription command is logged, so a lost wakeup cannot be told from a disabled subscription. Set log_statement = ddl.")
-	say(!log.Debug, "Launches are not logged. Set log_min_messages = debug1 to see them, and log_lock_waits = on for long waits.")
+	say(!log.Debug, "Launches are not logged. Set log_min_messages = debug1 to see them.")
+	say(!log.Debug && !has(func(r pglog.Record) bool { return strings.Contains(r.Message, " still waiting for ") }),
+		"No long wait for a lock is logged. Set log_lock_waits = on to see any.")
 	say(has(func(r pglog.Record) bool { return deadlock.MatchString(r.Message) && r.Detail == "" }),
 		"A deadlock report has no DETAIL, so its cycle is only one of those that fit. Set log_error_verbosity = default.")
 	say(log.Overflow != 0, "There is too much to follow: nothing from line %d on is judged. Give the rest by itself.", log.Overflow)

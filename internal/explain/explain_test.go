@@ -225,7 +225,7 @@ func TestADayOfRetries(t *testing.T) {
 
 func TestTooLittle(t *testing.T) {
 	for log, want := range map[string]string{
-		script(boot, later):               "log_min_messages",
+		script(boot, later):               "log_min_messages = warning",
 		strings.TrimSpace(started) + "\n": "%p",
 	} {
 		r := explained(t, log, Options{})
