@@ -124,13 +124,17 @@ func flagNames(flags *pflag.FlagSet) []string {
 
 func argumentValues(cmd command, flags *pflag.FlagSet) []string {
 	switch {
-	case flags.NArg() > 0 && cmd.name != "list":
+	case cmd.name == "confirm":
+		return scenarioNames()
+	case cmd.name == "list" || cmd.name == "drift" && flags.NArg() > 0:
+		return checker.Builtins()
+	case flags.NArg() > 0:
 		return nil
 	case cmd.name == "help":
 		return commandNames()
 	case cmd.name == "completion":
 		return shells
-	case strings.Contains(cmd.args, "MODEL"):
+	case strings.HasPrefix(cmd.args, "MODEL"):
 		return checker.Builtins()
 	}
 	return nil

@@ -91,9 +91,17 @@ func (c *confirmation) run(ctx context.Context, con *console, names []string) (e
 	return exitCode(cases.Outcome().ExitCode()), c.conclude(con, results, cases)
 }
 
+func scenarioNames() []string {
+	names := []string{"all"}
+	for _, scenario := range confirm.Scenarios() {
+		names = append(names, scenario.Name)
+	}
+	return names
+}
+
 func findScenarios(names []string) (scenarios []*confirm.Scenario, err error) {
 	if len(names) == 0 {
-		return nil, usagef("SCENARIO is missing")
+		return nil, usagef("SCENARIO is missing; give one of %s", strings.Join(scenarioNames(), ", "))
 	}
 	for _, name := range names {
 		if name == "all" {

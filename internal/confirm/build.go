@@ -41,7 +41,7 @@ func FindBuild(ctx context.Context, bindir string) (Build, error) {
 	b := Build{Bindir: bindir}
 	for _, name := range []string{"postgres", "initdb"} {
 		if _, err := exec.LookPath(b.program(name)); err != nil {
-			return Build{}, fmt.Errorf("no PostgreSQL server in %s: it has no program %s", bindir, name)
+			return Build{}, b.lacks(name)
 		}
 	}
 	out, err := exec.CommandContext(ctx, b.program("postgres"), "--version").CombinedOutput()
@@ -54,9 +54,18 @@ func FindBuild(ctx context.Context, bindir string) (Build, error) {
 	}
 	b.Version = found[1]
 	if major, _ := strconv.Atoi(found[2]); major < oldestMajor {
-		return Build{}, fmt.Errorf("PostgreSQL %s in %s is too old: the scenarios need %d or later", b.Version, bindir, oldestMajor)
+		return Build{}, fmt.Errorf("PostgreSQL %s in %s is too old: the scenarios need %d or later; name another build with --bindir", b.Version, bindir, oldestMajor)
 	}
 	return b, nil
+}
+
+func (b Build) lacks(program string) error {
+	err := fmt.Errorf("no PostgreSQL server in %s: it has no program %s", b.Bindir, program)
+	inner := Build{Bindir: filepath.Join(b.Bindir, "bin")}
+	if _, missing := exec.LookPath(inner.program(program)); missing == nil {
+		return fmt.Errorf("%w (did you mean %s?)", err, inner.Bindir)
+	}
+	return err
 }
 
 func (b Build) program(name string) string { return filepath.Join(b.Bindir, name) }
