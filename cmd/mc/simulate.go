@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -64,6 +65,9 @@ func (s *simulate) run(ctx context.Context, con *console, args []string) (exitCo
 	if err != nil {
 		return refuse(con, s.format, err)
 	}
+	if result.Verdict != checker.Violated {
+		result.Remarks = append(result.Remarks, blindSpots(result.Properties)...)
+	}
 	if s.format == jsonFormat {
 		object := outcome{Result: result}.json()
 		object.simulationJSON = &simulationJSON{Seed: s.options.Seed, Runs: result.Runs}
@@ -94,6 +98,21 @@ func (s *simulate) hunt(ctx context.Context, con *console, ref string) (*checker
 		progress.show(fmt.Sprintf("%s, %s", words.Count(at.Transitions, "step", "steps"), at.Elapsed.Round(time.Second)))
 	}
 	return model.Simulate(ctx, s.options)
+}
+
+// blindSpots names the properties for which finding nothing means even less than for the rest.
+func blindSpots(properties []checker.PropertyResult) []string {
+	var names []string
+	for _, property := range properties {
+		switch property.Kind {
+		case "eventually", "leads-to", "recoverable", "never-stuck", "no-spin":
+			names = append(names, property.Name)
+		}
+	}
+	if names == nil {
+		return nil
+	}
+	return []string{"random runs look for no cycle, so they miss any that violates " + strings.Join(names, ", ")}
 }
 
 func (s *simulate) print(con *console, result *checker.Result) error {
