@@ -15,10 +15,18 @@ func Select(mutants []*Mutant, places []string) ([]*Mutant, error) {
 	}
 	for _, place := range places {
 		if !slices.ContainsFunc(mutants, func(m *Mutant) bool { return m.isAt(place) }) {
-			return nil, fmt.Errorf("no mutant is at %q; name a file, file:line or function that a process runs, or one of %v", place, Kinds())
+			return nil, fmt.Errorf("no mutant is at %q; name a file, file:line or function that a process runs, or one of %s", place, kindNames())
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(mutants), func(m *Mutant) bool { return !slices.ContainsFunc(places, m.isAt) }), nil
+}
+
+func kindNames() string {
+	var names []string
+	for _, kind := range Kinds() {
+		names = append(names, string(kind))
+	}
+	return strings.Join(names, ", ")
 }
 
 func (m *Mutant) isAt(place string) bool {

@@ -7,6 +7,9 @@ import (
 	"github.com/mc/mc/properties"
 )
 
+// variant is the design under check. It is fixed before any process runs.
+var variant string
+
 // What exists when Model returns is shared memory. Each read or write of it is a
 // step, and mc tries every order of the processes' steps.
 var (
@@ -17,7 +20,7 @@ var (
 // Model runs once, alone, to declare the processes and the properties.
 func Model() {
 	// --variant picks a design; the first is the default.
-	variant := model.Variant("reset-first", "reset-late")
+	variant = model.Variant("reset-first", "reset-late")
 	model.Describe("reset-first", "The worker resets its latch, and then looks for work.")
 	model.Describe("reset-late", "The worker looks for work, and then resets its latch.")
 
@@ -25,7 +28,7 @@ func Model() {
 	backends := model.Int("backends", 2, "backends that may each make one request")
 	model.Require(backends >= 1, "backends must be at least 1")
 
-	worker = pg.Process("worker", func() { workerMain(variant == "reset-late") })
+	worker = pg.Process("worker", workerMain)
 	for range backends {
 		pg.Process("backend", backendMain)
 	}
@@ -50,16 +53,16 @@ func backendMain() {
 	pg.SetLatch(&worker.Latch)
 }
 
-func workerMain(resetLate bool) {
+func workerMain() {
 	for {
-		if !resetLate {
+		if variant == "reset-first" {
 			pg.ResetLatch(pg.MyLatch())
 		}
 		model.Atomic(func() {
 			model.Note("takes the requests, of which there are %d", pending)
 			pending = 0
 		})
-		if resetLate {
+		if variant == "reset-late" {
 			pg.ResetLatch(pg.MyLatch())
 		}
 		pg.WaitLatch(pg.MyLatch(), pg.Nap) // with a timeout that progress must not need
