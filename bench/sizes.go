@@ -57,7 +57,7 @@ var full = sizes{
 		{job{cascade, "n=6 versions=3"}, counts{8_503_056, 47_239_200}, 7_000_000, 136},
 	},
 	liveness:  []job{{latchq, "n=4 q=2"}},
-	reduction: append([]job{{locks, "subs=2 stops=1"}, {locks, "subs=2 stops=1 monitors=1"}}, fullProtocols...),
+	reduction: append([]job{{locks, "subs=2 stops=1"}, {locks, "subs=2 stops=1 monitors=1"}, {locks, "subs=2 stops=1 monitors=2"}}, fullProtocols...),
 	protocols: fullProtocols,
 	scale: [][2]job{
 		{{philosophers, "n=14"}, {philosophers, "n=16"}},

@@ -119,11 +119,12 @@ func (s *search) writeCheckpoint(file io.Writer) error {
 	w := bufio.NewWriter(io.MultiWriter(file, sum))
 	_, err := fmt.Fprintf(w, "%s%d\n", checkpointMagic, checkpointVersion)
 	err = errors.Join(err, json.NewEncoder(w).Encode(checkpointHeader{s.Checkpoint.Identity, s.Checkpoint.Engine}), gob.NewEncoder(w).Encode(saved))
-	for _, section := range append([][]byte{s.states.Bytes()}, s.graphSections()...) {
-		for piece := range slices.Chunk(section, 8<<20) {
-			if s.states.Evict(); err == nil {
-				_, err = w.Write(piece)
-			}
+	if err == nil {
+		err = s.states.Save(w)
+	}
+	for _, section := range s.graphSections() {
+		if err == nil {
+			_, err = w.Write(section)
 		}
 	}
 	if err = errors.Join(err, w.Flush()); err != nil {

@@ -45,7 +45,7 @@ func (s *search) growing() string {
 		return fmt.Sprintf("; %s keeps growing, with %s values so far", s.Sys.CellName(s.Sys.CellOf(cell.slot)), humanize.Comma(int64(cell.values)))
 	}
 	for _, slot := range []int{0, other.slot} { // the heap first: a process may only hold copies
-		states := s.states.States(max(0, s.states.Len()-late), s.states.Len())
+		states := s.states.States(max(0, s.states.Len()-late), s.states.Len(), new([]uint64))
 		state := s.Sys.NewPlain(s.workers[0].cursor.Unpack(s.table.Latest(slot, states)))
 		name, size, err := s.Sys.NewMachine(s.variable, false).Growing(state, slot)
 		if err == nil && other.values >= many && (size >= many || slot == 0 && other.slot == 0) {

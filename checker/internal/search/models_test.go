@@ -101,6 +101,20 @@ func TestThreadsStoresAndCollisionsChangeNothing(t *testing.T) {
 	}
 }
 
+func TestFoldingWideStatesChangesNothing(t *testing.T) {
+	t.Parallel()
+	if testing.Short() {
+		t.Skip("states are folded only in a large search")
+	}
+	config := everything(sized{"parallel-apply", "", ""}.setUp(t))
+	config.Workers = 2
+	want := run(t, config)
+	if config.Store = store.Compact; want.States < 300_000 {
+		t.Fatalf("%d states are too few to be folded", want.States)
+	}
+	sameResult(t, "the compact store", want, run(t, config))
+}
+
 func TestFingerprintsAreReallyTrusted(t *testing.T) {
 	t.Parallel()
 	config := everything(filter.setUp(t))

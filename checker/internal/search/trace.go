@@ -122,11 +122,12 @@ func (way *waypoints) absorb(all *store.Store) (err error) {
 		}
 	}
 	var batch store.Batch
+	var unfolded []uint64
 	way.list = slices.Grow(way.list, len(way.level))[:len(way.list)+len(way.level)]
 	for points := range slices.Chunk(way.level, chunkStates) {
 		batch.States = batch.States[:0]
 		for _, point := range points {
-			batch.States = append(batch.States, all.States(point.index, point.index+1)...)
+			batch.States = append(batch.States, all.States(point.index, point.index+1, &unfolded)...)
 		}
 		if err := way.states.Grow(len(points)); err != nil {
 			return err

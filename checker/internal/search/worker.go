@@ -19,10 +19,10 @@ type worker struct {
 	out    steps.Successors
 	batch  store.Batch
 	// current holds the states that out is the successors of.
-	current []uint64
-	counts  []uint32
-	todo    span
-	err     error
+	current, unfolded []uint64
+	counts            []uint32
+	todo              span
+	err               error
 
 	transitions, merged int64
 	found               []bool
@@ -45,7 +45,7 @@ func (w *worker) expandStates(states []uint64) {
 // bite expands as much of a span as makes a good batch, and returns where that ends.
 func (w *worker) bite(todo span) int {
 	end := min(todo.to, todo.from+w.cursor.Appetite())
-	w.expandStates(w.states.States(todo.from, end))
+	w.expandStates(w.states.States(todo.from, end, &w.unfolded))
 	return end
 }
 

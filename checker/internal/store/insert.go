@@ -18,6 +18,9 @@ type Batch struct {
 	hashes, offsets []uint64
 	matches, absent []uint32
 	rows            []uint64
+	// halves and pairs are for a folded store.
+	halves *[2]Batch
+	pairs  []uint64
 }
 
 // Absent is the index of a state that Find did not find.
@@ -86,6 +89,10 @@ func (b *Batch) ahead(table unsafe.Pointer, i int) {
 
 // Insert adds a batch for which Claim has succeeded.
 func (s *Store) Insert(b *Batch) {
+	if s.folded != nil {
+		defer func(whole []uint64) { b.States = whole }(b.States)
+		b.States = s.folded.insert(b, b.States)
+	}
 	n := len(b.States) / s.words
 	var added int
 	if s.keyed() {
@@ -136,7 +143,7 @@ func (s *Store) claimKeys(b *Batch) {
 func (s *Store) insertKeys(b *Batch) int {
 	s.claimKeys(b)
 	end := int(s.count.Add(int64(len(b.absent))))
-	to, words := s.States(end-len(b.absent), end), s.words
+	to, words := s.rows(end-len(b.absent), end), s.words
 	for i, position := range b.absent {
 		if words == 1 {
 			to[i] = b.States[position]
@@ -159,7 +166,7 @@ func equal(a, b []uint64) bool {
 	return difference == 0
 }
 
-// Find sets b.Indexes. It is for a store that is not keyed.
+// Find sets b.Indexes. It is for a store that is neither keyed nor folded.
 func (s *Store) Find(b *Batch) {
 	s.hash(b, 2)
 	table, words, mask := s.refs.Items[:s.slots], s.words, s.indexMask
@@ -268,9 +275,4 @@ func (s *Store) reinsert(b *Batch, first int) {
 			}
 		}
 	}
-}
-
-// AddFirst puts the state of all zeros in an empty store.
-func (s *Store) AddFirst() error {
-	return s.Restore(1, func(bytes []byte) error { clear(bytes); return nil })
 }

@@ -21,6 +21,7 @@ type Kind uint8
 // The kinds of store.
 const (
 	Fast Kind = iota
+	// Compact fills its table further, and folds wide states where that pays.
 	Compact
 	// Fingerprint tells states apart by a 64-bit hash, and keeps the array on disk.
 	Fingerprint
@@ -50,8 +51,12 @@ const maxStates = 1<<32 - 1<<24
 // Store is a set of states. Its first state is all zeros.
 type Store struct {
 	Config
+	// words is the length of a row of the array: a state, or if folded one word.
 	words  int
 	states offheap.Array[uint64]
+	folded *halves
+	// foldAt is the size at which folding is next considered.
+	foldAt int
 	// A table entry is 0 if empty. In keys it is a whole one-word state or a
 	// fingerprint; in refs it is 1 + an index, under as many hash bits as fit.
 	keys      offheap.Array[uint64]
@@ -71,7 +76,7 @@ type Store struct {
 
 // New returns an empty store for states of that many words.
 func New(config Config, words int) (*Store, error) {
-	s := &Store{Config: config, words: words, hashMask: ^uint64(0)}
+	s := &Store{Config: config, words: words, hashMask: ^uint64(0), foldAt: firstFold}
 	if config.HashBits > 0 {
 		s.hashMask <<= 64 - config.HashBits
 	}
@@ -98,28 +103,53 @@ func (s *Store) keyed() bool {
 func (s *Store) Len() int { return int(s.count.Load()) }
 
 // Words is the length of a state.
-func (s *Store) Words() int { return s.words }
+func (s *Store) Words() int {
+	if s.folded != nil {
+		return s.folded.words
+	}
+	return s.words
+}
 
-// States returns the states from index from up to to, end to end.
-func (s *Store) States(from, to int) []uint64 { return s.states.Items[from*s.words : to*s.words] }
+func (s *Store) rows(from, to int) []uint64 { return s.states.Items[from*s.words : to*s.words] }
 
-// Bytes returns all the states as they lie in memory.
-func (s *Store) Bytes() []byte { return s.states.Bytes(s.Len() * s.words) }
+// States returns the states from index from up to to, end to end. They are for
+// reading only, and may lie in the buffer.
+func (s *Store) States(from, to int, buffer *[]uint64) []uint64 {
+	if s.folded == nil {
+		return s.rows(from, to)
+	}
+	words := s.Words()
+	*buffer = resize(*buffer, (to-from)*words)
+	for i, pair := range s.rows(from, to) {
+		s.folded.unfold(pair, (*buffer)[i*words:][:words])
+	}
+	return *buffer
+}
 
 // Evict lets states that are on disk leave memory. It is safe at any time but during Grow.
 func (s *Store) Evict() { s.states.Evict() }
 
 // Claim makes sure that a batch of n can be inserted. If not, Grow must come first.
 func (s *Store) Claim(n int) bool {
-	if s.claimed.Add(int64(n)) > s.capacity {
+	if !s.claimAll(int64(n)) {
 		s.Unclaim(n)
 		return false
 	}
 	return true
 }
 
+// claimAll adds to the claims on a store and on its halves, and reports whether all have room.
+func (s *Store) claimAll(n int64) bool {
+	ok := s.claimed.Add(n) <= s.capacity
+	if h := s.folded; h != nil {
+		left, right := h.left.claimAll(n), h.right.claimAll(n)
+		return ok && left && right
+	}
+	return ok
+}
+
 // Unclaim gives back a claim that will not be used.
-func (s *Store) Unclaim(n int) { s.claimed.Add(int64(-n)) }
+func (s *Store) Unclaim(n int) { s.claimAll(int64(-n)) }
 
 // sizing returns the greatest load of the table, and the factor by which it grows.
 func (s *Store) sizing() (load, growth float64) {
@@ -138,6 +168,9 @@ func (s *Store) sizing() (load, growth float64) {
 
 // Grow makes room for n more states.
 func (s *Store) Grow(n int) error {
+	if err := s.folded.grow(n); err != nil {
+		return err
+	}
 	need := int64(s.Len() + n)
 	if need <= s.capacity {
 		return nil
@@ -158,6 +191,9 @@ func (s *Store) Grow(n int) error {
 			return ErrUnaffordable
 		}
 	}
+	if err := s.considerFolding(n); err != nil {
+		return err
+	}
 	capacity := min(int64(float64(slots)*load), maxStates)
 	if err := s.states.Grow(int(capacity) * s.words); err != nil {
 		return err
@@ -174,66 +210,24 @@ func (s *Store) affords(slots uint64) bool {
 	return s.Affords == nil || slots < 1<<16 || s.Affords(int64(slots-s.slots)*width)
 }
 
-// Recode rewrites every state to a new number of words. recode is called concurrently.
-func (s *Store) Recode(words int, recode func(to, from []uint64)) error {
-	s.DropTable()
-	old := s.words
-	if words == old {
-		s.parallel(func(from, to int) {
-			scratch := make([]uint64, words)
-			for i := from; i < to; i++ {
-				copy(scratch, s.States(i, i+1))
-				recode(s.States(i, i+1), scratch)
-			}
-		})
-		return s.rebuild()
-	}
-	if s.Kind != Fingerprint && s.Affords != nil && !s.Affords(int64(8*s.Len()*(words-old))) {
-		return ErrUnaffordable
-	}
-	// Spreading the rows out from the end needs no second array.
-	if err := s.states.Grow(int(s.capacity) * words); err != nil {
-		return err
-	}
-	scratch := make([]uint64, old)
-	for i := s.Len() - 1; i >= 0; i-- {
-		copy(scratch, s.States(i, i+1))
-		recode(s.states.Items[i*words:(i+1)*words], scratch)
-		if i%evictEvery == 0 {
-			s.Evict()
-		}
-	}
-	s.words = words
-	return s.rebuild()
-}
-
-// Restore fills an empty store with n distinct states, which read puts in place.
-func (s *Store) Restore(n int, read func(bytes []byte) error) error {
-	if err := s.Grow(n); err != nil {
-		return err
-	}
-	s.count.Store(int64(n))
-	s.claimed.Store(int64(n))
-	for bytes := s.Bytes(); len(bytes) > 0; s.Evict() {
-		piece := min(len(bytes), 8*evictEvery)
-		if err := read(bytes[:piece]); err != nil {
-			return err
-		}
-		bytes = bytes[piece:]
-	}
-	return s.rebuild()
-}
-
 // DropTable frees the table, after which the states can only be read.
 func (s *Store) DropTable() {
+	if s.dropOwnTable(); s.folded != nil {
+		s.folded.left.DropTable()
+		s.folded.right.DropTable()
+	}
+}
+
+func (s *Store) dropOwnTable() {
 	s.keys.Free()
 	s.refs.Free()
 }
 
 // Free releases the store's memory.
 func (s *Store) Free() {
-	s.DropTable()
+	s.dropOwnTable()
 	s.states.Free()
+	s.folded.free()
 }
 
 const evictEvery = 1 << 20
@@ -258,7 +252,7 @@ func (s *Store) parallel(work func(from, to int)) {
 }
 
 func (s *Store) rebuild() error {
-	s.DropTable()
+	s.dropOwnTable()
 	if s.keyed() {
 		if err := s.keys.Grow(int(s.slots)); err != nil {
 			return err
@@ -270,7 +264,7 @@ func (s *Store) rebuild() error {
 	s.parallel(func(from, to int) {
 		var b Batch
 		for ; from < to; from += 1024 {
-			b.States = s.States(from, min(from+1024, to))
+			b.States = s.rows(from, min(from+1024, to))
 			s.reinsert(&b, from)
 		}
 	})
