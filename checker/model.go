@@ -110,15 +110,21 @@ func (b *build) finish(err *error) {
 }
 
 func public(loaded *load.Program, err error) error {
-	bad, ok := errors.AsType[*fault.Error](err)
-	if !ok {
+	var all []error
+	for _, bad := range fault.All(err) {
+		place := bad.Position
+		if loaded != nil {
+			place = loaded.OnDisk(place)
+		}
+		all = append(all, &Error{Position: position(place), Message: bad.Message})
+	}
+	switch len(all) {
+	case 0:
 		return err
+	case 1:
+		return all[0]
 	}
-	place := bad.Position
-	if loaded != nil {
-		place = loaded.OnDisk(place)
-	}
-	return &Error{Position: position(place), Message: bad.Message}
+	return errors.Join(all...)
 }
 
 func position(p token.Position) Position {

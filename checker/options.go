@@ -69,6 +69,8 @@ type Options struct {
 type Progress struct {
 	States, Transitions int64
 	Depth               int
+	// Runs counts the random runs of a simulation.
+	Runs int64
 	// Memory is the program's resident size in bytes.
 	Memory  int64
 	Elapsed time.Duration

@@ -225,3 +225,15 @@ func TestMisspeltNamesAreRefusedWithTheValidOnes(t *testing.T) {
 		t.Errorf("a misspelt model gives %v", err)
 	}
 }
+
+func TestSeveralTypeErrorsAreReportedAtOnce(t *testing.T) {
+	t.Parallel()
+	file := filepath.Join(t.TempDir(), "typos.go")
+	if err := os.WriteFile(file, []byte("package typos\nfunc Model() {\nfirst()\nsecond()\n}\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	_, err := checker.Load(file)
+	if want := file + ":3:1: undefined: first\n" + file + ":4:1: undefined: second"; err == nil || err.Error() != want {
+		t.Errorf("got %v, want %s", err, want)
+	}
+}

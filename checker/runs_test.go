@@ -91,6 +91,22 @@ func TestReplay(t *testing.T) {
 	}
 }
 
+func TestReplaySeesAViolationBeforeTheLastStep(t *testing.T) {
+	t.Parallel()
+	const source = `
+	var x int
+	model.Process("p", func() { x = 1; x = 2 })
+	properties.Always("avoids", func() bool { return x != 2 })`
+	saved := firstTrace(t, searchWith(t, inline(t, source), checker.Options{}))
+	got, err := inline(t, strings.Replace(source, "x != 2", "x != 1", 1)).Replay(t.Context(), saved, checker.Config{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !got.Violated || len(got.Trace.Steps) != 1 {
+		t.Errorf("violated=%v after %d steps: %s", got.Violated, len(got.Trace.Steps), got.Reason)
+	}
+}
+
 func TestEveryKindOfLivenessTraceReplays(t *testing.T) {
 	t.Parallel()
 	for _, c := range livenessCases {
@@ -172,5 +188,49 @@ func TestCount(t *testing.T) {
 	want := []checker.Counter{{Name: "jobs", Min: 1, Max: 1}, {Name: "naps", Max: 1}, {Name: "retries", Unbounded: true}}
 	if diff := cmp.Diff(want, counts.Counters); diff != "" {
 		t.Errorf("%s (-want +got):\n%s", counts.Unknown, diff)
+	}
+}
+
+func TestReplayKnowsAProcessThatGainsOrLosesItsIndex(t *testing.T) {
+	t.Parallel()
+	m := inline(t, `
+	var done bool
+	for range model.Int("n", 1, "processes") {
+		model.Process("p", func() { done = true })
+	}
+	properties.Always("not-done", func() bool { return !done })`)
+	size := func(n string) checker.Config { return checker.Config{Params: map[string]string{"n": n}} }
+	for from, to := range map[string]string{"1": "2", "2": "1"} {
+		saved := firstTrace(t, searchWith(t, m, checker.Options{Config: size(from)}))
+		if got, err := m.Replay(t.Context(), saved, size(to)); err != nil || !got.Violated {
+			t.Errorf("from %s to %s: %+v, %v", from, to, got, err)
+		}
+	}
+}
+
+func TestAFailedProcessStandsAtItsFailure(t *testing.T) {
+	t.Parallel()
+	trace := firstTrace(t, searchWith(t, inline(t, `
+	var x int
+	model.Process("p", func() {
+		x = 1
+		model.Assert(false, "one line on")
+		_ = x
+	})`), checker.Options{}))
+	if step, final := trace.Steps[0].Line, trace.Final[0].Line; final != step+1 {
+		t.Errorf("the step begins at line %d and fails at %d", step, final)
+	}
+}
+
+func TestSimulateLeavesARunThatOnlyNaps(t *testing.T) {
+	t.Parallel()
+	m := inline(t, `
+	model.Process("p", func() {
+		for {
+			model.Nap(func() bool { return false })
+		}
+	})`)
+	if result, err := m.Simulate(t.Context(), checker.SimulateOptions{Runs: 4}); err != nil || result.Depth > 40 {
+		t.Errorf("got %+v, %v; want short runs", result, err)
 	}
 }

@@ -91,7 +91,7 @@ func (h *hunt) work(ctx context.Context, hunter walk.Hunter) {
 		}
 		if h.options.Progress != nil && time.Since(h.reported) > 200*time.Millisecond {
 			h.reported = time.Now()
-			h.options.Progress(Progress{Transitions: h.steps, Depth: h.longest, Memory: offheap.Resident(), Elapsed: time.Since(h.began)})
+			h.options.Progress(Progress{Runs: h.runs, Transitions: h.steps, Depth: h.longest, Memory: offheap.Resident(), Elapsed: time.Since(h.began)})
 		}
 	}
 }

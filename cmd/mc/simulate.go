@@ -95,7 +95,7 @@ func (s *simulate) hunt(ctx context.Context, con *console, ref string) (*checker
 	progress := con.progress()
 	defer progress.clear()
 	s.options.Progress = func(at checker.Progress) {
-		progress.show(fmt.Sprintf("%s, %s", words.Count(at.Transitions, "step", "steps"), at.Elapsed.Round(time.Second)))
+		progress.show(fmt.Sprintf("%s, %s, %s", words.Count(at.Runs, "run", "runs"), words.Count(at.Transitions, "step", "steps"), at.Elapsed.Round(time.Second)))
 	}
 	return model.Simulate(ctx, s.options)
 }

@@ -38,7 +38,10 @@ func ConditionVariableSleep(cv *ConditionVariable) {
 		return
 	}
 	for signalled := false; !signalled; {
-		WaitAndResetLatch(Forever)
+		model.Atomic(func() {
+			model.Waiting(func() model.Wait { return model.Wait{For: "a condition variable"} })
+			WaitAndResetLatch(Forever)
+		})
 		model.Atomic(func() {
 			if signalled = me.cvPlace == 0; signalled {
 				cv.add(me)

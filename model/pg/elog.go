@@ -31,6 +31,15 @@ func Ereport(level Level, message string) {
 	panic(ErrorData{Level: level, Message: message})
 }
 
+// misuse is an ERROR that only a bug raises. The process would exit unnoticed, so it
+// fails an assertion, unless the model has taken on judging such things with OnPanic.
+func misuse(message string) {
+	if panicHook == nil {
+		model.Assert(false, "ERROR: "+message)
+	}
+	Ereport(ERROR, message)
+}
+
 // PG_TRY runs body and returns the ERROR that ended it, or nil. FATAL passes
 // through. Nothing is released until AbortCurrentTransaction or exit.
 func PG_TRY(body func()) (caught *ErrorData) {

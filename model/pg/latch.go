@@ -62,7 +62,7 @@ func WaitLatchOrSocket(l *Latch, timeout Timeout, readable func() bool) (set boo
 	ready := func() bool { return l.isSet || readable() }
 	model.Atomic(func() {
 		if l.owner != MyProc() {
-			Ereport(ERROR, "cannot wait on a latch owned by another process")
+			misuse("cannot wait on a latch owned by another process")
 		}
 		switch timeout {
 		case Forever:

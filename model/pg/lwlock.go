@@ -49,7 +49,7 @@ func LWLockAcquire(l *LWLock, mode LWLockMode) {
 func LWLockRelease(l *LWLock) {
 	model.Atomic(func() {
 		if !l.release(MyProc()) {
-			Ereport(ERROR, "lock "+l.name+" is not held")
+			misuse("lock " + l.name + " is not held")
 		}
 	})
 }

@@ -1,18 +1,20 @@
 package pg_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/mc/mc/checker"
 	"github.com/mc/mc/internal/modeltest"
+	"github.com/mc/mc/traces"
 )
 
 // Each model in testdata/primitives uses one primitive in several ways. The table
 // names what each way violates; the others must hold altogether.
 func TestPrimitives(t *testing.T) {
 	for name, violations := range map[string]map[string]string{
-		"latch":    {"forever": "done deadlock", "reset-late": "done", "own-twice": "assertions", "own-race": "one-owner"},
-		"lwlock":   {"shared": "alone", "twice": "second-gets-in deadlock"},
+		"latch":    {"forever": "done deadlock", "reset-late": "done", "foreign": "assertions", "own-twice": "assertions", "own-race": "one-owner"},
+		"lwlock":   {"shared": "alone", "twice": "second-gets-in deadlock", "not-held": "assertions"},
 		"condvar":  {"signal": "deadlock", "broadcast-early": "deadlock"},
 		"signal":   {},
 		"release":  {},
@@ -43,5 +45,21 @@ func TestUnusedPartsAddNoStates(t *testing.T) {
 	library := modeltest.Check(t, m, checker.Config{Variant: "library"})
 	if library.Verdict != checker.Holds || library.States != plain.States {
 		t.Errorf("%s in %d states with the library, and %d states without", library.Verdict, library.States, plain.States)
+	}
+}
+
+func TestATraceNamesProcsAndWaits(t *testing.T) {
+	m := modeltest.Load(t, "testdata/primitives/condvar.go")
+	result, err := m.Check(t.Context(), checker.Options{Config: checker.Config{Variant: "signal"}, Properties: []string{"deadlock"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	trace := result.Properties[len(result.Properties)-1].Trace
+	stuck := slices.IndexFunc(trace.Final, func(s traces.Standing) bool { return s.WaitsFor == "a condition variable" })
+	if stuck < 0 {
+		t.Fatalf("nobody waits for the condition variable: %+v", trace.Final)
+	}
+	if name := trace.Final[stuck].Process + ".cvPlace"; !slices.ContainsFunc(trace.Variables, func(v traces.Variable) bool { return v.Name == name }) {
+		t.Errorf("no variable is called %s: %+v", name, trace.Variables)
 	}
 }

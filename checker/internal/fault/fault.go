@@ -2,6 +2,7 @@
 package fault
 
 import (
+	"errors"
 	"fmt"
 	"go/token"
 	"os"
@@ -25,6 +26,18 @@ func (e *Error) Error() string {
 		return e.Message
 	}
 	return e.Position.String() + ": " + e.Message
+}
+
+// All returns the faults in an error, which may join several.
+func All(err error) (all []*Error) {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		for _, part := range joined.Unwrap() {
+			all = append(all, All(part)...)
+		}
+	} else if one, ok := errors.AsType[*Error](err); ok {
+		all = append(all, one)
+	}
+	return all
 }
 
 // At returns an error at a place in the model.

@@ -39,6 +39,7 @@ func (s *System) nameRegions() {
 		n.open(p.Trigger.fn, p.Name, code.Own)
 	}
 	n.openClosures(code.Own)
+	n.nameAfterProcesses()
 	for i := range globals {
 		n.name(&s.regions[i], globals[i].Name)
 	}
@@ -55,6 +56,21 @@ func (s *System) nameRegions() {
 		n.name(r, r.name)
 		n.spread()
 	}
+}
+
+// nameAfterProcesses gives a struct that begins with a process's ID, and that the
+// model has not named, the name of that process.
+func (n *namer) nameAfterProcesses() {
+	for i := range n.regions {
+		r := &n.regions[i]
+		if r.role != single || r.of.Class != code.Struct || len(r.of.Fields) == 0 || !r.of.Fields[0].Type.IsProcess {
+			continue
+		}
+		if id := n.cells[r.start].N; id >= 0 && id < int64(len(n.Processes)) && !n.taken[n.Processes[id].Name] {
+			n.name(r, "*"+n.Processes[id].Name)
+		}
+	}
+	n.spread()
 }
 
 func (n *namer) name(r *region, path string) { n.assign(r, path, false) }

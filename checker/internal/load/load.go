@@ -55,7 +55,7 @@ func Load(source *Source, cover bool) (*Program, error) {
 		},
 	}
 	err := l.build()
-	if placed, ok := errors.AsType[*fault.Error](err); ok {
+	for _, placed := range fault.All(err) {
 		placed.Position = l.program.OnDisk(placed.Position)
 	}
 	if err != nil {
@@ -264,10 +264,16 @@ func (l *loader) check(importPath string, syntax []*ast.File) (*types.Package, *
 		Selections:   map[*ast.SelectorExpr]*types.Selection{},
 		FileVersions: map[*ast.File]string{},
 	}
-	config := types.Config{Importer: l, Sizes: types.SizesFor("gc", "amd64")}
+	const mostShown = 10
+	var mistakes []error
+	config := types.Config{Importer: l, Sizes: types.SizesFor("gc", "amd64"), Error: func(err error) {
+		if mistake, ok := errors.AsType[types.Error](err); ok && len(mistakes) < mostShown {
+			mistakes = append(mistakes, l.at(mistake.Pos, "%s", explainTypeError(mistake.Msg)))
+		}
+	}}
 	pkg, err := config.Check(importPath, l.fset, syntax, info)
-	if typeError, ok := errors.AsType[types.Error](err); ok {
-		return nil, nil, l.at(typeError.Pos, "%s", explainTypeError(typeError.Msg))
+	if len(mistakes) > 0 {
+		return nil, nil, errors.Join(mistakes...)
 	}
 	return pkg, info, err
 }

@@ -109,7 +109,7 @@ func (r *replayer) follow(ctx context.Context) (*Replayed, walk.Counterexample) 
 			loopAt = len(r.moves)
 		}
 		step := &r.saved.Steps[i]
-		process := slices.Index(r.trace.Processes, step.Process)
+		process := r.processNamed(step.Process)
 		// A read may have stopped being a step, if nothing writes its cell any more.
 		if process >= 0 && (r.match(process, step) || len(step.Changes) == 0 && r.hasPassed(process, i)) {
 			continue
@@ -121,6 +121,17 @@ func (r *replayer) follow(ctx context.Context) (*Replayed, walk.Counterexample) 
 		c.Loop = len(r.moves) - loopAt
 	}
 	return result, c
+}
+
+// processNamed finds a saved process. One that is alone of its name has no index,
+// which it gains or loses with the size.
+func (r *replayer) processNamed(name string) int {
+	for _, name := range []string{name, name + "[0]", strings.TrimSuffix(name, "[0]")} {
+		if process := slices.Index(r.trace.Processes, name); process >= 0 {
+			return process
+		}
+	}
+	return -1
 }
 
 // match takes the saved step, after a detour if need be.
@@ -162,7 +173,7 @@ func (r *replayer) hasPassed(process, i int) bool {
 	s := r.standing(process)
 	here := &traces.Step{File: s.File, Line: s.Line, Function: s.Function, Call: s.Call}
 	for _, later := range r.saved.Steps[i+1:] {
-		if later.Process != s.Process {
+		if r.processNamed(later.Process) != process {
 			continue
 		}
 		if r.sameSite(here, &later) || len(later.Changes) > 0 {
@@ -230,44 +241,4 @@ func effect(step *traces.Step) string {
 		text += fmt.Sprintf(" (%q)", step.Note)
 	}
 	return text
-}
-
-// judge decides whether a run that was followed to its end still violates the
-// saved property, letting it come to rest first if that is what the property is about.
-func judge(first *walk.Run, c walk.Counterexample, saved *traces.Trace, result *Replayed) walk.Counterexample {
-	sys, name := first.Sys, saved.Property.Name
-	property := slices.IndexFunc(sys.Properties, func(p interp.Property) bool { return p.Name == name })
-	harmless := walk.Counterexample{Property: NoProperty, Moves: c.Moves}
-	if property < 0 {
-		if result.Reason = "the model follows every step"; name != "" {
-			result.Reason += ", but has no property " + name
-		}
-		return harmless
-	}
-	c.Property = property
-	end := first.Clone()
-	verdict := walk.Judge(end, c)
-	for extra := 0; !verdict.Violates && c.Loop == 0 && extra < mostEpilogue; extra++ {
-		move, busy := end.Runnable()
-		if !busy || len(c.Moves) > 0 && c.Moves[0].Branch == interp.AtStart {
-			break
-		}
-		if kind := sys.Properties[property].Kind; extra == 0 && kind != interp.Always && kind != interp.Assertion && kind != interp.Assertions {
-			verdict.Why = "it no longer stops there, because " + sys.Processes[move.Process].Name + " can go on"
-		}
-		outcome := end.Take(move)
-		c.Moves = append(slices.Clip(c.Moves), move)
-		if _, busy := end.Runnable(); !busy || end.Breaks(property) || end.StepBreaks(property, outcome) {
-			verdict.Violates = walk.Judge(first.Clone(), c).Violates
-		}
-		if outcome.Status == interp.Failed {
-			break
-		}
-	}
-	if result.Violated = verdict.Violates; !verdict.Violates {
-		result.Reason = "the model follows every step, but the run no longer violates " + name + ": " + verdict.Why
-		return harmless
-	}
-	result.Reason = "the model follows every step, and the run still violates " + name
-	return c
 }

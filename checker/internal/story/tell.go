@@ -208,8 +208,8 @@ func (t *Teller) Finish() (*traces.Trace, error) {
 	for p := range t.trace.Processes {
 		s := t.standing(p)
 		if steps := t.trace.Steps; t.last != nil && t.last.Status == interp.Failed && steps[len(steps)-1].Process == s.Process {
-			last := steps[len(steps)-1]
-			s = traces.Standing{Process: s.Process, Status: traces.Failed, File: last.File, Line: last.Line, Function: last.Function, Call: last.Call}
+			end := t.last.Story.End
+			s = traces.Standing{Process: s.Process, Status: traces.Failed, File: end.Position.Filename, Line: end.Position.Line, Function: end.Function, Call: end.Call}
 		}
 		t.trace.Final = append(t.trace.Final, s)
 	}

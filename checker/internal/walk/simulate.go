@@ -65,12 +65,16 @@ func (h *Hunter) follow(ctx context.Context, run *Run, s *scheduler) (c Countere
 		}
 	}
 	var moves []interp.Move
+	var rests rests
 	for !run.MarkWritten(h.marked) {
 		moves = run.Moves(moves[:0])
 		if broken(run.Breaks) || len(c.Moves) == h.MaxSteps || ctx.Err() != nil {
 			return c, false
 		}
 		if !slices.ContainsFunc(moves, func(m interp.Move) bool { return obliges(*run.Outcome(m)) }) && h.endsOwing(run, &c) || len(moves) == 0 {
+			return c, false
+		}
+		if _, busy := run.Runnable(); !busy && rests.repeat(run.State.Key()) {
 			return c, false
 		}
 		move := s.pick(run, moves)
@@ -80,6 +84,25 @@ func (h *Hunter) follow(ctx context.Context, run *Run, s *scheduler) (c Countere
 		}
 	}
 	return c, true
+}
+
+// rests holds the states in which a run has been at rest.
+type rests struct {
+	seen    map[string]bool
+	repeats int
+}
+
+// repeat reports whether timers have only led back to such states for so long that
+// a new run is the better bet.
+func (r *rests) repeat(state string) bool {
+	const patience = 32
+	if r.seen == nil {
+		r.seen = map[string]bool{}
+	}
+	if r.repeats++; !r.seen[state] {
+		r.seen[state], r.repeats = true, 0
+	}
+	return r.repeats >= patience
 }
 
 // endsOwing reports whether a run that may end here breaks a liveness property by it.

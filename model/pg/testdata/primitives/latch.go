@@ -7,9 +7,12 @@ import (
 )
 
 func Model() {
-	variant := model.Variant("idle", "nap", "forever", "timer", "poll", "reset-late", "foreign", "own-twice", "own-race")
+	variant := model.Variant("idle", "nap", "forever", "timer", "poll", "reset-late", "foreign", "foreign-judged", "own-twice", "own-race")
 	var work, done, refused bool
 	var shared pg.Latch
+	if variant == "foreign-judged" {
+		pg.OnPanic(func(string) {})
+	}
 	owners := 0
 
 	worker := pg.Process("worker", func() {
@@ -36,7 +39,7 @@ func Model() {
 				pg.ResetLatch(pg.MyLatch())
 				pg.PollAndResetLatch(func() bool { return work })
 			}
-		case "foreign":
+		case "foreign", "foreign-judged":
 			refused = pg.PG_TRY(func() { pg.WaitLatch(&shared, pg.Idle) }) != nil
 			model.Assert(refused, "waited on a latch that it does not own")
 		case "own-twice":

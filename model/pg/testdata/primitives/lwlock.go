@@ -38,7 +38,7 @@ func Model() {
 			enter(pg.LW_EXCLUSIVE)
 			enter(pg.LW_EXCLUSIVE)
 		case "not-held":
-			model.Assert(pg.PG_TRY(func() { pg.LWLockRelease(lock) }) != nil, "released a lock that it does not hold")
+			pg.LWLockRelease(lock)
 		default:
 			// Only the lock's strong fairness lets the second process in.
 			for {
