@@ -87,11 +87,13 @@ func (m *monitor) publish(states, moreTransitions int) {
 // affords reports whether that many more bytes stay within the limit, if need be
 // after giving back garbage.
 func (m *monitor) affords(bytes int64) bool {
-	if offheap.Resident()+bytes <= m.limit {
+	// The workers go on allocating until they notice, and then the result is worked out.
+	aim := m.limit - m.limit/25
+	if offheap.Resident()+bytes <= aim {
 		return true
 	}
 	debug.FreeOSMemory()
-	return offheap.Resident()+bytes <= m.limit-m.limit/50
+	return offheap.Resident()+bytes <= aim-aim/50
 }
 
 func (m *monitor) memoryLimit() cut {

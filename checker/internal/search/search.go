@@ -188,6 +188,7 @@ func Run(ctx context.Context, config Config) (*Result, error) {
 func (s *search) attempt(saved *checkpointFile) (_ *Result, err error) {
 	defer fault.CatchBug(&err)
 	defer s.free()
+	defer func() { s.table.Free() }()
 	s.goals = newGoals(s.Sys, s.Properties, s.Store != store.Fingerprint)
 	if s.table, s.starts, err = steps.New(s.Sys, s.variable, s.goals.conditions); err != nil {
 		return nil, err

@@ -3,6 +3,9 @@ package steps
 import (
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/mc/mc/checker/internal/fault"
+	"github.com/mc/mc/checker/internal/offheap"
 )
 
 // flat holds the trees over bits, in one array that begins with the roots. An
@@ -17,7 +20,9 @@ import (
 //
 // Entries are stored atomically, children first, so cursors read without a lock.
 type flat struct {
+	// entries is all of memory, which grows in place.
 	entries []uint64
+	memory  offheap.Array[uint64]
 	used    int
 	// records finds equal records, so that leaves share them and stay in cache.
 	records map[string]uint32
@@ -53,19 +58,19 @@ const (
 func MayViolate(property int) Summary { return 0x100 << (property % 8) }
 
 func (f *flat) reset(roots int) {
-	if len(f.entries) == 0 {
-		f.entries = make([]uint64, roots+1<<10)
-	}
 	clear(f.entries[:f.used])
 	f.used, f.records = roots, map[string]uint32{}
 }
 
-func (f *flat) makeRoom() {
+func (f *flat) makeRoom() (err error) {
 	if f.wanted > len(f.entries) {
-		grown := make([]uint64, max(2*len(f.entries), f.wanted))
-		copy(grown, f.entries)
-		f.entries = grown
+		err = f.memory.Grow(max(2*len(f.entries), f.wanted))
+		f.entries = f.memory.Items
 	}
+	if err != nil {
+		return &fault.Error{Message: err.Error(), Outgrown: true}
+	}
+	return nil
 }
 
 func (f *flat) allocate(n int) (at int, ok bool) {

@@ -89,8 +89,20 @@ func New(sys *interp.System, variable []bool, conditions []interp.Condition) (*T
 		}
 		t.addSlot(interp.Write{Slot: sys.CellSlot(cell), Value: value})
 	}
+	t.flat.wanted = t.roots() + 1<<10
+	if err := t.flat.makeRoom(); err != nil {
+		return nil, nil, err
+	}
 	t.forget()
 	return t, starts, t.layOut(1)
+}
+
+// Free releases the table's memory.
+func (t *Table) Free() {
+	if t != nil {
+		t.flat.memory.Free()
+		t.flat.entries = nil
+	}
 }
 
 func (t *Table) addSlot(first interp.Write) {
@@ -147,8 +159,7 @@ func (t *Table) MakeRoom(states int) (Recoder, error) {
 		}
 	}
 	if !widened {
-		t.flat.makeRoom()
-		return nil, nil
+		return nil, t.flat.makeRoom()
 	}
 	// A fresh layout has fewer fragments to test, but costs a pass over the states.
 	const always, never = 1 << 6, 1 << 18
