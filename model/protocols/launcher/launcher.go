@@ -25,6 +25,7 @@ func ApplyLauncherMain() {
 			}
 			if startedRecently[sub] && model.Choose(2) == 0 {
 				model.Note("started one for subscription %d less than 5 s ago, and will look again then", sub)
+				observeDelay(sub)
 				waitTime = walRetrieveRetryInterval
 				continue
 			}
@@ -33,6 +34,7 @@ func ApplyLauncherMain() {
 			}
 			startedRecently[sub] = true
 			launched := logicalrep_worker_launch(applyWorker, sub)
+			observeLaunchResult(launched)
 			if variant == retryAfterLaunch || retryFailed && !launched {
 				waitTime = walRetrieveRetryInterval
 			}

@@ -8,11 +8,28 @@ import (
 
 var (
 	latchOwner, latchNotBusy, latchNotStale, latchNotSilent func(ok bool)
-	slotSafe, waitsComplete                                 func(ok bool)
+	slotSafe, waitsComplete, interruptHeard                 func(ok bool)
+	waitsPrompt, launchResult, noNeedlessDelay              func(ok bool)
 
 	// applyWorkers counts, by subscription, those between attach and detach.
 	applyWorkers            []int
 	panicked, stopCancelled bool
+
+	// restartDelayed lasts from a delay that no wakeup has ended until the next launch.
+	// It costs states, and so is kept only if watchDelays.
+	watchDelays, restartDelayed bool
+	// lastLaunch is kept only under retry-failed, as nothing else reads a launch's result.
+	lastLaunch outcome
+)
+
+// outcome is how a launch of the launcher's has ended.
+type outcome int
+
+const (
+	notAttached outcome = iota
+	workerAttached
+	// slotReused allows either result: the attach wait does not compare generations.
+	slotReused
 )
 
 func declareProperties(n size) {
@@ -41,12 +58,39 @@ func declareProperties(n size) {
 	model.Describe("launch-terminates", "every call of logicalrep_worker_launch returns, or its caller exits")
 
 	waitsComplete = assertion("waits-complete", "a launch returns only once its worker has attached or gone, and a stop once it has gone")
+	waitsPrompt = assertion("waits-prompt", "a launch or a stop does not sleep again once it has seen what it waits for")
 
 	properties.NeverStuck("never-stuck")
 	model.Describe("never-stuck", "every wait can end, even while the launcher keeps retrying")
 
+	properties.NoSpin("no-spin")
+	model.Describe("no-spin", "no process loops without waiting")
+
+	properties.LeadsTo("worker-started", func() bool { return !nothingToLaunch() }, nothingToLaunch)
+	model.Describe("worker-started", "a subscription that lacks a worker gets one in the end, if a slot is free")
+
+	properties.Always("slots-consistent", slotsConsistent)
+	model.Describe("slots-consistent", "a free slot has no worker, and a slot in use has one, expects one, or is being launched")
+
+	properties.Always("stop-on-target", stopOnTarget)
+	model.Describe("stop-on-target", "DROP SUBSCRIPTION signals no worker of another subscription")
+
+	interruptHeard = assertion("interrupt-heard", "nobody polls on after resetting the wakeup of a cancel or a SIGTERM")
+
+	properties.Always("within-limits", func() bool { return withinLimits(n) })
+	model.Describe("within-limits", "there are no more launches and sync workers than the parameters allow")
+
+	if retryFailed {
+		launchResult = assertion("launch-result", "the launcher is told that a launch succeeded just when its worker has attached")
+	}
+	if watchDelays = n.exit > 0; watchDelays {
+		noNeedlessDelay = assertion("no-needless-delay", "the restart delay runs only for a subscription that has no apply worker")
+	}
+
 	if maxLaunches == 0 {
 		declareCoverage(n)
+	} else if maxLaunches <= min(n.subs, n.slots) {
+		sometimes("launches-run-out", "max-launches is reached", outOfLaunches)
 	}
 	if n.slow > 0 && n.sync > 0 && n.slots == n.subs && n.subs > 1 && (maxLaunches == 0 || maxLaunches > n.slots) {
 		sometimes("slot-reclaimed", "a slow starter's slot is reclaimed", func() bool { return slowStartsLeft < n.slow })
@@ -84,9 +128,16 @@ func declareCoverage(n size) {
 	}
 	if n.exit > 0 {
 		sometimes("worker-exits", "an apply worker exits by itself", func() bool { return exitsLeft < n.exit })
+		sometimes("restart-delayed", "the launcher puts off a restart even after the exit has woken it", func() bool { return restartDelayed })
+	}
+	if n.exit > 0 && variant != separateLatch && variant != pollOnly {
+		sometimes("wakeup-swallowed", "the attach wait resets the wakeup of a worker that has exited", exitWakeupSwallowed)
 	}
 	if n.cancel > 0 {
 		sometimes("stop-cancelled", "a cancel ends the stop wait", func() bool { return stopCancelled })
+		sometimes("cancelled-after-signal", "a cancel ends the wait for a worker that has been signalled", func() bool {
+			return stopCancelled && slots[0].signalled()
+		})
 	}
 	if n.stop > 0 {
 		sometimes("stop-before-attach", "the stop wait meets a worker that has not attached", func() bool {
@@ -120,13 +171,67 @@ func noLeakedSlot() bool {
 	return true
 }
 
-func launching() bool {
-	for p := range remembered {
-		if remembered[p].slot != nil && (dropper == nil || model.ID(p) != dropper.ID) {
+// slotsConsistent is what LogicalRepWorkerLock protects.
+func slotsConsistent() bool {
+	for i := range slots {
+		w := &slots[i]
+		if w.inUse && w.proc == nil && w.reservedFor == nil && !w.beingLaunched() || !w.inUse && w.proc != nil {
+			return false
+		}
+	}
+	return true
+}
+
+func (w *workerSlot) beingLaunched() bool {
+	for p, m := range remembered {
+		if m.slot == w && m.current && !isDropper(p) {
 			return true
 		}
 	}
 	return false
+}
+
+func launching() bool {
+	for p := range remembered {
+		if remembered[p].slot != nil && !isDropper(p) {
+			return true
+		}
+	}
+	return false
+}
+
+func isDropper(p int) bool { return dropper != nil && model.ID(p) == dropper.ID }
+
+func (w *workerSlot) signalled() bool { return w.proc != nil && w.proc.InterruptPending() }
+
+func stopOnTarget() bool {
+	for i := range slots {
+		if w := &slots[i]; w.signalled() && w.subid != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func withinLimits(n size) bool {
+	if logicalrep_worker_find(syncWorker, 0) != nil && syncsLeft == n.sync {
+		return false
+	}
+	return syncsLeft >= 0 && launches <= maxLaunches
+}
+
+func exitWakeupSwallowed() bool {
+	w := remembered[launcher.ID].slot
+	return w != nil && !w.inUse && workersGone() && !launcher.Latch.IsSet()
+}
+
+func workersGone() bool {
+	for i := range pool.Workers {
+		if !pool.Workers[i].Proc.Gone() {
+			return false
+		}
+	}
+	return true
 }
 
 func oneApplyWorker() bool {
@@ -139,6 +244,9 @@ func oneApplyWorker() bool {
 }
 
 func observeRegistration(w *workerSlot, worker *pg.Proc) {
+	if watchDelays {
+		restartDelayed = false
+	}
 	if sameGeneration() && w.inUse {
 		w.reservedFor = worker
 	} else if w.reservedFor == worker {
@@ -172,9 +280,40 @@ func observeCleanup(w *workerSlot) {
 }
 
 func observeEndOfWait() {
-	if m := remembered[model.Self()]; m.current && m.slot.inUse {
+	m := remembered[model.Self()]
+	if m.current && m.slot.inUse {
 		waitsComplete(m.slot.proc != nil && pg.MyProc() != dropper)
 	}
+	if retryFailed && pg.MyProc() == launcher {
+		if !m.current {
+			lastLaunch = slotReused
+		} else if m.slot.proc != nil {
+			lastLaunch = workerAttached
+		}
+	}
+}
+
+func observeLaunchResult(launched bool) {
+	if retryFailed {
+		model.Atomic(func() {
+			launchResult(lastLaunch == slotReused || launched == (lastLaunch == workerAttached))
+			lastLaunch = notAttached
+		})
+	}
+}
+
+func observeDelay(sub int) {
+	if watchDelays {
+		model.Atomic(func() {
+			noNeedlessDelay(logicalrep_worker_find(applyWorker, sub) == nil)
+			restartDelayed = workersGone() && !launcher.Latch.IsSet()
+		})
+	}
+}
+
+func observeSleep() {
+	interruptHeard(!pg.MyProc().InterruptPending() || pg.MyLatch().IsSet())
+	waitsPrompt(remembered[model.Self()].slot != nil)
 }
 
 func observeCancel() { stopCancelled = true }

@@ -24,6 +24,7 @@ func poll(w *workerSlot, changed func() bool) (wasSet bool) {
 	}
 	model.Atomic(func() {
 		observeLatchUse(latch)
+		observeSleep()
 		if wasSet = pg.PollLatch(latch, changed); wasSet {
 			pg.ResetLatch(latch)
 		} else {

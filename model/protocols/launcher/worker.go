@@ -30,17 +30,19 @@ func ApplyWorkerMain(slot int) {
 //mc:mirrors worker.c:LogicalRepApplyLoop
 func LogicalRepApplyLoop() {
 	model.Waiting(func() model.Wait { return model.Wait{For: "changes from the publisher"} })
-	model.Atomic(func() {
-		if exitsLeft > 0 && model.Choose(2) == 1 {
-			model.Maybe()
-			exitsLeft--
-			model.Log("EXIT: <*>")
-			pg.Ereport(pg.ERROR, "could not receive data from WAL stream")
-		}
-		// No other wakeup matters here, so the loop on the latch is one wait.
-		model.Sleep(pg.MyProc().InterruptPending)
-		pg.CHECK_FOR_INTERRUPTS()
-	})
+	for {
+		model.Atomic(func() {
+			if exitsLeft > 0 && model.Choose(2) == 1 {
+				model.Maybe()
+				exitsLeft--
+				model.Log("EXIT: <*>")
+				pg.Ereport(pg.ERROR, "could not receive data from WAL stream")
+			}
+			// No other wakeup matters here, so the wait is for an interrupt alone.
+			model.Sleep(pg.MyProc().InterruptPending)
+			pg.CHECK_FOR_INTERRUPTS()
+		})
+	}
 }
 
 //mc:mirrors launcher.c:logicalrep_worker_attach
