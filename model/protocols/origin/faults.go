@@ -8,11 +8,9 @@ import (
 // failProcesses makes the leader or a worker fail between any two steps, except those
 // of a commit.
 func failProcesses() {
-	for {
+	for range exits {
 		model.Atomic(func() {
 			model.Maybe()
-			model.Await(func() bool { return exitsLeft > 0 })
-			exitsLeft--
 			pg.Fail(chooseVictim(), "an error or SIGTERM")
 		})
 	}
@@ -37,6 +35,7 @@ func crashServer() {
 			model.Await(func() bool { return crashesLeft > 0 })
 			crashesLeft--
 			model.Note("the subscriber crashes")
+			observeCrash()
 			pg.Crash()
 			for i := range workers {
 				workers[i].cleanup()

@@ -45,8 +45,10 @@ func takeNewPid() {
 func startPosition() (lsn int) {
 	model.Atomic(func() {
 		lsn = pg.ReploriginSessionGetProgress()
-		for _, workersOwn := range origins[1:] {
-			lsn = max(lsn, workersOwn.RemoteLSN)
+		if variant == perWorker {
+			for _, workersOwn := range origins[1:] {
+				lsn = max(lsn, workersOwn.RemoteLSN)
+			}
 		}
 		model.Note("reads progress %d, and asks the publisher for what comes after", lsn)
 	})
@@ -79,8 +81,10 @@ func LogicalRepApplyLoop(start int) {
 	})
 
 	model.Waiting(func() model.Wait { return model.Wait{For: "more from the publisher"} })
-	model.Sleep(func() bool { return workerFailed })
-	ProcessParallelApplyMessages()
+	for {
+		model.Sleep(func() bool { return workerFailed })
+		ProcessParallelApplyMessages()
+	}
 }
 
 // await is a wait of the leader's. A worker's error may end it, and does if nothing
@@ -109,6 +113,7 @@ func pa_allocate_worker() (w *workerSlot) {
 	isNew := false
 	model.Atomic(func() {
 		await(func() bool { return true })
+		observeLeaderGoesOn()
 		candidates := idleWorkers()
 		if spare := firstFreeSlot(); spare != nil {
 			candidates = append(candidates, spare)

@@ -21,7 +21,7 @@ const (
 
 var (
 	variant              string
-	txns                 int
+	txns, exits          int
 	ordered, stopWorkers bool
 	eagerRestart         bool
 
@@ -33,7 +33,7 @@ var (
 	outsider *pg.Proc
 
 	// What may yet happen in this run.
-	exitsLeft, crashesLeft, intrusionsLeft int
+	crashesLeft, intrusionsLeft int
 )
 
 // Model declares the leader, its workers and what may go wrong around them.
@@ -60,7 +60,7 @@ func Model() {
 	if intrusionsLeft > 0 {
 		outsider = pg.Process("outsider", intrude)
 	}
-	if exitsLeft > 0 {
+	if exits > 0 {
 		model.Process("fault", failProcesses)
 	}
 	if crashesLeft > 0 {
@@ -104,14 +104,14 @@ func readParameters() {
 	slots := model.Int("workers", 1, "parallel workers alive at once")
 	ordered = model.Bool("ordered", true, "the leader waits for each transaction that it hands out")
 	stopWorkers = model.Bool("stop-workers", true, "an exiting leader first stops its attached workers")
-	exitsLeft = model.Int("exits", 0, "how often the leader or a worker may fail")
+	exits = model.Int("exits", 0, "how often the leader or a worker may fail")
 	crashesLeft = model.Int("crashes", 0, "how often the whole subscriber may crash")
 	intrusionsLeft = model.Int("outsider", 0, "how often another backend may acquire or drop an origin")
 	eagerRestart = model.Bool("eager-restart", false, "a leader starts as soon as the last has left its slot, and fails if the origin is busy")
 
 	model.Require(txns >= 1 && txns <= 32, "txns must be from 1 to 32")
 	model.Require(slots >= 0 && slots <= 8, "workers must be from 0 to 8")
-	model.Require(exitsLeft >= 0, "exits must not be negative")
+	model.Require(exits >= 0, "exits must not be negative")
 	model.Require(crashesLeft >= 0, "crashes must not be negative")
 	model.Require(intrusionsLeft >= 0 && intrusionsLeft <= 16, "outsider must be from 0 to 16")
 	workers = make([]workerSlot, slots)

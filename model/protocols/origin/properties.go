@@ -1,6 +1,8 @@
 package origin
 
 import (
+	"slices"
+
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/pg"
 	"github.com/mc/mc/properties"
@@ -16,11 +18,14 @@ type session struct {
 
 var (
 	singleOwner, notTakenInUse, noCommitAfterTaken, noDuplicate, noLoss func(ok bool)
+	stopCompletes                                                       func(ok bool)
 
 	// sessions is indexed by process.
 	sessions []session
 	// dropped excuses duplicates and losses: a drop erases progress on purpose.
 	dropped bool
+	// crashes and intrusions count what has happened, apart from the budgets that they check.
+	crashes, intrusions int
 )
 
 func declareProperties() {
@@ -50,6 +55,29 @@ func declareProperties() {
 	properties.NoSpin("no-spin")
 	model.Describe("no-spin", "no process loops without waiting")
 
+	properties.Always("progress-committed", progressCommitted)
+	model.Describe("progress-committed", "no origin records a transaction that is not committed, even after recovery")
+	properties.Always("no-stray-signal", noStraySignal)
+	model.Describe("no-stray-signal", "SIGTERM reaches only a worker that is attached to its slot")
+	stopCompletes = assertion("stop-completes", "the leader goes on only once a worker that it has stopped has left its slot")
+
+	if exits > 0 && len(workers) > 0 {
+		properties.LeadsTo("error-reported", func() bool { return workerFailed }, func() bool { return !workerFailed })
+		model.Describe("error-reported", "a parallel worker's error ends its leader")
+	}
+
+	if outsider != nil {
+		properties.Always("refusal-harmless", outsider.Running)
+		model.Describe("refusal-harmless", "a backend that is refused an origin keeps its session")
+	}
+
+	maxCrashes, maxIntrusions := crashesLeft, intrusionsLeft
+	properties.Always("within-limits", func() bool {
+		return crashesLeft >= 0 && crashes+crashesLeft == maxCrashes &&
+			intrusionsLeft >= 0 && intrusions+intrusionsLeft == maxIntrusions
+	})
+	model.Describe("within-limits", "crashes and intrusions, and nothing else, use up what the parameters allow")
+
 	declareCoverage()
 }
 
@@ -77,7 +105,16 @@ func declareCoverage() {
 	model.Describe("worker-commits", "a parallel worker commits a transaction")
 	properties.Sometimes("worker-stopped", first.proc.InterruptPending)
 	model.Describe("worker-stopped", "the leader stops a parallel worker")
-	if exitsLeft > 0 {
+	if exits > 0 && stopWorkers {
+		properties.Sometimes("stopped-before-setup", func() bool {
+			return leader != nil && !leader.Running() && first.leaderPid == leader &&
+				first.state == attached && !first.proc.Running() && first.proc.SessionOrigin() == nil
+		})
+		model.Describe("stopped-before-setup", "an exiting leader stops a worker that has not set up the origin")
+	}
+	if exits > 0 {
+		properties.Sometimes("worker-fails", func() bool { return workerFailed })
+		model.Describe("worker-fails", "a parallel worker fails while its leader listens")
 		properties.Sometimes("worker-outlives-leader", func() bool { return leader != nil && first.state != free && first.leaderPid != leader })
 		model.Describe("worker-outlives-leader", "a new leader starts while its predecessor's worker is there")
 	}
@@ -87,6 +124,25 @@ func noOrphan() bool {
 	for i := range workers {
 		w := &workers[i]
 		if inUse := w.state != free; inUse != w.connected || inUse != (w.proc.SessionOrigin() != nil) {
+			return false
+		}
+	}
+	return true
+}
+
+func progressCommitted() bool {
+	for _, o := range origins {
+		if o.RemoteLSN != 0 && commits[o.RemoteLSN] == 0 {
+			return false
+		}
+	}
+	// Recovery must not undo a commit twice.
+	return slices.Min(commits) >= 0
+}
+
+func noStraySignal() bool {
+	for i := range workers {
+		if w := &workers[i]; w.proc.Running() && w.proc.InterruptPending() && w.state != attached {
 			return false
 		}
 	}
@@ -136,7 +192,12 @@ func observeDrop(o *pg.Origin) {
 	observeTaking(o)
 }
 
+func observeCrash() { crashes++ }
+
 func observeTaking(o *pg.Origin) {
+	if pg.MyProc() == outsider {
+		intrusions++
+	}
 	for _, user := range users(o) {
 		if user != model.Self() {
 			model.Note("but %v still uses it", user)
@@ -157,7 +218,18 @@ func observeCommit(txn int) {
 	}
 }
 
+// observeLeaderGoesOn looks for a worker that is neither in the leader's pool nor gone.
+func observeLeaderGoesOn() {
+	for i := range workers {
+		if w := &workers[i]; w.leaderPid == leader && !w.connected {
+			model.Note("while %v, which it has stopped, is still in its slot", w.proc.ID)
+			stopCompletes(false)
+		}
+	}
+}
+
 func observeCaughtUp() {
+	observeLeaderGoesOn()
 	if txn := firstMissing(); txn != 0 && !dropped {
 		model.Note("but transaction %d is not committed, and will not be sent again", txn)
 		noLoss(false)

@@ -44,15 +44,14 @@ func XactLogCommitRecord(txn, origin int) {
 func xact_redo_commit() {
 	flushed := model.Choose(walLength + 1)
 	for i := range walLength {
-		record := wal[i]
-		wal[i] = commitRecord{}
-		if i < flushed {
+		if record := wal[i]; i < flushed {
 			recovered[record.origin] = max(recovered[record.origin], record.txn)
 		} else {
 			commits[record.txn]--
 			model.Note("the commit of transaction %d was not flushed", record.txn)
 		}
 	}
+	clear(wal)
 	walLength = 0
 	for i, o := range origins {
 		o.RemoteLSN = recovered[i]
