@@ -21,13 +21,12 @@ func LogicalRepApplyLoop() {
 	a := &applyWorker{tableStates: make([]relState, tables), startedLately: make([]bool, tables)}
 	for {
 		a.process_syncing_tables_for_apply()
-		sawIdleWorker := variant == "pool-newstate" && a.freeIdleWorkers()
-		if pooled && a.allReady() {
-			releaseWorkers()
+		if pooled {
+			if sawIdleWorker := a.tendPool(); sawIdleWorker {
+				continue
+			}
 		}
-		if !sawIdleWorker {
-			a.sleep()
-		}
+		a.sleep()
 	}
 }
 
@@ -37,6 +36,7 @@ func (a *applyWorker) sleep() {
 		applyAsleep = true
 	}
 	model.Atomic(func() {
+		observeSleep(a.tableStates)
 		switch {
 		case a.allReady():
 			// The timer would find nothing to do; without it a run has an end.
@@ -58,6 +58,7 @@ func (a *applyWorker) FetchTableStates() {
 			copy(a.tableStates, catalog)
 			tableStatesValid = true
 		}
+		observePass(a.tableStates)
 		model.Count("passes")
 		model.Note("begins a pass over the tables, which it has as %v", a.tableStates)
 	})
@@ -85,6 +86,7 @@ func (a *applyWorker) attendTo(relid Oid) {
 	var catchingUp, reused *LogicalRepWorker
 	var hasRoom bool
 	model.Atomic(func() {
+		observeUse(a.tableStates[relid])
 		if w := logicalrep_worker_find(relid); w != nil {
 			if w.relstate == SYNCWAIT {
 				w.relstate, catchingUp = CATCHUP, w
@@ -93,10 +95,12 @@ func (a *applyWorker) attendTo(relid Oid) {
 			return
 		}
 		model.Note("finds no worker for table %d", relid)
-		if reused = logicalrep_worker_find(InvalidOid); reused != nil {
-			reused.relid = relid
-			model.Note("gives it to %v", reused.proc.ID)
-			return
+		if pooled {
+			if reused = logicalrep_worker_find(InvalidOid); reused != nil {
+				reused.relid = relid
+				model.Note("gives it to %v", reused.proc.ID)
+				return
+			}
 		}
 		hasRoom = logicalrep_sync_worker_count() < maxSyncWorkers
 	})
@@ -123,6 +127,7 @@ func (a *applyWorker) attendTo(relid Oid) {
 func (a *applyWorker) retryIntervalOver(relid Oid) bool {
 	if a.startedLately[relid] && model.Choose(2) == 1 {
 		a.launchPutOff = true
+		observePutOff(relid)
 		model.Note("puts off the launch: table %d's last one was too recent", relid)
 		return false
 	}
@@ -162,6 +167,15 @@ func (a *applyWorker) allReady() bool {
 		}
 	}
 	return true
+}
+
+// tendPool ends a pass in the designs that have a pool.
+func (a *applyWorker) tendPool() (sawIdleWorker bool) {
+	sawIdleWorker = variant == "pool-newstate" && a.freeIdleWorkers()
+	if a.allReady() {
+		releaseWorkers()
+	}
+	return sawIdleWorker
 }
 
 // freeIdleWorkers takes its table from each SYNCIDLE worker once that table is READY.

@@ -13,7 +13,7 @@ func crashWorkers() {
 			w := &slots[model.Choose(len(slots))]
 			model.Await(func() bool { return w.inUse })
 			pg.Fail(w.proc, "it crashes")
-			crashed = true
+			observeCrash()
 		})
 	}
 }

@@ -52,13 +52,16 @@ func logicalrep_worker_launch(relid Oid) {
 		if logicalrep_sync_worker_count() >= maxSyncWorkers {
 			return
 		}
-		if recheck && logicalrep_worker_find(relid) != nil {
-			model.Note("gives up the launch: table %d has got a worker", relid)
-			return
+		if recheck {
+			if logicalrep_worker_find(relid) != nil {
+				model.Note("gives up the launch: table %d has got a worker", relid)
+				return
+			}
 		}
 		for i := range slots {
 			if w := &slots[i]; !w.inUse {
 				w.inUse, w.relid = true, relid
+				observeLaunch(relid)
 				model.Count("launches")
 				model.Note("launches %v for table %d", w.proc.ID, relid)
 				return
@@ -70,7 +73,7 @@ func logicalrep_worker_launch(relid Oid) {
 //mc:mirrors launcher.c:logicalrep_worker_onexit
 func (w *LogicalRepWorker) logicalrep_worker_onexit() {
 	model.Atomic(func() {
-		observeExit()
+		observeExit(w)
 		w.inUse, w.relid, w.relstate, w.release = false, InvalidOid, UNKNOWN, false
 		exitNotices++
 		model.Note("frees its slot")

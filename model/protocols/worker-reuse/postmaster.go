@@ -24,6 +24,7 @@ func postmaster() {
 			})
 			exitNotices--
 			pg.SetLatch(&apply.Latch)
+			observeNotice()
 			model.Note("reports a worker's exit, which sets the apply worker's latch")
 		})
 	}

@@ -32,13 +32,13 @@ func (w *LogicalRepWorker) awaitLaunch() (relid Oid) {
 //
 //mc:mirrors tablesync.c:LogicalRepSyncTableStart
 func (w *LogicalRepWorker) LogicalRepSyncTableStart(relid Oid) bool {
-	var done bool
+	var relstate relState
 	model.Atomic(func() {
-		w.relstate = catalog[relid]
-		done = synced(w.relstate)
-		model.Note("finds table %d in %v", relid, w.relstate)
+		relstate = catalog[relid]
+		w.relstate = relstate
+		model.Note("finds table %d in %v", relid, relstate)
 	})
-	if done {
+	if synced(relstate) {
 		return false
 	}
 	UpdateSubscriptionRelState(relid, COPIED)
@@ -80,10 +80,10 @@ func (w *LogicalRepWorker) finish_sync_worker(relid Oid) Oid {
 		model.Note("enters SYNCIDLE")
 	}
 	wakeApplyWorker()
-	switch {
-	case pooled:
+	if pooled {
 		return w.waitInPool(relid)
-	case variant == "self-pick":
+	}
+	if variant == "self-pick" {
 		return w.pickNextTable()
 	}
 	return InvalidOid
