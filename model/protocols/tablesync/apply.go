@@ -114,6 +114,7 @@ func (a *applyWorker) FetchTableStates() {
 
 //mc:mirrors tablesync.c:process_syncing_tables_for_apply
 func (a *applyWorker) process_syncing_tables_for_apply() {
+	observeOutsideTransaction(&a.transaction)
 	a.FetchTableStates()
 	for relid := range tables {
 		switch rstate := a.tableStates[relid]; {
@@ -162,7 +163,7 @@ func (a *applyWorker) attendTo(relid int) {
 		if !holdTx {
 			a.CommitTransactionCommand()
 		}
-		wait_for_relation_state_change(relid)
+		a.wait_for_relation_state_change(relid)
 	}
 }
 
@@ -171,6 +172,7 @@ func (a *applyWorker) attendTo(relid int) {
 func (a *applyWorker) retryIntervalOver(relid int) bool {
 	if a.startedLately[relid] && model.Choose(2) == 1 {
 		a.launchPutOff = true
+		observePutOff(relid)
 		model.Note("puts off the launch: table %d's last one was too recent", relid)
 		return false
 	}
@@ -178,7 +180,7 @@ func (a *applyWorker) retryIntervalOver(relid int) bool {
 }
 
 //mc:mirrors tablesync.c:wait_for_relation_state_change
-func wait_for_relation_state_change(relid int) {
+func (a *applyWorker) wait_for_relation_state_change(relid int) {
 	w := &workers[relid]
 	model.Waiting(func() model.Wait {
 		wait := model.Wait{For: fmt.Sprintf("its latch, to look for %v in table %d's row", finalState, relid)}
@@ -196,6 +198,7 @@ func wait_for_relation_state_change(relid int) {
 			model.Note("sees that table %d has no worker and stops waiting", relid)
 			return
 		}
+		observeCatchUpWait(&a.transaction)
 		napFor("the catch-up")
 	}
 }

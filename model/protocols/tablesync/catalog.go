@@ -62,7 +62,7 @@ func (tx *transaction) writeRow(relid int, row SubscriptionRelState) {
 // lock takes a lock until the end of the transaction.
 func (tx *transaction) lock(l *pg.Lock, mode pg.LockMode) {
 	if err := pg.PG_TRY(func() { pg.LockAcquire(l, mode, pg.ForTransaction) }); err != nil {
-		deadlockReported = true
+		observeDeadlockReport()
 		pg.PG_RE_THROW(err)
 	}
 	tx.started = true
@@ -76,6 +76,7 @@ func (tx *transaction) CommitTransactionCommand() {
 		return
 	}
 	model.Atomic(func() {
+		observeCommit(tx)
 		for relid, w := range tx.writes {
 			if w.rowWritten {
 				observeRow(relid, w.row)
@@ -93,8 +94,7 @@ func (tx *transaction) CommitTransactionCommand() {
 		}
 		pg.ReleaseTransactionLocks()
 	})
-	tx.started = false
-	clear(tx.writes)
+	*tx = newTransaction()
 }
 
 // lockSubscription is left out unless there is a user: only a command conflicts with it.

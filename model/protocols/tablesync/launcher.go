@@ -46,6 +46,7 @@ func logicalrep_worker_launch(relid int) {
 	model.Atomic(func() {
 		model.Await(func() bool { return idleProc(relid) != nil })
 		workers[relid].proc = idleProc(relid)
+		observeLaunch(relid)
 		model.Note("launches %v for table %d", workers[relid].proc.ID, relid)
 	})
 }

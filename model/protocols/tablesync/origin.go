@@ -21,9 +21,17 @@ var (
 //mc:mirrors origin.c:replorigin_create
 func (tx *transaction) replorigin_create(relid int) {
 	tx.lock(originCatalogLock, pg.ExclusiveLock)
-	tx.writes[relid].originCreated = true
+	tx.insertOriginRow(relid)
 	pg.LockRelease(originCatalogLock, pg.ExclusiveLock, pg.ForTransaction)
 	model.Note("has created table %d's origin", relid)
+}
+
+func (tx *transaction) insertOriginRow(relid int) {
+	model.Atomic(func() {
+		observeOriginInsert()
+		tx.writes[relid].originCreated = true
+		model.Note("inserts the row of table %d's origin", relid)
+	})
 }
 
 // replorigin_session_reset is one step because nothing can fail between the release
@@ -76,7 +84,7 @@ func replorigin_state_clear(relid int) {
 	busy := false
 	model.Atomic(func() {
 		if busy = memory.Busy(); busy {
-			originWaiters[relid] = pg.MyProc()
+			observeOriginWait(relid)
 			model.Note("must wait for %v to release table %d's origin", memory.AcquiredBy().ID, relid)
 		} else {
 			erase()

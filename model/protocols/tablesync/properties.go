@@ -11,18 +11,23 @@ import (
 // Only the properties read these.
 var (
 	deadlockReported bool
-	commandRunning   bool
 	// originWaiters holds, by table, the process that waits for its origin's release.
 	originWaiters []*pg.Proc
 	// everReported tells, by table, whether the monitoring query has been true of its row.
 	everReported []bool
+	// putOff tells, by table, whether its next launch has been put off.
+	putOff []bool
 
 	dropUnused, stateOrder, progressKept func(ok bool)
+	lockedWrites, locksReleased          func(ok bool)
+	launchNeeded, slotAgrees, mayStream  func(ok bool)
+	stoppedFirst, slotDroppedLast        func(ok bool)
 )
 
 func declareProperties() {
 	originWaiters = make([]*pg.Proc, tables)
 	everReported = make([]bool, tables)
+	putOff = make([]bool, tables)
 
 	properties.AtRest("no-deadlock", func() bool {
 		return !deadlockReported && !someoneWaitsForLock() && everyTable(func(relid int) bool { return originWaiters[relid] == nil })
@@ -32,7 +37,7 @@ func declareProperties() {
 	model.Describe("never-stuck", "every wait for a lock, an origin or a worker's exit can end")
 
 	properties.Always("no-leak", func() bool {
-		return !allReady() || commandRunning || logicalrep_sync_worker_count() > 0 || everyTable(cleanedUp)
+		return !allReady() || commandRunning() || logicalrep_sync_worker_count() > 0 || everyTable(cleanedUp)
 	})
 	model.Describe("no-leak", "once the work is over, no sync slot and no sync origin is left")
 
@@ -83,7 +88,36 @@ func declareProperties() {
 		properties.Always("origin-budget", func() bool { return originsInMemory() <= maxSyncWorkers })
 		model.Describe("origin-budget", "there are no more sync origins in memory than sync workers are allowed")
 	}
+	if syncCrashes == 0 {
+		properties.AtRest("handover-prompt", func() bool { return allReady() || missedLastState() })
+		model.Describe("handover-prompt", "only the pass after a catch-up is ever left for a timeout to start")
+	}
+	declareContracts()
 	declareWitnesses()
+}
+
+// declareContracts has the rules that the C states in its comments and Asserts.
+func declareContracts() {
+	assertion := func(name, doc string) func(ok bool) {
+		check := properties.Assertion(name)
+		model.Describe(name, doc)
+		return check
+	}
+	lockedWrites = assertion("locked-writes", "a table's row and its origin change only under their locks")
+	locksReleased = assertion("locks-released", "no lock is kept through a long wait, or until a commit that does not need it")
+	launchNeeded = assertion("launch-needed", "a launch starts a worker, for a table that needs one unless the list of tables is stale")
+	slotAgrees = assertion("slot-agrees", "a sync worker's slot agrees with the row that it commits")
+	mayStream = assertion("may-stream", "a sync worker streams from a slot that exists, and before CATCHUP only if the apply worker can die")
+	stoppedFirst = assertion("stopped-first", "no worker is at work on a table while a command takes it apart")
+	slotDroppedLast = assertion("slot-dropped-last", "a command drops a sync slot, which no abort brings back, only after the origin")
+
+	properties.Always("atomic-commit", func() bool {
+		return everyTable(func(relid int) bool {
+			state := catalog[relid].state
+			return state == UNKNOWN || subscribed && (state >= FINISHEDCOPY || contents[relid] == 0)
+		})
+	})
+	model.Describe("atomic-commit", "a copy shows together with FINISHEDCOPY, and a subscription goes together with its tables")
 }
 
 // declareWitnesses shows that the interesting paths are reached.
@@ -108,6 +142,26 @@ func declareWitnesses() {
 		witness("copy-resumed", "a worker can go on from another's copy", func(relid int) bool {
 			return workers[relid].relstate == FINISHEDCOPY
 		})
+		witness("launch-put-off", "a worker that died is not always replaced at once", func(relid int) bool { return putOff[relid] })
+	}
+	if syncDropsOrigin {
+		witness("sync-drops-origin", "a sync worker's drop of its origin can take effect", func(relid int) bool {
+			return catalog[relid].state == finalState && !origins[relid].hasRow
+		})
+	}
+	if command == "remove" {
+		heldUp := func(p *pg.Proc) bool { return p.WaitsForLock() == subscriptionRelLock }
+		witness("refresh-blocks-sync", "the refresh can hold up a sync worker's read of its row", func(relid int) bool {
+			return heldUp(sync[relid])
+		})
+		witness("refresh-blocks-reload", "the refresh can hold up the reload of the list of tables", func(relid int) bool {
+			return heldUp(apply) && !tableStatesValid && catalog[relid].state == INIT
+		})
+		if txns > 0 {
+			witness("refresh-blocks-change", "the refresh can hold up a change to a READY table", func(relid int) bool {
+				return heldUp(apply) && tableStatesValid && catalog[relid].state == READY && applied < published
+			})
+		}
 	}
 	if stopsWorkers() {
 		witness("stopped-in-catchup", "the command can stop a worker that is catching up", func(relid int) bool {
@@ -123,11 +177,76 @@ func observeRow(relid int, row SubscriptionRelState) {
 	copiesAgain := previous == DATASYNC && row.state == DATASYNC
 	stateOrder(row.state == UNKNOWN || copiesAgain || slices.Index(order, row.state) == slices.Index(order, previous)+1)
 	everReported[relid] = row.state != UNKNOWN && (everReported[relid] || reported(row))
+
+	switch w := workers[relid]; {
+	case row.state == UNKNOWN:
+		stoppedFirst(!atWork(relid))
+	case w.proc != pg.MyProc():
+	case row.state < caughtUpState:
+		slotAgrees(w.relstate == INIT || w.relstate == DATASYNC)
+	default:
+		slotAgrees(w.relstate == caughtUpState && w.relstateLSN == row.lsn)
+	}
+}
+
+// observeCommit comes before the locks are released.
+func observeCommit(tx *transaction) {
+	dropsOrigin := false
+	for relid, w := range tx.writes {
+		if w.rowWritten && command != "none" {
+			lockedWrites(holds(subscriptionLock, pg.AccessShareLock) || holds(subscriptionLock, pg.AccessExclusiveLock))
+		}
+		if w.originDropped {
+			lockedWrites(mayDropOrigin(relid))
+			dropsOrigin = true
+		} else {
+			locksReleased(!holds(origins[relid].lock, pg.AccessExclusiveLock))
+		}
+	}
+	// The designs that lock the whole catalog keep it even when there was nothing to drop.
+	locksReleased(dropsOrigin || !perOriginLock || !holdsOriginCatalog())
+}
+
+func observeDeadlockReport() { deadlockReported = true }
+
+// observeOutsideTransaction is Assert(!IsTransactionState()).
+func observeOutsideTransaction(tx *transaction) { locksReleased(!tx.started) }
+
+func observeCatchUpWait(tx *transaction) { locksReleased(holdTx || !tx.started) }
+
+// observeLongWait is for waits on the publisher, which the deadlock detector cannot see.
+func observeLongWait() {
+	locksReleased(!holds(subscriptionLock, pg.AccessShareLock) && !holdsOriginCatalog())
+}
+
+func observeLaunch(relid int) {
+	state := catalog[relid].state
+	needed := state != UNKNOWN && state < finalState
+	launchNeeded(workers[relid].proc != nil && subscribed && (needed || !tableStatesValid))
+	putOff[relid] = false
+}
+
+func observePutOff(relid int) { putOff[relid] = syncCrashes > 0 }
+
+func observeOriginInsert() { lockedWrites(holds(originCatalogLock, pg.ExclusiveLock)) }
+
+func observeOriginAdvance() { lockedWrites(holds(originCatalogLock, pg.RowExclusiveLock)) }
+
+func observeOriginWait(relid int) { originWaiters[relid] = pg.MyProc() }
+
+func observeSlotDrop(relid int) {
+	if pg.MyProc() == user {
+		stoppedFirst(!atWork(relid))
+		slotDroppedLast(!origins[relid].memory.InMemory())
+	}
 }
 
 func observeStreaming(relid int) {
 	o := origins[relid]
 	progressKept(o.hasRow && o.memory.AcquiredBy() == pg.MyProc() && changes(o.memory.RemoteLSN) == contents[relid])
+	// A refresh can remove the row that the apply worker is about to make READY, which is an error.
+	applyCanDie := applyCrashes > 0 || stopsWorkers()
+	mayStream(syncSlotExists[relid] && (workers[relid].relstate == CATCHUP || applyCanDie))
 }
 
 func observeExit() {
@@ -141,6 +260,34 @@ func observeErase(relid int) {
 	state := catalog[relid].state
 	unneeded := pg.MyProc() == user || state == UNKNOWN || state > FINISHEDCOPY
 	dropUnused(unneeded && !origins[relid].memory.Busy())
+	lockedWrites(mayDropOrigin(relid))
+	stoppedFirst(pg.MyProc() != user || !atWork(relid))
+}
+
+func holds(l *pg.Lock, mode pg.LockMode) bool { return l.HeldBy(pg.MyProc(), mode) }
+
+func holdsOriginCatalog() bool {
+	return holds(originCatalogLock, pg.RowExclusiveLock) || holds(originCatalogLock, pg.ExclusiveLock)
+}
+
+func mayDropOrigin(relid int) bool {
+	if perOriginLock {
+		return holds(originCatalogLock, pg.RowExclusiveLock) && holds(origins[relid].lock, pg.AccessExclusiveLock)
+	}
+	return holds(originCatalogLock, pg.ExclusiveLock)
+}
+
+// atWork is false of a worker that was launched and has yet to read its table's row.
+func atWork(relid int) bool { return workers[relid].relstate != UNKNOWN }
+
+func commandRunning() bool {
+	return user != nil && subscriptionLock.HeldBy(user, pg.AccessExclusiveLock)
+}
+
+// missedLastState is how the apply worker is left when its wait for a catch-up has
+// swallowed the wakeups. The model worker-reuse is about that.
+func missedLastState() bool {
+	return !tableStatesValid && !everyTable(func(relid int) bool { return catalog[relid].state != finalState })
 }
 
 // reported is the query by which users tell that a table is synchronized.
@@ -159,7 +306,7 @@ func allReady() bool {
 }
 
 func settled() bool {
-	if !allReady() || commandRunning || logicalrep_sync_worker_count() > 0 {
+	if !allReady() || commandRunning() || logicalrep_sync_worker_count() > 0 {
 		return false
 	}
 	if command == "drop" && catalog[0].state == UNKNOWN {

@@ -78,6 +78,7 @@ func (w *syncWorker) copyTable() {
 	w.lock(originCatalogLock, pg.RowExclusiveLock)
 	model.Atomic(func() {
 		pg.ReploriginAdvance(origins[w.relid].memory, w.lsn)
+		observeOriginAdvance()
 		model.Note("enters table %d's origin in memory", w.relid)
 		pg.LockRelease(originCatalogLock, pg.RowExclusiveLock, pg.ForTransaction)
 	})
@@ -97,11 +98,10 @@ func (w *syncWorker) resumeAfterCopy() {
 	if !origins[w.relid].hasRow {
 		pg.Ereport(pg.ERROR, "replication origin does not exist")
 	}
-	model.Atomic(func() {
-		pg.ReploriginSessionSetup(origins[w.relid].memory, nil)
-		w.lsn = pg.ReploriginSessionGetProgress()
-		model.Note("acquires the origin, and goes on from position %d", w.lsn)
-	})
+	pg.ReploriginSessionSetup(origins[w.relid].memory, nil)
+	model.Note("acquires the origin")
+	w.lsn = pg.ReploriginSessionGetProgress()
+	model.Note("goes on from position %d", w.lsn)
 }
 
 //mc:mirrors tablesync.c:wait_for_worker_state_change
@@ -124,6 +124,7 @@ func (w *syncWorker) LogicalRepApplyLoop() {
 			pg.ReploriginSessionAdvance(n)
 		})
 		w.process_syncing_tables_for_sync()
+		observeOutsideTransaction(&w.transaction)
 		w.nap()
 	}
 }

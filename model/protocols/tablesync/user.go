@@ -9,11 +9,8 @@ import (
 func stopsWorkers() bool { return command == "drop" || command == "remove" }
 
 func runCommand() {
-	model.Atomic(func() {
-		model.Maybe()
-		commandRunning = true
-		model.Note("begins the command %q", command)
-	})
+	model.Maybe()
+	model.Note("begins the command %q", command)
 	tx := newTransaction()
 	tx.lock(subscriptionLock, pg.AccessExclusiveLock)
 	switch command {
@@ -29,7 +26,6 @@ func runCommand() {
 			subscribed = false
 		}
 		tx.CommitTransactionCommand()
-		commandRunning = false
 	})
 	model.Atomic(func() {
 		for _, w := range logicalrep_workers_find() {
