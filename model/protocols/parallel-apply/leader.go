@@ -67,6 +67,7 @@ func (la *leader) LogicalRepApplyLoop() {
 func (la *leader) walrcv_receive() (event message) {
 	model.Atomic(func() {
 		pg.CHECK_FOR_INTERRUPTS()
+		observeMessage()
 		if event = la.connection.next(); event.kind == noMessage {
 			model.Note("reaches the end of the log")
 			publisher.drained = true

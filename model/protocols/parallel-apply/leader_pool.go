@@ -35,6 +35,7 @@ func (la *leader) pa_allocate_worker(xid int) {
 	w := winfo.shared
 	model.Atomic(func() {
 		if isNew {
+			observeLaunch(la, winfo)
 			pg.ShmMqCreate(w.queue, leaderProc, w.proc)
 			w.launched = true
 			model.Note("launches %v for transaction %d", w.proc.ID, xid)
@@ -122,6 +123,7 @@ func pa_wait_for_xact_state(w *parallelWorker, state xactState) {
 		if w.xactState < state {
 			pg.CHECK_FOR_INTERRUPTS()
 		}
+		waitsComplete(w.xactState >= state)
 		model.Note("sees that %v has reached %v", w.proc.ID, w.xactState)
 	})
 }
@@ -186,6 +188,7 @@ func (winfo *workerInfo) logicalrep_pa_worker_stop(terminate bool) {
 func (w *parallelWorker) terminate() (sent bool) {
 	model.Atomic(func() {
 		if sent = w.launched; sent {
+			observeTermination()
 			pg.Kill(w.proc, pg.SIGTERM)
 			model.Note("sends SIGTERM to %v", w.proc.ID)
 		} else {
@@ -203,6 +206,7 @@ func (w *parallelWorker) awaitExit(interrupted func() bool) {
 
 // dsm_detach frees the memory shared with a worker that has exited.
 func (w *parallelWorker) dsm_detach() {
+	waitsComplete(!w.launched)
 	pg.ShmMqDestroy(w.queue)
 	w.workerShared = workerShared{}
 }

@@ -6,7 +6,13 @@ import (
 	"github.com/mc/mc/properties"
 )
 
-var order, once, noError, noLeak func(ok bool)
+var (
+	order, once, noError, noLeak                       func(ok bool)
+	commitLocks, waitsComplete, heedsErrors, poolReuse func(ok bool)
+
+	// overdue tells, by process, whether it began its last message with a reason to fail.
+	overdue []bool
+)
 
 func declareProperties(canSpool bool) {
 	properties.AtRest("detected", allApplied)
@@ -18,17 +24,35 @@ func declareProperties(canSpool bool) {
 	noError = properties.Assertion("no-error")
 	model.Describe("no-error", "the only errors are deadlock reports, injected errors, and news of either to the leader")
 	noLeak = properties.Assertion("no-leak")
-	model.Describe("no-leak", "at the end of the log no file, stream lock or hash entry is left over, and at most half the workers are idle")
+	model.Describe("no-leak", "at the end of the log no file, queue, stream lock or hash entry is left over, and at most half the workers are idle")
 	properties.Eventually("progress", allApplied)
 	model.Describe("progress", "in the end the whole log is applied")
 	properties.NoSpin("no-spin")
 	model.Describe("no-spin", "no process goes round a loop without sleeping")
 	properties.NeverStuck("never-stuck")
 	model.Describe("never-stuck", "no wait lasts for ever, even while others keep busy")
-
-	if publisher.fixed {
-		return
+	declareContracts()
+	if !publisher.fixed {
+		declareWitnesses(canSpool)
 	}
+}
+
+// declareContracts has the rules that the parts of the design rely on each other to keep.
+func declareContracts() {
+	commitLocks = properties.Assertion("commit-locks")
+	model.Describe("commit-locks", "a transaction commits with just the locks that its changes need, and before its worker says FINISHED")
+	properties.Always("key-follows-outcome", keyFollowsOutcome)
+	model.Describe("key-follows-outcome", "a prepared transaction keeps the key, and a committed one does not")
+	waitsComplete = properties.Assertion("waits-complete")
+	model.Describe("waits-complete", "an interrupt never passes for a worker's reaching a state, or for its exit")
+	overdue = make([]bool, 1+len(workers))
+	heedsErrors = properties.Assertion("heeds-errors")
+	model.Describe("heeds-errors", "after a signal, or the exit of a worker that failed, a process begins at most one more message")
+	poolReuse = properties.Assertion("pool-reuse")
+	model.Describe("pool-reuse", "no worker is launched while one is idle, and none is terminated in the ordinary course")
+}
+
+func declareWitnesses(canSpool bool) {
 	sometimes(true, "finishes", "some run applies a whole log", allApplied)
 	sometimes(len(workers) >= 2 && bounds.txns >= 2, "in-parallel", "two workers apply at once", func() bool {
 		return workers[0].xactState == transStarted && workers[1].xactState == transStarted
@@ -45,6 +69,45 @@ func declareProperties(canSpool bool) {
 	})
 	sometimes(canCollide && design.streamLock || errorsLeft > 0, "restarts", "an error ends the leader", func() bool {
 		return leaderExiting
+	})
+	sometimes(true, "commits-stream", "a streamed transaction is committed", func() bool {
+		return txns[1].outcome == committed && historyOf(1).last == streamCommit
+	})
+	sometimes(len(workers) >= 1 && variant != abortCancels, "abort-moves-origin", "a worker's abort moves the origin", func() bool {
+		return subscriber.origin > 0 && publisher.log[subscriber.origin-1].kind == streamAbort
+	})
+	sometimes(bounds.txns >= 2 && bounds.keys && bounds.prepare, "passes-prepared", "a transaction commits while a prepared one has the key", func() bool {
+		passed := txns[2].outcome == committed && publisher.log[subscriber.origin-1].xid == 2
+		return passed && txns[1].outcome == prepared && subscriber.keyHolder == 1
+	})
+	canRollBack := len(workers) >= 1 && bounds.keys && bounds.subaborts && design.streamLock
+	sometimes(canRollBack, "rollback-frees-key", "a worker gives up a rolled-back key before it waits for the next chunk", func() bool {
+		waits := workers[0].proc.WaitsForLock() == txns[1].streamLock && workers[0].filesetState == fsEmpty
+		return waits && publisher.length == 2 && publisher.log[0].touchesKey && subscriber.keyHolder == 0
+	})
+	if errorsLeft > 0 && len(workers) >= 1 {
+		declareErrorWitnesses()
+	}
+}
+
+// declareErrorWitnesses tells where an error struck by how much has been published.
+func declareErrorWitnesses() {
+	w := &workers[0]
+	sometimes(!design.blockingSend, "fails-in-send", "an error strikes a send", func() bool {
+		return publisher.length == 1 && leaderExiting && w.launched && !w.failed
+	})
+	sometimes(true, "fails-in-change", "an error strikes a change", func() bool {
+		return publisher.length == 1 && w.failed
+	})
+	sometimes(variant != xidWait, "fails-in-commit", "an error strikes a commit", func() bool {
+		hasWritten := txns[1].localXid.HeldBy(w.proc, pg.ExclusiveLock)
+		return publisher.length == 2 && historyOf(1).last == streamCommit && w.failed && hasWritten
+	})
+	sometimes(bounds.prepare && !design.xidWait, "fails-in-commit-prepared", "an error strikes a COMMIT PREPARED", func() bool {
+		return publisher.length == 3 && leaderExiting && txns[1].outcome == prepared && historyOf(1).last == commitPrepared
+	})
+	sometimes(design.streamLock && !design.blockingSend, "exits-with-lock", "a leader that fails outside a transaction keeps its stream lock", func() bool {
+		return leaderExiting && txns[1].streamLock.HeldBy(leaderProc, pg.AccessExclusiveLock)
 	})
 }
 
@@ -76,6 +139,70 @@ func observeChanges(m message, applied changes) {
 		once(false)
 	}
 }
+
+// observeCommitLocks sees the caller's locks as it commits or prepares xid.
+func observeCommitLocks(xid int) {
+	me, needsKey := pg.MyProc(), keepsKey(xid)
+	commitLocks((subscriber.keyHolder == xid) == needsKey)
+	if bounds.subaborts {
+		commitLocks(txns[xid].keyXid.HeldBy(me, pg.ExclusiveLock) == needsKey)
+	}
+	for i := range workers {
+		if w := &workers[i]; w.proc == me {
+			commitLocks(w.xactState != transFinished)
+			commitLocks(!design.transactionLock || txns[xid].transactionLock.HeldBy(me, pg.AccessExclusiveLock))
+		}
+	}
+}
+
+// keepsKey reports whether a change of xid that was not rolled back touches the key.
+func keepsKey(xid int) bool {
+	rolledBack := 0
+	for i := publisher.length - 1; i >= 0; i-- {
+		switch event := &publisher.log[i]; {
+		case event.xid != xid:
+		case event.kind == subxactAbort:
+			rolledBack++
+		case event.kind == change && rolledBack > 0:
+			rolledBack--
+		case event.touchesKey:
+			return true
+		}
+	}
+	return false
+}
+
+func keyFollowsOutcome() bool {
+	for xid := 1; xid < len(txns); xid++ {
+		if outcome := txns[xid].outcome; outcome != absent && (subscriber.keyHolder == xid) != (outcome == prepared && keepsKey(xid)) {
+			return false
+		}
+	}
+	return true
+}
+
+// observeMessage comes before each try to receive, send or replay a message. One
+// is allowed, since a signal may come just after CHECK_FOR_INTERRUPTS.
+func observeMessage() {
+	me := pg.MyProc()
+	mustFail := me.InterruptPending()
+	if me == leaderProc {
+		for i := range workers {
+			mustFail = mustFail || workers[i].failed && !workers[i].launched
+		}
+	}
+	heedsErrors(!mustFail || !overdue[me.ID])
+	overdue[me.ID] = mustFail
+}
+
+func observeLaunch(la *leader, launched *workerInfo) {
+	for i := range la.pool {
+		winfo := &la.pool[i]
+		poolReuse(winfo == launched || winfo.shared == nil || winfo.inUse)
+	}
+}
+
+func observeTermination() { poolReuse(leaderExiting || variant == abortCancels) }
 
 // observeOutcome sees m just before it takes effect.
 func observeOutcome(m message) {
@@ -115,6 +242,8 @@ func observeLeftovers(la *leader) {
 		} else if workers[i].launched {
 			idle++
 			noLeak(workers[i].pendingStreamCount == 0)
+		} else {
+			noLeak(!workers[i].queue.Readable())
 		}
 	}
 	for xid := 1; xid < len(txns); xid++ {

@@ -40,6 +40,7 @@ func apply_spooled_messages(xid int, apply_dispatch func(message)) {
 		var m message
 		model.Atomic(func() {
 			pg.CHECK_FOR_INTERRUPTS()
+			observeMessage()
 			if file.length > 0 {
 				m = file.messages[0]
 				copy(file.messages[:file.length], file.messages[1:file.length])

@@ -136,12 +136,12 @@ func TestWorkerSpinsWhileAFailingLeaderExits(t *testing.T) {
 	if counterexample(t, m, "shipped", "no-spin", "k1 nk2 c1", "1") != nil {
 		t.Fatal("no-spin is violated even with its exemption")
 	}
-	exemption := []byte("&& leaderExiting")
+	exemption := []byte("fsSerializeInProgress && leaderExiting")
 	for _, file := range m.Files() {
 		if file.Library || !bytes.Contains(file.Text, exemption) {
 			continue
 		}
-		exact, err := m.Edit(file.Name, bytes.Replace(file.Text, exemption, []byte("&& false"), 1))
+		exact, err := m.Edit(file.Name, bytes.Replace(file.Text, exemption, []byte("fsSerializeInProgress && false"), 1))
 		if err != nil {
 			t.Fatal(err)
 		}

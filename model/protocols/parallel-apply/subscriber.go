@@ -122,6 +122,7 @@ func (t *localTransaction) commitOrPrepare(m message) {
 	model.Atomic(func() {
 		mayFail()
 		observeChanges(m, t.applied)
+		observeCommitLocks(m.xid)
 		recordOutcome(m)
 		if m.kind == streamPrepare {
 			model.Note("prepares transaction %d", m.xid)

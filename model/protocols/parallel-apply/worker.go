@@ -129,6 +129,7 @@ func (pa *worker) LogicalParallelApplyLoop() {
 func (pa *worker) receive() (m message, result pg.ShmMqResult, stop bool) {
 	model.Atomic(func() {
 		pg.CHECK_FOR_INTERRUPTS()
+		observeMessage()
 		if stop = pa.shared.stopRequested; stop {
 			model.Note("exits as asked")
 			model.Log(`LOG: logical replication parallel apply worker for subscription "<*>" has finished`)
