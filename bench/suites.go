@@ -99,7 +99,9 @@ func (b *bench) protocols(ctx context.Context) error {
 		if !b.wants(j) {
 			continue
 		}
-		rows, err := b.race(ctx, b.mc(j, "mc"), b.mc(j, "mc --store compact", "--store", "compact"))
+		rows, err := b.race(ctx, b.mc(j, "mc"),
+			b.mc(j, "assertions only", "--property", "assertions"),
+			b.mc(j, "assertions only, compact", "--property", "assertions", "--store", "compact"))
 		if err != nil {
 			return err
 		}
@@ -108,7 +110,7 @@ func (b *bench) protocols(ctx context.Context) error {
 		}
 		b.table(rows)
 		b.searches = append(b.searches, rows[0])
-		b.compareStores(rows[0], rows[1])
+		b.compareStores(rows[1], rows[2])
 	}
 	return nil
 }

@@ -111,11 +111,11 @@ func (g *generator) mutateList(list []ast.Stmt) {
 			if m := g.swap(list[previous], list[previous+1:i], s); m != nil {
 				m.absent = slices.Clone(absent)
 			}
-			enabled := g.enabledBy(list[previous], deepestCall)
-			if enabled == nil {
+			between := g.siteOf(list[previous])
+			if between.enabled == nil {
 				break
 			}
-			absent = append(absent, enabled)
+			absent = append(absent, between)
 		}
 		earlier = append(earlier, i)
 	}

@@ -129,7 +129,9 @@ func (b *Baseline) plan(properties []checker.PropertyResult, maxMemory int64) {
 func (b *Baseline) admits(m *Mutant) bool { return !slices.ContainsFunc(m.absent, b.runs) }
 
 // runs reports whether the site is reached.
-func (b *Baseline) runs(s site) bool { return slices.ContainsFunc(s, b.runsWithin) }
+func (b *Baseline) runs(s site) bool {
+	return b.runsWithin(s.statement) && (s.enabled == nil || slices.ContainsFunc(s.enabled, b.runsWithin))
+}
 
 func (b *Baseline) runsWithin(s span) bool {
 	before := func(a, b checker.Position) bool { return a.Line < b.Line || a.Line == b.Line && a.Column < b.Column }

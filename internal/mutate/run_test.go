@@ -107,6 +107,11 @@ func TestACallThatServesAnotherVariantIsNotReached(t *testing.T) {
 	}
 }
 
+func TestWhatOnlySeemsToRunIsNotReached(t *testing.T) {
+	r := run(t, "testdata/unreached.go", Options{Cases: []Case{{}}}, "unreached.go:16", "unreached.go:20")
+	wantOutcomes(t, r, "16 drop-call unreached", "20 drop-write survived", "20 swap unreached")
+}
+
 func TestStatementsRoundAnotherVariantsCodeAreNeighbours(t *testing.T) {
 	for variant, want := range map[string][]string{
 		"quiet": {"32 swap unreached", "32 swap survived"},

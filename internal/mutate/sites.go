@@ -14,31 +14,31 @@ const deepestCall = 3
 // span is a stretch of a file.
 type span struct{ start, end checker.Position }
 
-// site is the code behind one statement of a mutant. The statement is reached if
-// something in one of the spans runs.
-type site []span
+// site is the code behind one statement of a mutant. A statement may act only under
+// some variants or parameters, and under the others be as good as absent. It is
+// reached if it runs, and so does something that they enable.
+type site struct {
+	statement span
+	// enabled is nil if the statement acts whatever the settings are.
+	enabled []span
+}
 
 func (g *generator) span(start, end token.Pos) span { return span{g.position(start), g.position(end)} }
 
-// siteOf returns s itself, unless s acts only under some variants or parameters.
-// It then returns what they enable, since under the others s is as good as absent.
 func (g *generator) siteOf(s ast.Stmt) site {
-	if enabled := g.enabledBy(s, deepestCall); enabled != nil {
-		return enabled
-	}
-	return site{g.span(s.Pos(), s.End())}
+	return site{g.span(s.Pos(), s.End()), g.enabledBy(s, deepestCall)}
 }
 
 // enabledBy returns nil if s may act whatever the settings are.
-func (g *generator) enabledBy(s ast.Stmt, depth int) site {
+func (g *generator) enabledBy(s ast.Stmt, depth int) []span {
 	switch s := s.(type) {
 	case *ast.IfStmt:
 		if s.Init == nil && g.branchesOnSetting(s) {
-			return site{g.span(s.Body.Pos(), s.End())}
+			return []span{g.span(s.Body.Pos(), s.End())}
 		}
 	case *ast.SwitchStmt:
-		if s.Init == nil && g.branchesOnSetting(s) {
-			return site{g.span(s.Body.Pos(), s.End())}
+		if s.Init == nil && (g.branchesOnSetting(s) || s.Tag == nil && g.testsOnlySettings(s)) {
+			return []span{g.span(s.Body.Pos(), s.End())}
 		}
 	}
 	call := callIn(s)
@@ -51,7 +51,16 @@ func (g *generator) enabledBy(s ast.Stmt, depth int) site {
 	return nil
 }
 
-func (g *generator) enabledIn(body *ast.BlockStmt, depth int) (all site) {
+func (g *generator) testsOnlySettings(s *ast.SwitchStmt) bool {
+	for _, clause := range s.Body.List {
+		if c, ok := clause.(*ast.CaseClause); !ok || slices.ContainsFunc(c.List, func(e ast.Expr) bool { return !g.isSetting(e) }) {
+			return false
+		}
+	}
+	return true
+}
+
+func (g *generator) enabledIn(body *ast.BlockStmt, depth int) (all []span) {
 	for _, s := range body.List {
 		if g.inert(s) || g.onlyDeclares(s) {
 			continue

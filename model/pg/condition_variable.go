@@ -38,10 +38,7 @@ func ConditionVariableSleep(cv *ConditionVariable) {
 		return
 	}
 	for signalled := false; !signalled; {
-		model.Atomic(func() {
-			model.Waiting(func() model.Wait { return model.Wait{For: "a condition variable"} })
-			WaitAndResetLatch(Forever)
-		})
+		WaitAndResetLatch(Forever)
 		model.Atomic(func() {
 			if signalled = me.cvPlace == 0; signalled {
 				cv.add(me)

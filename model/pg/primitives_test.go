@@ -48,14 +48,14 @@ func TestUnusedPartsAddNoStates(t *testing.T) {
 	}
 }
 
-func TestATraceNamesProcsAndWaits(t *testing.T) {
+func TestAProcWithNoVariableGoesByItsProcess(t *testing.T) {
 	m := modeltest.Load(t, "testdata/primitives/condvar.go")
 	result, err := m.Check(t.Context(), checker.Options{Config: checker.Config{Variant: "signal"}, Properties: []string{"deadlock"}})
 	if err != nil {
 		t.Fatal(err)
 	}
 	trace := result.Properties[len(result.Properties)-1].Trace
-	stuck := slices.IndexFunc(trace.Final, func(s traces.Standing) bool { return s.WaitsFor == "a condition variable" })
+	stuck := slices.IndexFunc(trace.Final, func(s traces.Standing) bool { return s.Call == "ConditionVariableSleep" })
 	if stuck < 0 {
 		t.Fatalf("nobody waits for the condition variable: %+v", trace.Final)
 	}

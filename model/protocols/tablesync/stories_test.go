@@ -39,6 +39,9 @@ func TestStories(t *testing.T) {
 		{"a SYNCDONE that was never committed becomes READY", "per-origin-lock", oneTable + "txns=0 sync-crashes=1 apply-crashes=1", "no-leak", []string{
 			"shows SYNCDONE in its worker slot", "finds sync in SYNCDONE", "commits READY",
 		}},
+		{"DROP SUBSCRIPTION closes a cycle through an origin", "per-origin-lock", oneTable + "txns=0 apply-crashes=1 user=drop", "no-deadlock", []string{
+			"finds sync in SYNCDONE", "apply waits for the release of origin", "sync waits for AccessShareLock", "user waits for AccessExclusiveLock",
+		}},
 	} {
 		t.Run(story.name, func(t *testing.T) {
 			modeltest.WantStory(t, m, modeltest.Config(story.variant, story.params), story.property, story.phrases...)
