@@ -25,6 +25,8 @@ type goals struct {
 
 	// These hold the goals that are still open, by when they are looked at.
 	everywhere, atRest, onSteps []goal
+	// watched lists the conditions that every state is asked: facts, then those of everywhere.
+	watched []int
 }
 
 func isLiveness(kind interp.Kind) bool {
@@ -52,13 +54,14 @@ func newGoals(sys *interp.System, properties []int, liveness bool) (g goals) {
 // open keeps only the goals for which keep is true.
 func (g *goals) open(keep func(goal) bool) {
 	g.everywhere, g.atRest, g.onSteps = g.everywhere[:0], g.atRest[:0], g.onSteps[:0]
+	g.watched = append(g.watched[:0], g.facts...)
 	for _, goal := range g.all {
 		if !keep(goal) {
 			continue
 		}
 		switch goal.kind {
 		case interp.Always, interp.Sometimes:
-			g.everywhere = append(g.everywhere, goal)
+			g.everywhere, g.watched = append(g.everywhere, goal), append(g.watched, goal.condition)
 		case interp.AtRest, interp.Deadlock:
 			g.atRest = append(g.atRest, goal)
 		case interp.Assertion, interp.Assertions:

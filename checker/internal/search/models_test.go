@@ -126,3 +126,37 @@ func TestFingerprintsAreReallyTrusted(t *testing.T) {
 		t.Errorf("8-bit fingerprints told %d states apart", got.States)
 	}
 }
+
+// Conditions' values are remembered by the cells that they have read so far. Here they
+// come to read y and z only late.
+func TestManyConditionsThatComeToReadMore(t *testing.T) {
+	t.Parallel()
+	systems, err := setUpBodies(t.TempDir(), `
+		var x, y, z int
+		model.Process("p", func() {
+			for range 20 { // until the layout has settled
+				model.Atomic(func() { x, y, z = 3, 1, 1 })
+			}
+			model.Atomic(func() { x, y, z = 1, 0, 0 })
+			model.Atomic(func() { x, y = 2, model.Choose(2) })
+			model.Atomic(func() { z = 1 })
+		})
+		for i := range 70 {
+			name := "p" + string(rune('a'+i/10)) + string(rune('0'+i%10))
+			properties.Always(name, func() bool { return x != 2 || y != i%2 || z != i%3 })
+		}
+		properties.Eventually("ends", func() bool { return x == 2 && z == 1 })
+	`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	ref, err := explore(systems[0], 100)
+	if ref == nil {
+		t.Fatal(err)
+	}
+	config := everything(systems[0])
+	config.Walks = -1
+	if _, err := agrees(ref, config); err != nil {
+		t.Error(err)
+	}
+}

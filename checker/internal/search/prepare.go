@@ -157,7 +157,4 @@ func (w *worker) visit(state []uint64) {
 	})
 	w.expandStates(state)
 	w.examine()
-	for _, condition := range w.goals.facts {
-		w.cursor.Holds(condition, state)
-	}
 }

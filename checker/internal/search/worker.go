@@ -18,6 +18,9 @@ type worker struct {
 	cursor *steps.Cursor
 	out    steps.Successors
 	batch  store.Batch
+	// truths holds what each evaluator makes of the current states.
+	evaluators []*steps.Truths
+	truths     [][]uint64
 	// current holds the states that out is the successors of.
 	current, unfolded []uint64
 	counts            []uint32
@@ -71,15 +74,7 @@ func (w *worker) expand(todo span) (done int, err error) {
 
 // examine looks for the open goals in the current states.
 func (w *worker) examine() {
-	for _, g := range w.goals.everywhere {
-		truths, count := w.cursor.Evaluate(g.condition, w.current), 0
-		for i := range truths {
-			count += int(truths.Has(i, steps.True))
-		}
-		if w.cursor.Err == nil && (g.kind == interp.Always && count < len(truths) || g.kind == interp.Sometimes && count > 0) {
-			w.found[g.index] = true
-		}
-	}
+	w.examineEverywhere()
 	for i, summary := range w.out.Summaries {
 		if summary&(steps.Ordinary|steps.Notable) == steps.Ordinary || w.cursor.Err != nil {
 			continue
@@ -137,26 +132,6 @@ func (r *restart) include(other restart) {
 	byValue := func(a, b interp.Write) int { return cmp.Compare(a.Value, b.Value) }
 	if other.at != nil && (r.at == nil || slices.CompareFunc(other.at, r.at, byValue) < 0) {
 		r.at = other.at
-	}
-}
-
-// recordFacts notes what liveness needs to know of the current states, whose
-// indexes begin at first.
-func (w *worker) recordFacts(first int) {
-	stride := w.graph.Stride()
-	facts := w.graph.Facts.Items[first*stride:][:len(w.out.Ends)*stride]
-	clear(facts)
-	record := func(fact int, leaves steps.Leaves, summary steps.Summary) {
-		column := facts[fact>>3:]
-		for i := range leaves {
-			column[i*stride] |= leaves.Has(i, summary) << (fact & 7)
-		}
-	}
-	for process := range w.graph.Processes {
-		record(process, w.cursor.Steps(process), steps.Awaits)
-	}
-	for i, condition := range w.goals.facts {
-		record(w.graph.Processes+i, w.cursor.Evaluate(condition, w.current), steps.True)
 	}
 }
 

@@ -23,7 +23,7 @@ type Cursor struct {
 
 	processes int
 	// leaves holds, process by process, the leaves of the states last expanded.
-	leaves, truths, moving []uint64
+	leaves, moving []uint64
 
 	// state and reads belong to the step being interpreted.
 	state       []uint64
@@ -117,7 +117,7 @@ func (t *Table) record(root int, reads []Value, outcomes []interp.Outcome, holds
 	leaf := &Leaf{}
 	if root < len(t.sys.Processes) {
 		leaf = t.newLeaf(root, outcomes)
-	} else if holds {
+	} else if t.noteReads(root-len(t.sys.Processes), reads); holds {
 		leaf.summary = True
 	}
 	t.known.add(root, reads, leaf)

@@ -152,13 +152,6 @@ func (c *Cursor) Holds(condition int, state []uint64) bool {
 	return c.lookup(c.processes+condition, state)&uint64(True) != 0
 }
 
-// Evaluate returns a condition's leaf for each state, until it is next called.
-func (c *Cursor) Evaluate(condition int, states []uint64) Leaves {
-	c.truths = resize(c.truths, len(states)/c.table.Words())
-	c.descend(c.processes+condition, states, c.truths)
-	return c.truths
-}
-
 // Leaves holds a leaf for each of some states.
 type Leaves []uint64
 

@@ -22,7 +22,8 @@ func (t *Table) Save() *Saved {
 
 // Restore puts a new table, made for the same model and cells, in a saved state.
 func (t *Table) Restore(saved *Saved) {
-	t.positions, t.layout, t.laidOutAt, t.Moved = saved.Positions, saved.Layout, saved.LaidOutAt, saved.Moved
+	t.positions, t.laidOutAt, t.Moved = saved.Positions, saved.LaidOutAt, saved.Moved
+	t.setLayout(saved.Layout)
 	for i := range t.slots {
 		s := &t.slots[i]
 		s.values, s.positions = saved.Values[i], saved.Stands[i]

@@ -41,13 +41,16 @@ type Table struct {
 
 	// mostBranches is the greatest number of successors of one leaf.
 	mostBranches atomic.Uint32
+	// epoch advances when the layout changes, or conditionReads grows.
+	epoch atomic.Uint64
 
-	mu      sync.Mutex
-	known   known
-	flat    flat
-	cramped bool
-	reducer Reducer
-	classes []Class
+	mu             sync.Mutex
+	known          known
+	flat           flat
+	conditionReads map[conditionRead]bool
+	cramped        bool
+	reducer        Reducer
+	classes        []Class
 	// Moved marks the processes that have been seen to take a step.
 	Moved   []bool
 	cursors []*Cursor
@@ -68,6 +71,7 @@ func New(sys *interp.System, variable []bool, conditions []interp.Condition) (*T
 	t := &Table{
 		sys: sys, variable: variable, conditions: conditions,
 		dense: map[int]int32{}, positions: map[uint64]int32{}, Moved: make([]bool, len(sys.Processes)), classes: []Class{nil},
+		conditionReads: map[conditionRead]bool{},
 	}
 	machine := sys.NewMachine(variable, false)
 	t.cursors = []*Cursor{{machine: machine}} // for its coverage
@@ -164,8 +168,7 @@ func (t *Table) MakeRoom(states int) (Recoder, error) {
 	// A fresh layout has fewer fragments to test, but costs a pass over the states.
 	const always, never = 1 << 6, 1 << 18
 	if fits && states > always && (states > never || states < 8*t.laidOutAt) {
-		t.layout = grown
-		t.flat.reset(t.roots())
+		t.setLayout(grown)
 		return nil, nil
 	}
 	t.laidOutAt = states
@@ -185,9 +188,14 @@ func (t *Table) layOut(words int) error {
 	if layout.Words() > maxWords {
 		return fault.New("a state of this model takes more than %d KiB, the limit: %d variables are written", 8*maxWords>>10, len(t.slots)-1-len(t.sys.Processes))
 	}
+	t.setLayout(layout)
+	return nil
+}
+
+func (t *Table) setLayout(layout *Layout) {
 	t.layout = layout
 	t.flat.reset(t.roots())
-	return nil
+	t.epoch.Add(1)
 }
 
 func (t *Table) roots() int { return len(t.sys.Processes) + len(t.conditions) }

@@ -1,0 +1,65 @@
+package search
+
+import (
+	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/steps"
+)
+
+// evaluate finds the watched conditions in the current states.
+func (w *worker) evaluate() {
+	w.truths = w.truths[:0]
+	for from := 0; from < len(w.goals.watched); from += steps.MaxTruths {
+		if len(w.truths) == len(w.evaluators) {
+			w.evaluators = append(w.evaluators, w.cursor.NewTruths())
+		}
+		some := w.goals.watched[from:min(from+steps.MaxTruths, len(w.goals.watched))]
+		w.truths = append(w.truths, w.evaluators[len(w.truths)].Of(some, w.current))
+	}
+}
+
+// column returns the words that have the i-th watched condition, and its bit in them.
+func (w *worker) column(i int) (truths []uint64, bit int) {
+	return w.truths[i/steps.MaxTruths], i % steps.MaxTruths
+}
+
+// examineEverywhere looks for the open Always and Sometimes goals in the current states.
+func (w *worker) examineEverywhere() {
+	if w.evaluate(); w.cursor.Err != nil {
+		return
+	}
+	var some, all uint64
+	for i, g := range w.goals.everywhere {
+		truths, bit := w.column(len(w.goals.facts) + i)
+		if i == 0 || bit == 0 {
+			some, all = 0, ^uint64(0)
+			for _, truth := range truths {
+				some, all = some|truth, all&truth
+			}
+		}
+		if g.kind == interp.Always && all>>bit&1 == 0 || g.kind == interp.Sometimes && some>>bit&1 != 0 {
+			w.found[g.index] = true
+		}
+	}
+}
+
+// recordFacts notes what liveness needs to know of the current states, whose
+// indexes begin at first.
+func (w *worker) recordFacts(first int) {
+	stride := w.graph.Stride()
+	facts := w.graph.Facts.Items[first*stride:][:len(w.out.Ends)*stride]
+	clear(facts)
+	for process := range w.graph.Processes {
+		leaves, column := w.cursor.Steps(process), facts[process>>3:]
+		for i := range leaves {
+			column[i*stride] |= leaves.Has(i, steps.Awaits) << (process & 7)
+		}
+	}
+	for condition := range w.goals.facts {
+		fact := w.graph.Processes + condition
+		truths, bit := w.column(condition)
+		column := facts[fact>>3:]
+		for i, truth := range truths {
+			column[i*stride] |= uint8(truth>>(bit&63)) & 1 << (fact & 7)
+		}
+	}
+}
