@@ -143,7 +143,7 @@ func TestManyConditionsThatComeToReadMore(t *testing.T) {
 		})
 		for i := range 70 {
 			name := "p" + string(rune('a'+i/10)) + string(rune('0'+i%10))
-			properties.Always(name, func() bool { return x != 2 || y != i%2 || z != i%3 })
+			properties.Always(name, func() bool { return x != 2 || y != i%2 || z != 1+i%3 })
 		}
 		properties.Eventually("ends", func() bool { return x == 2 && z == 1 })
 	`)
