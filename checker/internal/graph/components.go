@@ -2,7 +2,7 @@ package graph
 
 import (
 	"context"
-	"math/bits"
+	"slices"
 
 	"github.com/mc/mc/checker/internal/interp"
 )
@@ -114,11 +114,5 @@ func (a *analysis) inOrder(members []uint32) []uint32 {
 	for _, state := range members {
 		set.add(state)
 	}
-	members = members[:0]
-	for i, word := range set {
-		for ; word != 0; word &= word - 1 {
-			members = append(members, uint32(64*i+bits.TrailingZeros64(word)))
-		}
-	}
-	return members
+	return slices.AppendSeq(members[:0], set.all)
 }

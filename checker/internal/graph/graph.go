@@ -179,13 +179,22 @@ func newBitset(n int) bitset       { return make(bitset, (n+63)/64) }
 func (b bitset) has(i uint32) bool { return b[i>>6]>>(i&63)&1 != 0 }
 func (b bitset) add(i uint32)      { b[i>>6] |= 1 << (i & 63) }
 
-// contains reports whether some member passes a test.
-func (b bitset) contains(test func(uint32) bool) bool {
+// all yields the members in order.
+func (b bitset) all(yield func(uint32) bool) {
 	for i, word := range b {
 		for ; word != 0; word &= word - 1 {
-			if test(uint32(64*i + bits.TrailingZeros64(word))) {
-				return true
+			if !yield(uint32(64*i + bits.TrailingZeros64(word))) {
+				return
 			}
+		}
+	}
+}
+
+// contains reports whether some member passes a test.
+func (b bitset) contains(test func(uint32) bool) bool {
+	for member := range b.all {
+		if test(member) {
+			return true
 		}
 	}
 	return false

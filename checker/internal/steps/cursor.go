@@ -117,8 +117,11 @@ func (t *Table) record(root int, reads []Value, outcomes []interp.Outcome, holds
 	leaf := &Leaf{}
 	if root < len(t.sys.Processes) {
 		leaf = t.newLeaf(root, outcomes)
-	} else if t.noteReads(root-len(t.sys.Processes), reads); holds {
-		leaf.summary = True
+	} else {
+		t.noteReads(root-len(t.sys.Processes), reads)
+		if holds {
+			leaf.summary = True
+		}
 	}
 	t.known.add(root, reads, leaf)
 	t.observe(root, reads, leaf)

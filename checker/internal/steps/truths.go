@@ -45,16 +45,15 @@ func (r *Truths) Of(conditions []int, states []uint64) []uint64 {
 		return r.results
 	}
 	r.found = r.evaluate(r.found, conditions, r.missed)
-	found := r.found
 	// A condition may just have been seen to read more than the mask covers.
 	sound := r.cursor.Err == nil && r.cursor.table.epoch.Load() == r.epoch
 	for i, m := range r.misses {
-		if r.results[m.state] = found[i]; sound {
+		if r.results[m.state] = r.found[i]; sound {
 			entry := r.entries[m.entry:][:words+2]
 			for w, mask := range r.mask {
 				entry[w] = r.missed[i*words+w] & mask
 			}
-			entry[words], entry[words+1] = found[i], 1
+			entry[words], entry[words+1] = r.found[i], 1
 		}
 	}
 	return r.results

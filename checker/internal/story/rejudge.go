@@ -23,8 +23,10 @@ func judge(first *walk.Run, c walk.Counterexample, saved *traces.Trace, result *
 	c.Property = property
 	end := first.Clone()
 	verdict := walk.Judge(end, c)
-	if steps, broken := firstBreak(first.Clone(), c); broken && !verdict.Violates {
-		c.Moves, c.Loop, verdict.Violates = c.Moves[:steps], 0, true
+	if !verdict.Violates {
+		if steps, broken := firstBreak(first.Clone(), c); broken {
+			c.Moves, c.Loop, verdict.Violates = c.Moves[:steps], 0, true
+		}
 	}
 	for extra := 0; !verdict.Violates && c.Loop == 0 && extra < mostEpilogue; extra++ {
 		move, busy := end.Runnable()
