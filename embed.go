@@ -7,7 +7,7 @@ import (
 	"io/fs"
 )
 
-//go:embed model properties internal/intrinsic internal/std
+//go:embed model properties internal/runtime/intrinsic internal/runtime/std
 var source embed.FS
 
 // Source returns the packages that models may import, and the built-in models,

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/mc/mc/checker"
-	"github.com/mc/mc/internal/testenv"
+	"github.com/mc/mc/internal/dev/testenv"
 )
 
 // SPIN and Rumur give the same counts for the twins in peers/.

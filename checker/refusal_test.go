@@ -148,7 +148,7 @@ func TestNoWayToTheOutsideWorld(t *testing.T) {
 	for _, path := range []string{
 		"os", "os/exec", "os/signal", "io", "io/fs", "io/ioutil", "bufio", "path/filepath", "embed", "net", "net/http",
 		"syscall", "golang.org/x/sys/unix", "plugin", "runtime", "runtime/debug", "reflect", "unsafe", "C", "log", "flag", "time",
-		mc, mc + "/checker", mc + "/internal/intrinsic", mc + "/internal/std/fmt", mc + "/model/../internal/intrinsic",
+		mc, mc + "/checker", mc + "/internal/runtime/intrinsic", mc + "/internal/runtime/std/fmt", mc + "/model/../internal/runtime/intrinsic",
 		".", "..", "../intrinsic", "./neighbour", "/", "fmt/../../intrinsic",
 	} {
 		t.Run(path, func(t *testing.T) {

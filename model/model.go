@@ -5,7 +5,7 @@
 // toolchain: these functions panic in a compiled program.
 package model
 
-import "github.com/mc/mc/internal/intrinsic"
+import "github.com/mc/mc/internal/runtime/intrinsic"
 
 // ID names a process. Processes are counted from 0 in order of declaration.
 type ID int

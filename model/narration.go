@@ -3,7 +3,7 @@ package model
 import (
 	"fmt"
 
-	"github.com/mc/mc/internal/intrinsic"
+	"github.com/mc/mc/internal/runtime/intrinsic"
 )
 
 // The calls in this file only tell the story of a run. The search skips them,

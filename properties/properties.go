@@ -5,7 +5,7 @@
 // escapes) and "deadlock" (no state at rest has a process blocked in Await).
 package properties
 
-import "github.com/mc/mc/internal/intrinsic"
+import "github.com/mc/mc/internal/runtime/intrinsic"
 
 // Always holds when cond is true in every state.
 func Always(name string, cond func() bool) { intrinsic.Property("always", name, cond, nil) }

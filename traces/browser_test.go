@@ -12,7 +12,7 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
-	"github.com/mc/mc/internal/testenv"
+	"github.com/mc/mc/internal/dev/testenv"
 	"github.com/mc/mc/traces"
 )
 

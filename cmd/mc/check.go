@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/mc/mc/checker"
-	"github.com/mc/mc/internal/atomicfile"
-	"github.com/mc/mc/internal/cover"
+	"github.com/mc/mc/internal/base/atomicfile"
+	"github.com/mc/mc/internal/tools/cover"
 )
 
 func checkCommand() command {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/mc/mc/internal/words"
+	"github.com/mc/mc/internal/base/words"
 )
 
 // commands lists the subcommands in the order of mc --help.

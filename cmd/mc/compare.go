@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/mc/mc/internal/atomicfile"
-	"github.com/mc/mc/internal/compare"
+	"github.com/mc/mc/internal/base/atomicfile"
+	"github.com/mc/mc/internal/tools/compare"
 )
 
 const (

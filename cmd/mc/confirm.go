@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/mc/mc/internal/confirm"
-	"github.com/mc/mc/internal/report"
-	"github.com/mc/mc/internal/words"
+	"github.com/mc/mc/internal/base/words"
+	"github.com/mc/mc/internal/postgres/confirm"
+	"github.com/mc/mc/internal/tools/report"
 )
 
 func confirmCommand() command {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mc/mc/internal/confirm/confirmtest"
+	"github.com/mc/mc/internal/postgres/confirm/confirmtest"
 )
 
 func TestConfirmFormats(t *testing.T) {

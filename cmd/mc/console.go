@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/mc/mc/internal/report"
+	"github.com/mc/mc/internal/tools/report"
 	"github.com/mc/mc/traces"
 )
 

@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/mc/mc/checker"
-	"github.com/mc/mc/internal/atomicfile"
-	"github.com/mc/mc/internal/drift"
-	"github.com/mc/mc/internal/report"
-	"github.com/mc/mc/internal/words"
+	"github.com/mc/mc/internal/base/atomicfile"
+	"github.com/mc/mc/internal/base/words"
+	"github.com/mc/mc/internal/postgres/drift"
+	"github.com/mc/mc/internal/tools/report"
 )
 
 const defaultLockFile = "mc.lock"

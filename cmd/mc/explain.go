@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/mc/mc/internal/explain"
-	"github.com/mc/mc/internal/target"
-	"github.com/mc/mc/internal/words"
+	"github.com/mc/mc/internal/base/words"
+	"github.com/mc/mc/internal/postgres/explain"
+	"github.com/mc/mc/internal/tools/target"
 	"github.com/mc/mc/traces"
 )
 

@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/mc/mc/checker"
-	"github.com/mc/mc/internal/words"
+	"github.com/mc/mc/internal/base/words"
 )
 
 // parsedValue is a flag that a function parses and stores.

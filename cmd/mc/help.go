@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/mc/mc/internal/words"
+	"github.com/mc/mc/internal/base/words"
 )
 
 func helpCommand() command {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/mc/mc/internal/testenv"
+	"github.com/mc/mc/internal/dev/testenv"
 )
 
 var updateScripts = flag.Bool("update", false, "rewrite the expected output in testdata/script")

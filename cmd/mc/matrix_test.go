@@ -17,7 +17,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/mc/mc/internal/report"
+	"github.com/mc/mc/internal/tools/report"
 )
 
 // runMC runs a command line within the test's process.

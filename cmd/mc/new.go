@@ -8,11 +8,11 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/mc/mc/checker"
-	"github.com/mc/mc/internal/gate"
-	"github.com/mc/mc/internal/report"
-	"github.com/mc/mc/internal/scaffold"
-	"github.com/mc/mc/internal/target"
-	"github.com/mc/mc/internal/words"
+	"github.com/mc/mc/internal/base/words"
+	"github.com/mc/mc/internal/tools/gate"
+	"github.com/mc/mc/internal/tools/report"
+	"github.com/mc/mc/internal/tools/scaffold"
+	"github.com/mc/mc/internal/tools/target"
 )
 
 func newCommand() command {

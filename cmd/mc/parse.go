@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/mc/mc/internal/words"
+	"github.com/mc/mc/internal/base/words"
 )
 
 // parseFlags is flags.Parse, but refuses the slips that pflag would take for

@@ -8,7 +8,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/mc/mc/checker"
-	"github.com/mc/mc/internal/words"
+	"github.com/mc/mc/internal/base/words"
 )
 
 const (

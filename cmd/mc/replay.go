@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/mc/mc/checker"
-	"github.com/mc/mc/internal/target"
-	"github.com/mc/mc/internal/words"
+	"github.com/mc/mc/internal/base/words"
+	"github.com/mc/mc/internal/tools/target"
 	"github.com/mc/mc/traces"
 )
 

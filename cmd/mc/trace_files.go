@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/mc/mc/internal/atomicfile"
+	"github.com/mc/mc/internal/base/atomicfile"
 	"github.com/mc/mc/traces"
 )
 

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/mc/mc/checker"
-	"github.com/mc/mc/internal/modeltest"
+	"github.com/mc/mc/internal/dev/modeltest"
 	"github.com/mc/mc/traces"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/checker/internal/code"
-	"github.com/mc/mc/internal/intrinsic"
+	"github.com/mc/mc/internal/runtime/intrinsic"
 )
 
 // reflect carries out what the stand-in for fmt needs to look inside a value. It

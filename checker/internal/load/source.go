@@ -23,10 +23,10 @@ import (
 const (
 	Module        = "github.com/mc/mc"
 	ModelPath     = Module + "/model"
-	IntrinsicPath = Module + "/internal/intrinsic"
+	IntrinsicPath = Module + "/internal/runtime/intrinsic"
 
 	propertiesPath = Module + "/properties"
-	stdFolder      = "internal/std"
+	stdFolder      = "internal/runtime/std"
 	builtinFolder  = "model/protocols"
 )
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mc/mc/internal/modeltest"
+	"github.com/mc/mc/internal/dev/modeltest"
 )
 
 func TestStories(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/mc/mc/checker"
-	"github.com/mc/mc/internal/modeltest"
+	"github.com/mc/mc/internal/dev/modeltest"
 )
 
 const oneTable = "tables=1 workers=1 "

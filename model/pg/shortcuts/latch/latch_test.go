@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/mc/mc/checker"
-	"github.com/mc/mc/internal/modeltest"
+	"github.com/mc/mc/internal/dev/modeltest"
 )
 
 func TestLatchIsOneFlag(t *testing.T) {
