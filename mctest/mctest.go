@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/mc/mc/checker"
+	"github.com/mc/mc/internal/target"
 	"github.com/mc/mc/internal/tools/gate"
 	"github.com/mc/mc/internal/tools/report"
-	"github.com/mc/mc/internal/tools/target"
 	"github.com/mc/mc/traces"
 )
 

@@ -13,7 +13,7 @@ import (
 
 	"github.com/mc/mc/checker"
 	"github.com/mc/mc/internal/base/words"
-	"github.com/mc/mc/internal/tools/target"
+	"github.com/mc/mc/internal/target"
 )
 
 func listCommand() command {

@@ -2,7 +2,7 @@ package main
 
 import (
 	"github.com/mc/mc/checker"
-	"github.com/mc/mc/internal/tools/target"
+	"github.com/mc/mc/internal/target"
 )
 
 // loadModel loads a model that the command line names.

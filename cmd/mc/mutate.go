@@ -14,9 +14,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/mc/mc/checker"
+	"github.com/mc/mc/internal/target"
 	"github.com/mc/mc/internal/tools/gate"
 	"github.com/mc/mc/internal/tools/mutate"
-	"github.com/mc/mc/internal/tools/target"
 )
 
 func mutateCommand() command {

@@ -9,10 +9,10 @@ import (
 
 	"github.com/mc/mc/checker"
 	"github.com/mc/mc/internal/base/words"
+	"github.com/mc/mc/internal/target"
 	"github.com/mc/mc/internal/tools/gate"
 	"github.com/mc/mc/internal/tools/report"
 	"github.com/mc/mc/internal/tools/scaffold"
-	"github.com/mc/mc/internal/tools/target"
 )
 
 func newCommand() command {

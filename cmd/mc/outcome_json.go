@@ -4,7 +4,7 @@ import (
 	"errors"
 
 	"github.com/mc/mc/checker"
-	"github.com/mc/mc/internal/tools/target"
+	"github.com/mc/mc/internal/target"
 	"github.com/mc/mc/traces"
 )
 

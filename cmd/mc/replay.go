@@ -14,7 +14,7 @@ import (
 
 	"github.com/mc/mc/checker"
 	"github.com/mc/mc/internal/base/words"
-	"github.com/mc/mc/internal/tools/target"
+	"github.com/mc/mc/internal/target"
 	"github.com/mc/mc/traces"
 )
 

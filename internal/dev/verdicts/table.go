@@ -9,8 +9,8 @@ import (
 
 	"github.com/mc/mc/checker"
 	"github.com/mc/mc/internal/base/words"
+	"github.com/mc/mc/internal/target"
 	"github.com/mc/mc/internal/tools/gate"
-	"github.com/mc/mc/internal/tools/target"
 )
 
 // row is the sizes at which one variant has the same verdicts.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/mc/mc/checker"
-	"github.com/mc/mc/internal/tools/target"
+	"github.com/mc/mc/internal/target"
 	"github.com/mc/mc/traces"
 )
 

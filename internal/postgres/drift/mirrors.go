@@ -17,7 +17,7 @@ import (
 	"strings"
 
 	"github.com/mc/mc/checker"
-	"github.com/mc/mc/internal/base/sourcepath"
+	"github.com/mc/mc/internal/target"
 	"github.com/mc/mc/internal/tools/report"
 )
 
@@ -77,7 +77,7 @@ func addMirror(byKey map[string]Mirror, f checker.File, comment *ast.Comment, at
 	}
 	m := byKey[key]
 	m.File, m.Function, m.Primitive = parts[1], parts[2], m.Primitive || f.Library
-	if place := (report.Place{File: sourcepath.Of(f), Line: at.Line}); !slices.Contains(m.Places, place) {
+	if place := (report.Place{File: target.PathOf(f), Line: at.Line}); !slices.Contains(m.Places, place) {
 		m.Places = append(m.Places, place)
 	}
 	byKey[key] = m

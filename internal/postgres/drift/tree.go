@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mc/mc/internal/base/sourcepath"
 	"github.com/mc/mc/internal/postgres/csource"
+	"github.com/mc/mc/internal/target"
 	"github.com/mc/mc/internal/tools/report"
 )
 
@@ -96,7 +96,7 @@ func (t *Tree) findRelease() string {
 func (t *Tree) onDisk(name string) string { return filepath.Join(t.dir, filepath.FromSlash(name)) }
 
 func (t *Tree) place(name string, line int) report.Place {
-	return report.Place{File: sourcepath.Nearby(t.onDisk(name)), Line: line}
+	return report.Place{File: target.Nearby(t.onDisk(name)), Line: line}
 }
 
 func (t *Tree) read(name string) ([]byte, error) {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/mc/mc/checker"
 	"github.com/mc/mc/internal/postgres/pglog"
-	"github.com/mc/mc/internal/tools/target"
+	"github.com/mc/mc/internal/target"
 )
 
 type searcher struct {

@@ -5,7 +5,7 @@ import (
 	"io"
 
 	"github.com/mc/mc/checker"
-	"github.com/mc/mc/internal/tools/target"
+	"github.com/mc/mc/internal/target"
 )
 
 type tableJSON struct {

@@ -12,7 +12,7 @@ import (
 	"github.com/mc/mc/checker"
 	"github.com/mc/mc/internal/base/atomicfile"
 	"github.com/mc/mc/internal/base/words"
-	"github.com/mc/mc/internal/tools/target"
+	"github.com/mc/mc/internal/target"
 	"github.com/mc/mc/traces"
 )
 

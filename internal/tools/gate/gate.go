@@ -10,7 +10,7 @@ import (
 
 	"github.com/mc/mc/checker"
 	"github.com/mc/mc/internal/base/words"
-	"github.com/mc/mc/internal/tools/target"
+	"github.com/mc/mc/internal/target"
 )
 
 // Gate is a gate file whose models load and know every name that it uses.

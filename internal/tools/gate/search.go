@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/mc/mc/checker"
+	"github.com/mc/mc/internal/target"
 	"github.com/mc/mc/internal/tools/report"
-	"github.com/mc/mc/internal/tools/target"
 )
 
 // Options tunes and limits each search of a gate.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/mc/mc/checker"
 	"github.com/mc/mc/internal/base/atomicfile"
-	"github.com/mc/mc/internal/tools/target"
+	"github.com/mc/mc/internal/target"
 )
 
 // Change is an expectation that an update turned round.

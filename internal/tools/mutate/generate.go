@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/mc/mc/checker"
-	"github.com/mc/mc/internal/base/sourcepath"
+	"github.com/mc/mc/internal/target"
 )
 
 // Generate returns the mutants of the code that a model's processes may run, in
@@ -26,7 +26,7 @@ func Generate(files []checker.File, library bool) ([]*Mutant, error) {
 		if s.Library && !library || isPropertiesFile(s) {
 			continue
 		}
-		g := generator{analysis: a, source: s, path: sourcepath.Of(s.File)}
+		g := generator{analysis: a, source: s, path: target.PathOf(s.File)}
 		for _, decl := range s.syntax.Decls {
 			g.function = declarationName(decl)
 			for n := range ast.Preorder(decl) {

@@ -1,5 +1,4 @@
-// Package sourcepath names files so that an editor or a CI annotation finds them.
-package sourcepath
+package target
 
 import (
 	"cmp"
@@ -10,9 +9,9 @@ import (
 	"github.com/mc/mc/checker"
 )
 
-// Of returns where a model's file is on disk, or for a built-in one where it is in
+// PathOf returns where a model's file is on disk, or for a built-in one where it is in
 // mc's repository. Its Name does not say which model it is of.
-func Of(f checker.File) string {
+func PathOf(f checker.File) string {
 	if folder, ours := strings.CutPrefix(f.Package, "github.com/mc/mc/"); ours && f.Path == "" {
 		return folder + "/" + filepath.Base(f.Name)
 	}
