@@ -60,6 +60,9 @@ func Gate(t *testing.T, file string) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	for _, warning := range opened.Warnings() {
+		t.Log(warning)
+	}
 	for index := range opened.Checks {
 		t.Run(opened.Name(index), func(t *testing.T) {
 			ctx, cancel := beforeDeadline(t)

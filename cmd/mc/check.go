@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -64,7 +63,7 @@ func (c *check) run(ctx context.Context, con *console, args []string) (exitCode,
 	if err := wantModel(args); err != nil {
 		return exitBadInput, err
 	}
-	if err := c.probeOutputs(); err != nil {
+	if err := c.probeOutputs(args[0]); err != nil {
 		return exitBadInput, err
 	}
 	model, err := loadModel(con, args[0])
@@ -86,24 +85,17 @@ func (c *check) run(ctx context.Context, con *console, args []string) (exitCode,
 	return found.exitCode(), errors.Join(coverErr, err, c.traces.save(con, firstTrace(result)))
 }
 
-func (c *check) probeOutputs() error {
+func (c *check) probeOutputs(ref string) error {
 	if c.options.CheckpointEvery != 0 && c.options.Checkpoint == "" {
 		return usagef("--checkpoint-every needs --checkpoint")
 	}
-	return errors.Join(probeOutput(c.coverFile), probeOutput(c.options.Checkpoint), c.traces.probe())
-}
-
-// probeOutput refuses an output file, if one is named, before a search is spent on it.
-func probeOutput(file string) error {
-	switch {
-	case file == "":
-		return nil
-	case file == "-":
-		return usagef("this output needs a file, not \"-\"")
-	case filepath.Ext(file) == ".go":
-		return usagef("%s is named as an output, but looks like a model", file)
+	if err := c.traces.probe(ref, c.options.Resume); err != nil {
+		return err
 	}
-	return atomicfile.Probe(file)
+	if err := probeOutputs([]string{c.coverFile}, c.options.Resume); err != nil {
+		return err
+	}
+	return probeOutputs(append([]string{c.coverFile, c.options.Checkpoint}, c.traces.files...), ref)
 }
 
 func (c *check) search(ctx context.Context, con *console, model *checker.Model) (*checker.Result, error) {

@@ -90,7 +90,7 @@ func (c *comparison) run(ctx context.Context, con *console, args []string) (exit
 	if err := prepareTraceDir(c.traceDir); err != nil {
 		return exitBadInput, err
 	}
-	if err := probeOutput(c.output); err != nil {
+	if err := probeOutputs([]string{c.output}, args[0]); err != nil {
 		return exitBadInput, err
 	}
 	noteShadowed(con, ".", args[0])

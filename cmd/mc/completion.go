@@ -11,6 +11,7 @@ import (
 
 	"github.com/mc/mc/checker"
 	"github.com/mc/mc/internal/base/words"
+	"github.com/mc/mc/internal/target"
 )
 
 //go:embed completion
@@ -171,7 +172,7 @@ func namedModel(cmd command, flags *pflag.FlagSet) checker.Description {
 		ref = flag.Value.String()
 	} else if cmd.name == "replay" {
 		if saved, err := readTrace(ref); err == nil {
-			ref = locateModel(saved.Ref, ref)
+			ref = target.LocateSaved(saved.Ref, ref)
 		}
 	}
 	if model, err := checker.Load(ref); err == nil {

@@ -4,20 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"io/fs"
-	"os"
 
 	"github.com/spf13/pflag"
 
 	"github.com/mc/mc/checker"
-	"github.com/mc/mc/internal/base/atomicfile"
 	"github.com/mc/mc/internal/base/words"
 	"github.com/mc/mc/internal/postgres/drift"
 	"github.com/mc/mc/internal/tools/report"
 )
-
-const defaultLockFile = "mc.lock"
 
 func driftCommand() command {
 	return command{
@@ -29,7 +23,8 @@ that have changed, moved or vanished, each with the model's line to reread, and
 new callers of SetLatch and the other modelled primitives. Comments and layout do
 not count. With no MODEL it takes every built-in one; their digests are built in.
 
-Exits 0 if nothing has drifted, 1 if something has, and 2 for bad usage.`,
+Exits 0 if nothing has drifted, 1 if something has, 2 for bad usage, and 3 if
+--accept was interrupted.`,
 		examples: []string{
 			"mc drift ~/postgres",
 			"mc drift ~/postgres launcher --format github",
@@ -37,9 +32,9 @@ Exits 0 if nothing has drifted, 1 if something has, and 2 for bad usage.`,
 		},
 		define: func(flags *pflag.FlagSet) action {
 			var d driftRun
-			flags.BoolVar(&d.accept, "accept", false, "record the tree in the lock file, as reviewed")
-			flags.StringVar(&d.lockFile, "lock", "", "the lock `FILE`, which adds to the built-in digests (default "+defaultLockFile+", if there is one)")
-			flags.StringVar(&d.release, "release", "", "the tree's `NAME` in the lock file (default: its version)")
+			flags.BoolVar(&d.options.Accept, "accept", false, "record the tree in the lock file, as reviewed")
+			flags.StringVar(&d.options.LockFile, "lock", "", "the lock `FILE`, which adds to the built-in digests (default "+drift.DefaultLockFile+", if there is one)")
+			flags.StringVar(&d.options.Release, "release", "", "the tree's `NAME` in the lock file (default: its version)")
 			choiceFlag(flags, &d.format, "format", "what to print", report.Formats()...)
 			return d.run
 		},
@@ -47,16 +42,19 @@ Exits 0 if nothing has drifted, 1 if something has, and 2 for bad usage.`,
 }
 
 type driftRun struct {
-	accept            bool
-	lockFile, release string
-	format            report.Format
+	options drift.Options
+	format  report.Format
 }
 
-func (d *driftRun) run(_ context.Context, con *console, args []string) (exitCode, error) {
+func (d *driftRun) run(ctx context.Context, con *console, args []string) (exitCode, error) {
 	if len(args) == 0 {
 		return exitBadInput, usagef("SOURCE_DIR is missing")
 	}
-	found, err := d.compare(con, args[0], args[1:])
+	found, err := d.compare(ctx, con, args[0], args[1:])
+	if errors.Is(err, context.Canceled) {
+		con.notef("mc: interrupted, so nothing is recorded")
+		return exitIncomplete, nil
+	}
 	if err != nil && d.format == report.Text {
 		return exitBadInput, err
 	}
@@ -68,42 +66,31 @@ func (d *driftRun) run(_ context.Context, con *console, args []string) (exitCode
 	return exitCode(r.Outcome().ExitCode()), errors.Join(err, d.print(con, r))
 }
 
-func (d *driftRun) compare(con *console, dir string, models []string) ([]report.Case, error) {
+func (d *driftRun) compare(ctx context.Context, con *console, dir string, models []string) ([]report.Case, error) {
 	mirrors, err := mirrorsOf(con, models)
 	if err != nil {
 		return nil, err
 	}
-	builtin, err := drift.Builtin()
+	found, release, err := drift.Check(ctx, dir, mirrors, d.options)
 	if err != nil {
 		return nil, err
 	}
-	own, err := d.readLock()
-	if err != nil {
-		return nil, err
+	if d.options.Accept {
+		con.notef("recorded release %s in %s", release, words.OneLine(d.options.Path()))
 	}
-	tree, err := drift.OpenTree(dir)
-	if err != nil {
-		return nil, err
-	}
-	tree.Release = cmp.Or(d.release, tree.Release)
-	survey, err := drift.NewSurvey(tree, mirrors, builtin.With(own.Releases...))
-	if err != nil {
-		return nil, err
-	}
-	if d.accept {
-		if own, err = d.record(con, survey, own); err != nil {
-			return nil, err
-		}
-		if survey, err = drift.NewSurvey(tree, mirrors, builtin.With(own.Releases...)); err != nil {
-			return nil, err
-		}
-	}
-	found := survey.Compare()
 	if d.format == report.Text {
-		con.printf("%s (%s): %s, compared with %s\n", words.OneLine(dir), words.OneLine(tree.Release),
+		con.printf("%s (%s): %s, compared with %s\n", words.OneLine(dir), words.OneLine(release),
 			words.Count(len(mirrors), "mirrored function", "mirrored functions"), cmp.Or(found.Release, "no recorded release"))
 	}
-	return found.Cases, nil
+	var cases []report.Case
+	for _, f := range found.Findings {
+		c := report.Case{Suite: f.Suite, Name: f.Name, Outcome: report.Passed, Rule: f.Rule, Message: f.Message, Detail: f.Detail, Place: report.Place(f.Place)}
+		if f.Drifted() {
+			c.Outcome, c.RuleDoc = report.Failed, "The C differs from the release that the model was read against ("+f.Rule+")."
+		}
+		cases = append(cases, c)
+	}
+	return cases, nil
 }
 
 func mirrorsOf(con *console, models []string) ([]drift.Mirror, error) {
@@ -119,33 +106,6 @@ func mirrorsOf(con *console, models []string) ([]drift.Mirror, error) {
 		files = append(files, model.Files()...)
 	}
 	return drift.Mirrors(files)
-}
-
-// readLock takes a missing file for an empty one, unless it was named to be read.
-func (d *driftRun) readLock() (drift.Lock, error) {
-	name := cmp.Or(d.lockFile, defaultLockFile)
-	text, err := os.ReadFile(name)
-	switch {
-	case errors.Is(err, fs.ErrNotExist) && (d.accept || d.lockFile == ""):
-		return drift.Lock{}, nil
-	case err != nil:
-		return drift.Lock{}, fmt.Errorf("cannot read the lock file: %w", err)
-	}
-	return drift.ReadLock(name, text)
-}
-
-func (d *driftRun) record(con *console, survey *drift.Survey, own drift.Lock) (drift.Lock, error) {
-	release, err := survey.Release()
-	if err != nil {
-		return own, err
-	}
-	name := cmp.Or(d.lockFile, defaultLockFile)
-	own = own.With(release)
-	if err := atomicfile.Write(name, own.Write); err != nil {
-		return own, err
-	}
-	con.notef("recorded release %s in %s", release.Name, words.OneLine(name))
-	return own, nil
 }
 
 // print leaves the functions that have not drifted out of the text, where they would bury the rest.

@@ -60,7 +60,7 @@ func (e *explanation) run(ctx context.Context, con *console, args []string) (exi
 	if e.options.Settle == 0 {
 		return exitBadInput, usagef("--settle must be more than 0")
 	}
-	if err := e.output.probe(); err != nil {
+	if err := e.output.probe(args[0], e.options.Model); err != nil {
 		return exitBadInput, err
 	}
 	input := io.NopCloser(con.stdin)

@@ -97,6 +97,9 @@ func (g *gateRun) run(ctx context.Context, con *console, args []string) (exitCod
 	}
 
 	run, err := g.search(ctx, con, opened)
+	for _, warning := range opened.Warnings() {
+		con.notef("Warning: %s", warning)
+	}
 	if g.update {
 		err = errors.Join(err, g.rewrite(con, opened, run))
 	}
@@ -195,6 +198,9 @@ func (g *gateRun) mergeShards(con *console, paths []string) (exitCode, error) {
 		return exitBadInput, usagef("--merge needs the shards' JSON files")
 	}
 	run, err := gate.Merge(paths)
+	if bad, ok := errors.AsType[*gate.ShardError](err); ok {
+		return g.refuse(con, bad.Path, err)
+	}
 	if err == nil {
 		err = prepareTraceDir(g.traceDir)
 	}

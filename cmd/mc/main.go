@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"regexp"
 	"strings"
 	"syscall"
 	"time"
@@ -34,14 +35,21 @@ func main() {
 	os.Exit(int(run(interruptible(), newConsole(os.Stdin, os.Stdout, os.Stderr), os.Args[1:])))
 }
 
-// interruptible returns a context that ends at the first Ctrl-C or SIGTERM, so
-// that a command can report how far it got. The second one kills.
+// interruptible returns a context that ends at the first Ctrl-C, SIGTERM or SIGHUP,
+// so that a command can save and report how far it got. A second Ctrl-C or SIGTERM kills.
 func interruptible() context.Context {
 	ctx, cancel := context.WithCancel(context.Background())
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	hangups := make(chan os.Signal, 1)
+	if !signal.Ignored(syscall.SIGHUP) { // under nohup it stays ignored
+		signal.Notify(hangups, syscall.SIGHUP)
+	}
 	go func() {
-		<-signals
+		select {
+		case <-signals:
+		case <-hangups:
+		}
 		cancel()
 		// timeout(1) signals the process and then its group: that is one request.
 		time.Sleep(repeatedSignalGap)
@@ -77,9 +85,13 @@ func run(ctx context.Context, con *console, args []string) (code exitCode) {
 	return exitBadInput
 }
 
+// workflowCommand is the start of a line that a CI runner would obey. Only a model's
+// own text, quoted in an error, can put one there.
+var workflowCommand = regexp.MustCompile(`\n(\s*(?:::|##))`)
+
 // explainError leaves an error that starts with file:line as editors read it.
 func explainError(err error) string {
-	message := strings.Join(words.Lines(err.Error()), "\n")
+	message := workflowCommand.ReplaceAllString(strings.Join(words.Lines(err.Error()), "\n"), `\n$1`)
 	if placed, ok := errors.AsType[*checker.Error](err); ok && placed.Position.Line > 0 {
 		return message
 	}

@@ -25,13 +25,21 @@ func parseFlags(flags *pflag.FlagSet, args []string) error {
 		if name, long := strings.CutPrefix(value, "--"); long && flags.Lookup(name) != nil {
 			return fmt.Errorf("--%s needs a value before %s", flag.Name, value)
 		}
-		// mc compare takes several, so a pass here could be read as one of both.
-		if flag.Name == "variant" && flag.Value.Type() == "string" && flag.Changed && flag.Value.String() != value {
-			return errors.New("only one --variant can be given; mc compare takes several")
+		// A later limit or format may override an earlier one. With two names or paths,
+		// the result could be read as one of both.
+		if flag.Value.Type() == "string" && flag.Changed && flag.Value.String() != value {
+			return onlyOne(flag.Name)
 		}
 		return flags.Set(flag.Name, value)
 	})
 	return suggestFlag(err, flags)
+}
+
+func onlyOne(flag string) error {
+	if flag == "variant" {
+		return errors.New("only one --variant can be given; mc compare takes several")
+	}
+	return fmt.Errorf("only one --%s can be given", flag)
 }
 
 func suggestFlag(err error, flags *pflag.FlagSet) error {

@@ -5,10 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"os"
-	"path/filepath"
-	"slices"
 
 	"github.com/spf13/pflag"
 
@@ -62,7 +58,7 @@ func (r *replay) run(ctx context.Context, con *console, args []string) (exitCode
 	if r.asSaved && (r.ref != "" || r.config.Variant != "" || r.config.Params != nil || r.format != textFormat) {
 		return exitBadInput, usagef("--as-saved goes only with --trace and --verbose")
 	}
-	if err := r.probeOutputs(args[0]); err != nil {
+	if err := r.traces.probe(args[0], r.ref); err != nil {
 		return exitBadInput, err
 	}
 	saved, err := readTrace(args[0])
@@ -73,7 +69,7 @@ func (r *replay) run(ctx context.Context, con *console, args []string) (exitCode
 		return exitPass, errors.Join(r.traces.tell(con, saved), r.traces.save(con, saved))
 	}
 
-	on := target.Target{Ref: cmp.Or(r.ref, locateModel(saved.Ref, args[0]))}
+	on := target.Target{Ref: cmp.Or(r.ref, target.LocateSaved(saved.Ref, args[0]))}
 	model, err := loadModel(con, on.Ref)
 	if err != nil && r.ref == "" {
 		err = fmt.Errorf("%w\nThat is the trace's model: name its place with --model, or only show the run with --as-saved", err)
@@ -81,13 +77,13 @@ func (r *replay) run(ctx context.Context, con *console, args []string) (exitCode
 	if err != nil {
 		return refuse(con, r.format, err)
 	}
-	on.Config = r.configFor(model, saved)
+	on.Config = target.ReplayConfig(model, saved, r.config)
 	replayed, err := model.Replay(ctx, saved, on.Config)
 	if ctx.Err() != nil {
 		con.notef("mc: interrupted")
 		return exitIncomplete, nil //nolint:nilerr // an interrupt is exit 3, not an error
 	}
-	if err != nil && r.config.Variant == "" && lacksVariant(model, saved.Variant) {
+	if err != nil && r.config.Variant == "" && target.LacksVariant(model, saved.Variant) {
 		err = fmt.Errorf("%w\nThat is the trace's variant: name another with --variant", err)
 	}
 	if err != nil {
@@ -97,23 +93,13 @@ func (r *replay) run(ctx context.Context, con *console, args []string) (exitCode
 	if r.format == jsonFormat {
 		err = con.printJSON(newReplayJSON(saved, replayed))
 	} else {
-		err = r.print(con, withoutDefaults(model, on), saved, replayed)
+		err = r.print(con, on.WithoutDefaults(model), saved, replayed)
 	}
 	err = errors.Join(err, r.traces.save(con, replayed.Trace))
 	if replayed.Violated {
 		return exitFail, err
 	}
 	return exitPass, err
-}
-
-func (r *replay) probeOutputs(savedFile string) error {
-	saved, _ := os.Stat(savedFile) // reading it tells of an error
-	for _, file := range r.traces.files {
-		if output, err := os.Stat(file); err == nil && os.SameFile(saved, output) {
-			return usagef("--trace %s would overwrite the trace that is being replayed", file)
-		}
-	}
-	return r.traces.probe()
 }
 
 func readTrace(path string) (*traces.Trace, error) {
@@ -127,65 +113,6 @@ func readTrace(path string) (*traces.Trace, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return trace, nil
-}
-
-// locateModel also looks beside the trace, for a user who has changed folder.
-func locateModel(ref, traceFile string) string {
-	if slices.Contains(checker.Builtins(), ref) || filepath.IsAbs(ref) {
-		return ref
-	}
-	beside := target.PathRef(filepath.Join(filepath.Dir(traceFile), ref))
-	for _, place := range []string{ref, beside} {
-		if holdsGoSource(place) {
-			return place
-		}
-	}
-	return ref
-}
-
-func holdsGoSource(path string) bool {
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		return err == nil
-	}
-	entries, _ := os.ReadDir(path)
-	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return filepath.Ext(entry.Name()) == ".go" })
-}
-
-// configFor lays the user's settings over the trace's, less the parameters that
-// an edited model no longer has, and less the variant if it now has none.
-func (r *replay) configFor(model *checker.Model, saved *traces.Trace) checker.Config {
-	config := checker.Config{Variant: cmp.Or(r.config.Variant, saved.Variant), Params: map[string]string{}}
-	if plain, err := model.Describe(checker.Config{}); err == nil && len(plain.Variants) == 0 {
-		config.Variant = r.config.Variant
-	}
-	for _, param := range saved.Params {
-		config.Params[param.Name] = param.Value
-	}
-	maps.Copy(config.Params, r.config.Params)
-	if _, err := model.Describe(config); err == nil {
-		return config
-	}
-	if plain, err := model.Describe(checker.Config{Variant: config.Variant}); err == nil {
-		maps.DeleteFunc(config.Params, func(name, _ string) bool {
-			return !slices.ContainsFunc(plain.Params, func(p checker.Param) bool { return p.Name == name })
-		})
-		maps.Copy(config.Params, r.config.Params)
-	}
-	return config
-}
-
-func lacksVariant(model *checker.Model, name string) bool {
-	plain, err := model.Describe(checker.Config{})
-	return err == nil && name != "" && len(plain.Variants) > 0 &&
-		!slices.ContainsFunc(plain.Variants, func(v checker.Variant) bool { return v.Name == name })
-}
-
-// withoutDefaults shortens the command that is suggested.
-func withoutDefaults(model *checker.Model, on target.Target) target.Target {
-	if description, err := model.Describe(on.Config); err == nil {
-		on.Params = target.Changed(description.Params)
-	}
-	return on
 }
 
 func (r *replay) print(con *console, on target.Target, saved *traces.Trace, replayed *checker.Replay) error {

@@ -58,7 +58,7 @@ func (s *simulate) run(ctx context.Context, con *console, args []string) (exitCo
 	if err := wantModel(args); err != nil {
 		return exitBadInput, err
 	}
-	if err := s.traces.probe(); err != nil {
+	if err := s.traces.probe(args[0]); err != nil {
 		return exitBadInput, err
 	}
 	result, err := s.hunt(ctx, con, args[0])

@@ -59,7 +59,7 @@ func TestClosedPipeCostsNoFile(t *testing.T) {
 
 func TestSignalEndsASearchWithItsCounts(t *testing.T) {
 	inModels(t)
-	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
+	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
 		cmd, terminal := onTerminal(t, "NO_COLOR=1", "check", "counter.go", "-D", "limit=0", "-D", "bound=0", "--workers", "1", "--timeout", "1m")
 		screen := bufio.NewReader(terminal)
 		progress, err := screen.ReadString('\x1b')

@@ -23,17 +23,15 @@ func (o *traceOutput) define(flags *pflag.FlagSet) {
 	flags.BoolVarP(&o.verbose, "verbose", "v", false, "show every step of a run, with none folded")
 }
 
-// probe refuses a bad name or place before a long search is spent on it.
-func (o *traceOutput) probe() error {
+// probe refuses a bad name or place before a long search is spent on it, and a file
+// that is one of the command's inputs.
+func (o *traceOutput) probe(inputs ...string) error {
 	for _, file := range o.files {
 		if _, err := traces.FormatOf(file); err != nil {
 			return fmt.Errorf("--trace: %w", err)
 		}
-		if err := atomicfile.Probe(file); err != nil {
-			return err
-		}
 	}
-	return nil
+	return probeOutputs(o.files, inputs...)
 }
 
 // save writes every file that it can. trace is nil if there is no run to show.

@@ -7,9 +7,8 @@ import (
 	"go/token"
 	"os"
 	"runtime/debug"
-	"strings"
 
-	"github.com/agnivade/levenshtein"
+	"github.com/mc/mc/internal/base/words"
 )
 
 // Error is a fault in a model or in the options it is checked with.
@@ -50,16 +49,7 @@ func New(format string, args ...any) *Error { return At(token.Position{}, format
 
 // Unknown refuses a name, with the valid ones and the nearest of them.
 func Unknown(what, name string, valid []string) *Error {
-	if len(valid) == 0 {
-		return New("unknown %s %q: the model has none", what, name)
-	}
-	hint, best := "", 2+len(name)/4
-	for _, candidate := range valid {
-		if d := levenshtein.ComputeDistance(strings.ToLower(name), candidate); d < best && d < len(candidate) {
-			hint, best = fmt.Sprintf(" (did you mean %q?)", candidate), d
-		}
-	}
-	return New("unknown %s %q%s; choose from: %s", what, name, hint, strings.Join(valid, ", "))
+	return New("%s", words.Unknown(what, name, valid))
 }
 
 // Catch, when deferred, turns a panic with an *Error into a returned error. The

@@ -12,7 +12,6 @@ import (
 	"io"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,6 +20,7 @@ import (
 	"github.com/mc/mc/checker/internal/fault"
 	"github.com/mc/mc/checker/internal/reduce"
 	"github.com/mc/mc/checker/internal/steps"
+	"github.com/mc/mc/internal/base/atomicfile"
 )
 
 // A checkpoint is, in order:
@@ -48,6 +48,8 @@ type Checkpoint struct {
 	Identity []Setting
 	// Engine identifies the compiled model. Encoded states mean nothing under another.
 	Engine string
+
+	older *olderSearch
 }
 
 // Setting is one thing that a search's results depend on.
@@ -87,22 +89,9 @@ func (f *checkpointFile) close() {
 }
 
 // save replaces the checkpoint, so that a crash at any moment leaves a whole one.
-func (s *search) save() (err error) {
-	path := s.Checkpoint.Path
-	partial := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".partial")
-	file, err := os.Create(partial)
-	if err == nil {
-		err = errors.Join(s.writeCheckpoint(file), file.Sync(), file.Close())
-	}
-	if err == nil {
-		err = os.Rename(partial, path)
-	}
-	if err != nil {
-		_ = os.Remove(partial) // the first error is the one to report
-		if pathError, ok := errors.AsType[*os.PathError](err); ok {
-			err = pathError.Err
-		}
-		return fault.New("cannot write checkpoint %s: %v; any earlier one is kept", path, err)
+func (s *search) save() error {
+	if err := atomicfile.WriteLarge(s.Checkpoint.Path, s.writeCheckpoint, s.Checkpoint.older.moveAside); err != nil {
+		return fault.New("cannot write checkpoint %s: %v; any earlier one is kept", s.Checkpoint.Path, errors.Unwrap(err))
 	}
 	s.nextSave = time.Now().Add(s.Checkpoint.Every)
 	return nil

@@ -162,6 +162,9 @@ func Run(ctx context.Context, config Config) (*Result, error) {
 		return nil, err
 	}
 	defer saved.close()
+	if config.Checkpoint.older, err = config.Checkpoint.findOlder(saved); err != nil {
+		return nil, err
+	}
 	variable := make([]bool, config.Sys.Cells())
 	if saved != nil {
 		variable = saved.Variable
@@ -173,6 +176,9 @@ func Run(ctx context.Context, config Config) (*Result, error) {
 		result, err := s.attempt(saved)
 		again, ok := errors.AsType[*restart](err)
 		if !ok {
+			if result != nil {
+				result.Remarks = append(result.Remarks, config.Checkpoint.older.remarks()...)
+			}
 			return result, err
 		}
 		saved, variable = nil, slices.Clone(variable)

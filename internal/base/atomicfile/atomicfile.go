@@ -16,7 +16,18 @@ import (
 // the program dies, the old file stays. Its permissions are kept, and a link is
 // followed. A device or a pipe is written in place.
 func Write(path string, fill func(io.Writer) error) error {
-	return describe(path, write(path, fill))
+	return describe(path, write(path, createBeside, fill, func() error { return nil }))
+}
+
+// WriteLarge is Write for a file that one program at a time saves again and again.
+// Its temporary file has a fixed name, so that crashes leave at most one. ready is
+// called when the new file is whole, just before it takes the old one's place.
+func WriteLarge(path string, fill func(io.Writer) error, ready func() error) error {
+	create := func(dest string) (*os.File, error) {
+		_ = os.Remove(beside(dest, "partial")) // if it stays, creating it fails
+		return createNew(beside(dest, "partial"))
+	}
+	return describe(path, write(path, create, fill, ready))
 }
 
 // Probe reports whether Write could make the file, and leaves nothing behind.
@@ -32,7 +43,7 @@ func Probe(path string) error {
 	return describe(path, errors.Join(file.Close(), os.Remove(file.Name())))
 }
 
-func write(path string, fill func(io.Writer) error) (err error) {
+func write(path string, create func(dest string) (*os.File, error), fill func(io.Writer) error, ready func() error) (err error) {
 	dest, old, err := resolve(path)
 	if err != nil {
 		return err
@@ -40,7 +51,7 @@ func write(path string, fill func(io.Writer) error) (err error) {
 	if isSpecial(old) {
 		return writeInPlace(path, fill)
 	}
-	file, err := createBeside(dest)
+	file, err := create(dest)
 	if err != nil {
 		return err
 	}
@@ -59,6 +70,9 @@ func write(path string, fill func(io.Writer) error) (err error) {
 		return err
 	}
 	if err := errors.Join(file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	if err := ready(); err != nil {
 		return err
 	}
 	return os.Rename(file.Name(), dest)
@@ -100,7 +114,15 @@ func resolve(path string) (dest string, old fs.FileInfo, err error) {
 func isSpecial(info fs.FileInfo) bool { return info != nil && !info.Mode().IsRegular() }
 
 func createBeside(dest string) (*os.File, error) {
-	name := filepath.Join(filepath.Dir(dest), ".mc-"+rand.Text()[:10]+".tmp")
+	return createNew(filepath.Join(filepath.Dir(dest), ".mc-"+rand.Text()[:10]+".tmp"))
+}
+
+// beside names a hidden file that belongs to dest.
+func beside(dest, ending string) string {
+	return filepath.Join(filepath.Dir(dest), "."+filepath.Base(dest)+"."+ending)
+}
+
+func createNew(name string) (*os.File, error) {
 	return os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 }
 

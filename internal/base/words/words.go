@@ -30,7 +30,7 @@ func Unknown(kind, name string, valid []string) string {
 	if len(valid) == 0 {
 		return message + "; there are none"
 	}
-	return message + "; choose from " + strings.Join(valid, ", ")
+	return message + "; choose from " + OneLine(strings.Join(valid, ", "))
 }
 
 // Nearest returns the valid name that name is likely a misspelling of, or "".
@@ -39,9 +39,9 @@ func Nearest(name string, valid []string) string {
 	if len(name) > longestName {
 		return ""
 	}
-	nearest, limit := "", min(len(name)/2, 2)+1
+	nearest, limit := "", min(len(name)/2, max(2, 1+len(name)/4))+1
 	for _, candidate := range valid {
-		if distance := levenshtein.ComputeDistance(strings.ToLower(name), candidate); distance < limit {
+		if distance := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate)); distance < limit && distance < len(candidate) {
 			nearest, limit = candidate, distance
 		}
 	}
@@ -54,16 +54,23 @@ func Capitalize(text string) string {
 	return strings.ToUpper(text[:size]) + text[size:]
 }
 
-// OneLine spells out line breaks and other control characters as Go does, so
-// that a user's text can neither start a line nor steer a terminal.
+// OneLine writes as Go escapes whatever a terminal or an XML parser would act on
+// or refuse: control characters, line breaks, changes of writing direction and
+// bytes that are not UTF-8. So a user's text can neither start a line nor steer a
+// terminal. A second OneLine leaves the result as it is.
 func OneLine(text string) string {
 	var line strings.Builder
-	for _, r := range text {
-		if unicode.IsControl(r) || r == '\u2028' || r == '\u2029' {
-			line.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		} else {
-			line.WriteRune(r)
+	for len(text) > 0 {
+		r, size := utf8.DecodeRuneInString(text)
+		switch {
+		case r == utf8.RuneError && size == 1:
+			fmt.Fprintf(&line, `\x%02x`, text[0])
+		case unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control, unicode.Noncharacter_Code_Point):
+			line.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		default:
+			line.WriteString(text[:size])
 		}
+		text = text[size:]
 	}
 	return line.String()
 }

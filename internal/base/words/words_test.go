@@ -18,7 +18,9 @@ func TestWording(t *testing.T) {
 		{words.Unknown("command", "chekc", valid), `unknown command "chekc" (did you mean "check"?); choose from check, gate`},
 		{words.Unknown("command", "x", valid), `unknown command "x"; choose from check, gate`},
 		{words.Unknown("variant", "x", nil), `unknown variant "x"; there are none`},
-		{words.OneLine("a\r\nb\x1b[0m\u0085é\xff"), `a\r\nb\x1b[0m\u0085é` + "\uFFFD"},
+		{words.OneLine("a\r\nb\x1b[0m\u0085é\xff"), `a\r\nb\x1b[0m\u0085é\xff`},
+		{words.OneLine("\u202e\u2028\uffff漢"), `\u202e\u2028\uffff漢`},
+		{words.Unknown("property", "x", []string{"a\n::error::b"}), `unknown property "x"; choose from a\n::error::b`},
 		{words.FileName("1", "../a b", "", "<c>"), "1-a-b-c"},
 		{words.Markdown("a|b <i>\n*"), `a\|b \<i\>\\n\*`},
 	} {

@@ -6,11 +6,9 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/mc/mc/internal/tools/report"
 )
 
-// The kinds of drift, as report.Case.Rule.
+// The kinds of drift, as Finding.Rule.
 const (
 	changed    = "changed"
 	moved      = "moved"
@@ -21,12 +19,34 @@ const (
 	newCaller  = "new-caller"
 )
 
+// Finding is what became of one mirrored function, or a new caller of a primitive.
+type Finding struct {
+	// Suite is the C file, and Name the function's key.
+	Suite, Name string
+	// Rule is the kind of drift, or empty if there is none.
+	Rule string
+	// Message is a line on what happened, and Detail says what to reread.
+	Message, Detail string
+	Place           Place
+}
+
+// Drifted reports whether somebody has to act on the finding.
+func (f Finding) Drifted() bool { return f.Rule != "" }
+
+// Place is a line of a file on disk.
+type Place struct {
+	File string
+	Line int
+}
+
+func (p Place) String() string { return fmt.Sprintf("%s:%d", p.File, p.Line) }
+
 // Comparison is a tree held against one release.
 type Comparison struct {
 	// Release is the name of that release, or empty if the lock has none.
 	Release string
-	// Cases has one for each mirrored function, and then those on new callers.
-	Cases []report.Case
+	// Findings has one for each mirrored function, and then those on new callers.
+	Findings []Finding
 
 	failures int
 }
@@ -57,19 +77,19 @@ func (s *Survey) Compare() Comparison {
 func (s *Survey) compareWith(r Release) Comparison {
 	c := Comparison{Release: r.Name}
 	for _, m := range s.mirrors {
-		c.Cases = append(c.Cases, s.compareFunction(m, r))
+		c.Findings = append(c.Findings, s.compareFunction(m, r))
 	}
-	c.Cases = append(c.Cases, s.newCallers(r)...)
-	for _, found := range c.Cases {
-		if found.Outcome == report.Failed {
+	c.Findings = append(c.Findings, s.newCallers(r)...)
+	for _, found := range c.Findings {
+		if found.Drifted() {
 			c.failures++
 		}
 	}
 	return c
 }
 
-func (s *Survey) compareFunction(m Mirror, r Release) report.Case {
-	c := report.Case{Suite: m.File, Name: m.Key(), Outcome: report.Passed, Place: m.Places[0]}
+func (s *Survey) compareFunction(m Mirror, r Release) Finding {
+	c := Finding{Suite: m.File, Name: m.Key(), Place: m.Places[0]}
 	was, recorded := r.Functions[m.Key()]
 	d, found := s.locate(m, was)
 	if found {
@@ -99,7 +119,6 @@ func (s *Survey) compareFunction(m Mirror, r Release) report.Case {
 	default:
 		return c
 	}
-	c.Outcome = report.Failed
 	if c.Rule != misnamed {
 		c.Message = m.Function + " " + c.Message
 	}
@@ -121,7 +140,7 @@ func (s *Survey) renamed(was Record) (definition, bool) {
 
 // newCallers reports the functions that no model mirrors and that call a primitive
 // which they did not call in r.
-func (s *Survey) newCallers(r Release) []report.Case {
+func (s *Survey) newCallers(r Release) []Finding {
 	const suite = "new callers"
 	if len(r.Callers) == 0 {
 		return nil
@@ -132,7 +151,7 @@ func (s *Survey) newCallers(r Release) []report.Case {
 			mirrored[d] = true
 		}
 	}
-	var cases []report.Case
+	var findings []Finding
 	for _, d := range s.watched {
 		var calls []string
 		for _, primitive := range s.primitives {
@@ -143,18 +162,18 @@ func (s *Survey) newCallers(r Release) []report.Case {
 			}
 		}
 		if calls != nil {
-			cases = append(cases, report.Case{
-				Suite: suite, Name: d.key(), Outcome: report.Failed, Rule: newCaller,
+			findings = append(findings, Finding{
+				Suite: suite, Name: d.key(), Rule: newCaller,
 				Place:   s.tree.place(d.path, d.Calls(calls[0])),
 				Message: fmt.Sprintf("%s calls %s, which it does not in %s, and no model mirrors it", d.Name, strings.Join(calls, ", "), r.Name),
 				Detail:  s.neighbours(d),
 			})
 		}
 	}
-	if cases == nil && len(s.watched) > 0 {
-		cases = []report.Case{{Suite: suite, Name: "no new callers of the modelled primitives", Outcome: report.Passed}}
+	if findings == nil && len(s.watched) > 0 {
+		findings = []Finding{{Suite: suite, Name: "no new callers of the modelled primitives"}}
 	}
-	return cases
+	return findings
 }
 
 // neighbours points at the models of the functions that call d, where it most likely belongs.

@@ -1,6 +1,8 @@
 package drift
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -11,7 +13,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/mc/mc/checker"
-	"github.com/mc/mc/internal/tools/report"
 )
 
 const (
@@ -75,8 +76,8 @@ func accept(t *testing.T, edits files, lock Lock) Lock {
 }
 
 func failures(c Comparison) (lines []string) {
-	for _, found := range c.Cases {
-		if found.Outcome != report.Passed {
+	for _, found := range c.Findings {
+		if found.Drifted() {
 			line := fmt.Sprintf("%s %s: %s; %s", found.Rule, found.Place, found.Message, strings.TrimSpace(found.Detail))
 			lines = append(lines, filepath.ToSlash(line))
 		}
@@ -197,5 +198,18 @@ func TestRefusals(t *testing.T) {
 		if _, err := open(test.dir, test.models, lock); err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%s with %q: error %v, want %q", test.dir, test.models[0].Text, err, test.want)
 		}
+	}
+}
+
+func TestAnInterruptedAcceptWritesNothing(t *testing.T) {
+	survey := surveyOf(t, nil, modelFiles, Lock{})
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	options := Options{Accept: true, LockFile: filepath.Join(t.TempDir(), "mc.lock")}
+	if _, _, err := Check(ctx, survey.tree.dir, survey.mirrors, options); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+	if left, _ := os.ReadDir(filepath.Dir(options.LockFile)); len(left) > 0 {
+		t.Errorf("it wrote %v", left)
 	}
 }

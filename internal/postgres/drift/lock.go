@@ -61,6 +61,9 @@ func ReadLock(name string, text []byte) (Lock, error) {
 	// The version comes first: a later format's fields are no mistake of the user's.
 	var header struct{ Version int }
 	if err := toml.Unmarshal(text, &header); err != nil {
+		if wrongType.MatchString(strings.TrimPrefix(err.Error(), "toml: ")) {
+			return Lock{}, fmt.Errorf("%w; write version = %d", placed(name, err), lockVersion)
+		}
 		return Lock{}, placed(name, err)
 	}
 	switch {
@@ -84,12 +87,18 @@ func ReadLock(name string, text []byte) (Lock, error) {
 	return lock, nil
 }
 
+// wrongType matches the decoder's complaints that name Go's types.
+var wrongType = regexp.MustCompile(`^cannot (?:decode|store) (?:TOML |an? )?([\w -]+?) (?:into|in) `)
+
 func placed(name string, err error) error {
 	if strict, ok := errors.AsType[*toml.StrictMissingError](err); ok && len(strict.Errors) > 0 {
 		line, column := strict.Errors[0].Position()
 		return fmt.Errorf("%s:%d:%d: unknown key %q", name, line, column, strings.Join(strict.Errors[0].Key(), "."))
 	}
 	message := strings.TrimPrefix(err.Error(), "toml: ")
+	if match := wrongType.FindStringSubmatch(message); match != nil {
+		message = fmt.Sprintf("this key does not take a value of type %s", match[1])
+	}
 	if decoding, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, column := decoding.Position()
 		return fmt.Errorf("%s:%d:%d: %s", name, line, column, message)

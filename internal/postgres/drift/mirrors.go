@@ -18,7 +18,6 @@ import (
 
 	"github.com/mc/mc/checker"
 	"github.com/mc/mc/internal/target"
-	"github.com/mc/mc/internal/tools/report"
 )
 
 // Mirror is a C function that models mirror.
@@ -28,7 +27,7 @@ type Mirror struct {
 	// Primitive is true if a library mirrors it, so that its callers matter.
 	Primitive bool
 	// Places are the directives that name it.
-	Places []report.Place
+	Places []Place
 }
 
 // Key is the function's name in directives and in lock files.
@@ -77,7 +76,7 @@ func addMirror(byKey map[string]Mirror, f checker.File, comment *ast.Comment, at
 	}
 	m := byKey[key]
 	m.File, m.Function, m.Primitive = parts[1], parts[2], m.Primitive || f.Library
-	if place := (report.Place{File: target.PathOf(f), Line: at.Line}); !slices.Contains(m.Places, place) {
+	if place := (Place{File: target.PathOf(f), Line: at.Line}); !slices.Contains(m.Places, place) {
 		m.Places = append(m.Places, place)
 	}
 	byKey[key] = m

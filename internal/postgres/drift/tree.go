@@ -14,7 +14,6 @@ import (
 
 	"github.com/mc/mc/internal/postgres/csource"
 	"github.com/mc/mc/internal/target"
-	"github.com/mc/mc/internal/tools/report"
 )
 
 // The largest C file in PostgreSQL, a generated parser, has about 3 MB.
@@ -95,8 +94,8 @@ func (t *Tree) findRelease() string {
 
 func (t *Tree) onDisk(name string) string { return filepath.Join(t.dir, filepath.FromSlash(name)) }
 
-func (t *Tree) place(name string, line int) report.Place {
-	return report.Place{File: target.Nearby(t.onDisk(name)), Line: line}
+func (t *Tree) place(name string, line int) Place {
+	return Place{File: target.Nearby(t.onDisk(name)), Line: line}
 }
 
 func (t *Tree) read(name string) ([]byte, error) {

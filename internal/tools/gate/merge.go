@@ -15,6 +15,15 @@ import (
 // mostChecks is more than a gate file can hold.
 const mostChecks = largestFile / 8
 
+// ShardError is a file that is no whole shard.
+type ShardError struct {
+	Path string
+	Err  error
+}
+
+func (e *ShardError) Error() string { return fmt.Sprintf("cannot merge %s: %v", e.Path, e.Err) }
+func (e *ShardError) Unwrap() error { return e.Err }
+
 // Merge joins the JSON files of a gate's shards into one run. Missing shards
 // make it incomplete; files that do not belong together are an error.
 func Merge(paths []string) (*Run, error) {
@@ -24,7 +33,7 @@ func Merge(paths []string) (*Run, error) {
 	for _, path := range paths {
 		run, err := readRun(path)
 		if err != nil {
-			return nil, fmt.Errorf("cannot merge %s: %w", path, err)
+			return nil, &ShardError{path, err}
 		}
 		if first == nil {
 			first = run
@@ -85,7 +94,7 @@ func parseRun(text []byte) (*Run, error) {
 	case run.Schema > runSchema:
 		return nil, fmt.Errorf("its schema %d is later than this mc reads (%d); install a newer mc", run.Schema, runSchema)
 	case err != nil:
-		return nil, fmt.Errorf("it is not the whole output of mc gate --format json: %w", err)
+		return nil, report.NotWhole("mc gate", text, err)
 	case run.Total == 0 && len(run.Checks) > 0 && run.Checks[0].Error != "":
 		return nil, fmt.Errorf("that shard did not start: %s: %s", run.Checks[0].Place, run.Checks[0].Error)
 	case run.Schema != runSchema || run.Digest == "" || run.Total < 1 || run.Total > mostChecks || run.Shard < 1 || run.Shard > run.Shards:

@@ -62,7 +62,7 @@ func TestMergeTrustsOnlyWholeShards(t *testing.T) {
 		t.Errorf("the outcome must follow from the verdicts: got %+v, %v", run, err)
 	}
 	for text, want := range map[string]string{
-		"":                                   "not the whole output",
+		"":                                   "it is empty",
 		whole.String()[:whole.Len()/2]:       "not the whole output",
 		"{}":                                 "not the output",
 		edited(`"shards": 1`, `"shards": 0`): "not the output",

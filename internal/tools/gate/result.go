@@ -48,6 +48,7 @@ type Result struct {
 type Property struct {
 	Name     string          `json:"name"`
 	Kind     string          `json:"kind"`
+	Doc      string          `json:"doc,omitempty"`
 	Expected checker.Verdict `json:"expected"`
 	Verdict  checker.Verdict `json:"verdict"`
 	// Place is the declaration, unless the model is built in.
@@ -139,7 +140,7 @@ func (r Result) Case() report.Case {
 
 func tellDifferences(c *report.Case, differing []Property) (detail []string) {
 	var differences []string
-	c.Rule = differing[0].Name
+	c.Rule, c.RuleDoc = differing[0].Name, differing[0].Doc
 	for _, p := range differing {
 		differences = append(differences, fmt.Sprintf("%s: expected %s, found %s", words.OneLine(p.Name), p.Expected, p.Verdict))
 		if p.Page != "" {
@@ -148,7 +149,7 @@ func tellDifferences(c *report.Case, differing []Property) (detail []string) {
 		if c.Trace != nil || p.Trace == nil {
 			continue
 		}
-		c.Rule, c.Trace = p.Name, p.Trace
+		c.Rule, c.RuleDoc, c.Trace = p.Name, p.Doc, p.Trace
 		if p.Place.File != "" {
 			detail = append([]string{"check: " + c.Place.String()}, detail...)
 			c.Place = p.Place

@@ -69,7 +69,7 @@ func (c loadedCheck) record(result *Result, found *checker.Result) {
 		}
 	}
 	for _, p := range found.Properties {
-		property := Property{Name: p.Name, Kind: p.Kind, Expected: c.Expected(p.Name), Verdict: p.Verdict}
+		property := Property{Name: p.Name, Kind: p.Kind, Doc: p.Doc, Expected: c.Expected(p.Name), Verdict: p.Verdict}
 		if path := paths[p.Position.File]; path != "" {
 			property.Place = report.Place{File: path, Line: p.Position.Line}
 		}

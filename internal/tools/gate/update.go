@@ -2,6 +2,7 @@ package gate
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"io"
 
@@ -40,17 +41,20 @@ func (g *Gate) Update(run *Run) (bool, error) {
 	if err != nil || bytes.Equal(text, g.text) {
 		return false, err
 	}
-	now, err := readBounded(g.Path)
-	if err != nil {
-		return false, err
-	}
-	if !bytes.Equal(now, g.text) {
-		return false, fmt.Errorf("%s was edited while its checks ran, so it is not updated; run the update again", g.Path)
-	}
-	return true, atomicfile.Write(g.Path, func(w io.Writer) error {
-		_, err := w.Write(text)
-		return err
+	err = atomicfile.Exclusively(context.Background(), g.Path, func() error {
+		now, err := readBounded(g.Path)
+		if err != nil {
+			return err
+		}
+		if !bytes.Equal(now, g.text) {
+			return fmt.Errorf("%s was edited while its checks ran, so it is not updated; run the update again", g.Path)
+		}
+		return atomicfile.Write(g.Path, func(w io.Writer) error {
+			_, err := w.Write(text)
+			return err
+		})
 	})
+	return err == nil, err
 }
 
 // Updated returns the text that Update writes.
@@ -69,7 +73,8 @@ func (g *Gate) Updated(run *Run) ([]byte, error) {
 }
 
 // pin writes out all that the check leaves to the model, so that it means the
-// same when the model gains a property or changes a default.
+// same when the model changes a default, or a built-in one gains a property. A
+// property that users add to a model of their own is meant to be checked.
 func (c loadedCheck) pin(e *editor, result Result) {
 	var missing, params, expect []entry
 	if c.Variant == "" && result.Variant != "" {
@@ -99,7 +104,7 @@ func (c loadedCheck) pin(e *editor, result Result) {
 			expect = append(expect, entry{p.Name, quote(string(p.Verdict))})
 		}
 	}
-	if c.Properties == nil {
+	if c.Properties == nil && c.builtIn() {
 		missing = append(missing, entry{"properties", e.list(names, c.table.tail.indent)})
 	}
 	e.add(c.table, append(missing, e.extend(c.table, "expect", expect)...))

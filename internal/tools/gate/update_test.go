@@ -22,7 +22,6 @@ var layouts = map[string][2]string{
 [[check]] # first
   model = 'counter.go' # here
   params = { limit = 3, bound = 5, idle = false, label = "a b" }
-  properties = ["small", "assertions", "deadlock"]
 
 # end`,
 	},
@@ -39,13 +38,11 @@ params.idle = true
 params.limit = 3
 params.bound = 5
 params.label = "a b"
-properties = ["small", "assertions", "deadlock"]
 `,
 	},
 	"tables": {
 		head + "[check.expect] # empty\n\n[check.params]\n# low\nbound = 1\nlabel = '''\n# text'''\n",
-		head + `properties = ["small", "assertions", "deadlock"]
-[check.expect] # empty
+		head + `[check.expect] # empty
 small = "violated"
 
 [check.params]

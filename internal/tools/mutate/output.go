@@ -57,17 +57,21 @@ func (b *Baseline) describeVerdicts() string {
 	if violated == nil {
 		return "every property holds"
 	}
-	return "violates " + strings.Join(violated, ", ")
+	return "violates " + words.OneLine(strings.Join(violated, ", "))
 }
 
 func (o Outcome) writeText(out *strings.Builder) {
-	fmt.Fprintf(out, "\n%s:%d: %s: in %s, %s\n", o.Path, o.Position.Line, o.Status, o.Function, o.Description)
+	fmt.Fprintf(out, "\n%s:%d: %s: in %s, %s\n", words.OneLine(o.Path), o.Position.Line, o.Status, o.Function, words.OneLine(o.Description))
 	if o.Status == Undecided {
-		fmt.Fprintf(out, "    %s: %s\n", o.Case, o.Reason)
+		fmt.Fprintf(out, "    %s: %s\n", words.OneLine(o.Case), words.OneLine(o.Reason))
 	}
 	_, hunks, _ := strings.Cut(o.Diff(), "\n@@")
 	for line := range strings.Lines("@@" + hunks) {
-		out.WriteString(strings.TrimRight("    "+line, " \n") + "\n")
+		cells := strings.Split(strings.TrimRight(line, " \n"), "\t")
+		for i, cell := range cells {
+			cells[i] = words.OneLine(cell)
+		}
+		out.WriteString(strings.TrimRight("    "+strings.Join(cells, "\t"), " ") + "\n")
 	}
 }
 

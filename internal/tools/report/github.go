@@ -18,10 +18,10 @@ var (
 // line holds a user's text, which the runner could take for a command.
 func writeGitHub(out *bytes.Buffer, r Report) {
 	for _, c := range r.Cases {
-		if c.Outcome.ok() {
+		if c.Outcome.quiet() {
 			continue
 		}
-		out.WriteString("::error ")
+		fmt.Fprintf(out, "::%s ", c.Outcome.level())
 		if c.Place.File != "" {
 			fmt.Fprintf(out, "file=%s,", githubProperty.Replace(filepath.ToSlash(c.Place.File)))
 		}

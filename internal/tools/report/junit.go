@@ -93,6 +93,8 @@ func newJUnitCase(suite string, c Case) junitCase {
 	switch c.Outcome {
 	case Passed:
 		element.Output = paragraphs(c.Message, c.Detail)
+	case Warned:
+		element.Output = paragraphs(c.Message, problem.Text)
 	case Skipped:
 		element.Skipped = &c.Message
 	case Failed:

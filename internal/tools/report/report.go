@@ -21,13 +21,14 @@ const (
 	Failed     Outcome = "failed"
 	Incomplete Outcome = "incomplete" // could not tell; never a pass
 	Broken     Outcome = "error"      // bad input
+	Warned     Outcome = "warning"    // worth a look; counts as a pass
 	Skipped    Outcome = "skipped"    // does not apply; counts as a pass
 )
 
 // ExitCode is the exit code of a command that ends so.
 func (o Outcome) ExitCode() int {
 	switch o {
-	case Passed, Skipped:
+	case Passed, Warned, Skipped:
 		return 0
 	case Failed:
 		return 1
@@ -37,7 +38,16 @@ func (o Outcome) ExitCode() int {
 	return 2
 }
 
-func (o Outcome) ok() bool { return o.ExitCode() == 0 }
+// quiet is true of an outcome that needs nobody's attention.
+func (o Outcome) quiet() bool { return o == Passed || o == Skipped }
+
+// level is how SARIF and GitHub call an outcome that is not quiet.
+func (o Outcome) level() string {
+	if o == Warned {
+		return "warning"
+	}
+	return "error"
+}
 
 // Place is a line of a file, best given relative to the working directory. The
 // zero Place is nowhere, and Line is 0 for a whole file.
@@ -60,14 +70,15 @@ type Case struct {
 	Name    string
 	Outcome Outcome
 	// Rule is a stable name for the kind of failure, in SARIF. It defaults to the outcome.
-	Rule string
+	// RuleDoc says what the rule is about.
+	Rule, RuleDoc string
 	// Message is a line on what happened, and Detail any further lines.
 	Message, Detail string
 	Place           Place
 	Elapsed         time.Duration
 
 	// Trace is the run behind a failure, if there is one. TracePaths says where
-	// on disk its files are; the others keep their names.
+	// on disk its files are; the others are built into mc.
 	Trace      *traces.Trace
 	TracePaths map[string]string
 }
@@ -103,7 +114,7 @@ func countOutcomes(cases []Case) map[Outcome]int {
 	counts := map[Outcome]int{}
 	for _, c := range cases {
 		switch c.Outcome {
-		case Passed, Failed, Incomplete, Skipped:
+		case Passed, Warned, Failed, Incomplete, Skipped:
 			counts[c.Outcome]++
 		default:
 			counts[Broken]++

@@ -151,8 +151,22 @@ func TestSARIFPlacesEachStep(t *testing.T) {
 			uris = append(uris, strings.Trim(uri, `"`))
 		}
 	}
-	if want := []string{"my%20dir/a,b:c.toml", "my%20dir/m.go", "built-in.go", "file:///abs/mc.toml"}; !slices.Equal(uris, want) {
+	if want := []string{"my%20dir/a,b:c.toml", "my%20dir/m.go", "my%20dir/a,b:c.toml", "file:///abs/mc.toml"}; !slices.Equal(uris, want) {
 		t.Errorf("got %q, want %q", uris, want)
+	}
+}
+
+func TestSARIFHasWhatGitHubAsksFor(t *testing.T) {
+	r := sample()
+	r.Cases[1].Message, r.Cases[1].RuleDoc = "expect = { a }", "what must hold"
+	text := written(t, r, report.SARIF)
+	for want, count := range map[string]int{
+		"expect = {{ a }}": 1, `"primaryLocationLineHash"`: 3, `"shortDescription"`: 3, `"fullDescription"`: 3, `"help"`: 3,
+		`"what must hold"`: 1, "(built-in.go:4)": 1,
+	} {
+		if got := strings.Count(text, want); got != count {
+			t.Errorf("%s stands %d times, want %d", want, got, count)
+		}
 	}
 }
 

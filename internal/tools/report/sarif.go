@@ -9,8 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/mc/mc/traces"
 )
 
 type (
@@ -32,7 +30,10 @@ type (
 		Rules   []sarifRule `json:"rules,omitempty"`
 	}
 	sarifRule struct {
-		ID string `json:"id"`
+		ID    string       `json:"id"`
+		Short sarifMessage `json:"shortDescription"`
+		Full  sarifMessage `json:"fullDescription"`
+		Help  sarifMessage `json:"help"`
 	}
 	sarifInvocation struct {
 		ExecutionSuccessful bool `json:"executionSuccessful"`
@@ -88,38 +89,53 @@ func writeSARIF(w io.Writer, r Report) error {
 	}
 	driver := sarifDriver{Name: r.Tool, Version: r.Version}
 	for _, c := range r.Cases {
-		if c.Outcome.ok() {
+		if c.Outcome.quiet() {
 			continue
 		}
 		result := newSARIFResult(c)
 		run.Results = append(run.Results, result)
-		if rule := (sarifRule{result.RuleID}); !slices.Contains(driver.Rules, rule) {
-			driver.Rules = append(driver.Rules, rule)
+		if !slices.ContainsFunc(driver.Rules, func(rule sarifRule) bool { return rule.ID == result.RuleID }) {
+			driver.Rules = append(driver.Rules, newSARIFRule(result.RuleID, c.RuleDoc, r.Tool))
 		}
 	}
 	run.Tool.Driver = driver
 	return encodeJSON(w, sarifLog{Schema: sarifSchema, Version: "2.1.0", Runs: []sarifRun{run}})
 }
 
+var outcomeDocs = map[string]string{
+	string(Incomplete): "A check could not be decided, which is no pass.",
+	string(Broken):     "A check could not start, because of bad input.",
+}
+
+func newSARIFRule(id, doc, tool string) sarifRule {
+	doc = cmp.Or(doc, outcomeDocs[id], fmt.Sprintf("%s reports %s.", tool, id))
+	help := fmt.Sprintf("%s\nThe result's message says what was found and how to reproduce it; %s --help explains the command.", doc, tool)
+	return sarifRule{ID: id, Short: sarifText(id), Full: sarifText(doc), Help: sarifText(help)}
+}
+
 func newSARIFResult(c Case) sarifResult {
 	rule := cmp.Or(c.Rule, string(c.Outcome))
+	// GitHub follows an alert from run to run by primaryLocationLineHash alone. One made
+	// of the case, rather than of its line, also keeps apart two cases on one line.
+	sum := sha256.Sum256([]byte(c.Name + "\x00" + rule))
 	result := sarifResult{
 		RuleID:              rule,
-		Level:               "error",
+		Level:               c.Outcome.level(),
 		Message:             sarifText(paragraphs(c.Name+": "+c.Message, c.Detail)),
-		PartialFingerprints: map[string]string{"mcCase/v1": fmt.Sprintf("%.16x", sha256.Sum256([]byte(c.Name+"\x00"+rule)))},
+		PartialFingerprints: map[string]string{"mcCase/v1": fmt.Sprintf("%.16x", sum), "primaryLocationLineHash": fmt.Sprintf("%.8x:1", sum)},
 	}
 	if c.Place.File != "" {
 		result.Locations = []sarifLocation{{Physical: sarifPlace(c.Place)}}
 	}
 	if c.Trace != nil && len(c.Trace.Steps) > 0 {
-		result.CodeFlows = []sarifCodeFlow{{[]sarifThreadFlow{sarifFlow(c.Trace, c.TracePaths)}}}
+		result.CodeFlows = []sarifCodeFlow{{[]sarifThreadFlow{sarifFlow(c)}}}
 	}
 	return result
 }
 
 // sarifFlow puts all processes in one flow, which keeps their order plain in any viewer.
-func sarifFlow(trace *traces.Trace, paths map[string]string) sarifThreadFlow {
+func sarifFlow(c Case) sarifThreadFlow {
+	trace := c.Trace
 	var flow sarifThreadFlow
 	for i := max(len(trace.Steps)-mostSARIFSteps, 0); i < len(trace.Steps); i++ {
 		step := trace.Steps[i]
@@ -134,16 +150,24 @@ func sarifFlow(trace *traces.Trace, paths map[string]string) sarifThreadFlow {
 		if step.Incidental {
 			importance = "unimportant"
 		}
-		place := Place{cmp.Or(paths[step.File], step.File), step.Line}
-		flow.Locations = append(flow.Locations, sarifStep{sarifLocation{sarifPlace(place), sarifText(text)}, i, importance})
+		place := Place{c.TracePaths[step.File], step.Line}
+		if place.File == "" {
+			// A viewer cannot open a file that is built into mc.
+			place, text = c.Place, fmt.Sprintf("%s (%s:%d)", text, step.File, step.Line)
+		}
+		location := sarifLocation{Message: sarifText(text)}
+		if place.File != "" {
+			location.Physical = sarifPlace(place)
+		}
+		flow.Locations = append(flow.Locations, sarifStep{location, i, importance})
 	}
 	return flow
 }
 
-// In a SARIF message "](" would make a link.
-var sarifLinks = strings.NewReplacer("](", `\](`)
+// In a SARIF message "](" would make a link, and braces a placeholder.
+var sarifEscapes = strings.NewReplacer("](", `\](`, "{", "{{", "}", "}}")
 
-func sarifText(text string) sarifMessage { return sarifMessage{sarifLinks.Replace(text)} }
+func sarifText(text string) sarifMessage { return sarifMessage{sarifEscapes.Replace(text)} }
 
 func sarifPlace(place Place) sarifPhysicalLocation {
 	address := url.URL{Path: filepath.ToSlash(place.File)}

@@ -14,7 +14,7 @@ func writeTAP(out *bytes.Buffer, r Report) {
 	fmt.Fprintf(out, "TAP version 13\n1..%d\n", len(r.Cases))
 	for i, c := range r.Cases {
 		switch c.Outcome {
-		case Passed:
+		case Passed, Warned:
 			fmt.Fprintf(out, "ok %d - %s\n", i+1, tapName(c.Name))
 		case Skipped:
 			fmt.Fprintf(out, "ok %d - %s # SKIP %s\n", i+1, tapName(c.Name), tapName(c.Message))

@@ -36,7 +36,7 @@ func caseText(c Case, options Options) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s %s\n", label(c.Outcome, options), words.OneLine(c.Name))
 	message := c.Message
-	if c.Place.File != "" && !c.Outcome.ok() {
+	if c.Place.File != "" && !c.Outcome.quiet() {
 		message = c.Place.String() + ": " + message
 	}
 	for _, line := range words.Lines(paragraphs(message, c.Detail)) {
@@ -57,6 +57,8 @@ func label(outcome Outcome, options Options) string {
 		text, color = "ok", "32"
 	case Skipped:
 		text, color = "skip", "2"
+	case Warned:
+		text, color = "warn", "33"
 	case Failed:
 		text = "FAIL"
 	case Incomplete:
@@ -76,7 +78,7 @@ func summaryText(r Report, options Options) string {
 	var text strings.Builder
 	text.WriteString("\n")
 	for _, c := range r.Cases {
-		if c.Trace != nil && !c.Outcome.ok() {
+		if c.Trace != nil && !c.Outcome.quiet() {
 			fmt.Fprintf(&text, "%s %s: %s\n", label(c.Outcome, options), words.OneLine(c.Name), words.OneLine(c.Message))
 		}
 	}
@@ -91,6 +93,9 @@ func tally(r Report) string {
 		if counts[outcome] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[outcome], outcome))
 		}
+	}
+	if counts[Warned] > 0 {
+		parts = append(parts, words.Count(counts[Warned], "warning", "warnings"))
 	}
 	if counts[Broken] > 0 {
 		parts = append(parts, words.Count(counts[Broken], "error", "errors"))

@@ -3,34 +3,16 @@
 package text
 
 import (
-	"fmt"
-	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
+
+	"github.com/mc/mc/internal/base/words"
 )
 
-// Clean writes as Go escapes whatever a terminal or an XML parser would act on
-// or refuse: control characters, line breaks, changes of writing direction and
-// bytes that are not UTF-8. The result is one line, and Clean leaves it as it is.
-func Clean(s string) string {
-	var b strings.Builder
-	for len(s) > 0 {
-		r, size := utf8.DecodeRuneInString(s)
-		switch {
-		case r == utf8.RuneError && size == 1:
-			fmt.Fprintf(&b, `\x%02x`, s[0])
-		case unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control, unicode.Noncharacter_Code_Point):
-			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		default:
-			b.WriteString(s[:size])
-		}
-		s = s[size:]
-	}
-	return b.String()
-}
+// Clean makes s one line that is safe to show.
+func Clean(s string) string { return words.OneLine(s) }
 
 // Width returns the number of columns that clean text takes.
 func Width(s string) int {

@@ -1,0 +1,5 @@
+void
+ring(Bell *b)
+{
+	b->rung = true;
+}
