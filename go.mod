@@ -21,6 +21,7 @@ require (
 	golang.org/x/term v0.49.0
 	golang.org/x/text v0.41.0
 	golang.org/x/tools v0.54.0
+	modernc.org/cc/v4 v4.36.0
 	pgregory.net/rapid v1.3.0
 )
 
@@ -28,4 +29,10 @@ require (
 	github.com/go-json-experiment/json v0.0.0-20260213210345-44df1a37e875 // indirect
 	github.com/jackc/pgpassfile v1.0.0 // indirect
 	github.com/jackc/pgservicefile v0.0.0-20240606120523-5a60cdf6a761 // indirect
+	github.com/remyoudompheng/bigfft v0.0.0-20230129092748-24d4a6f8daec // indirect
+	modernc.org/mathutil v1.7.1 // indirect
+	modernc.org/opt v0.2.0 // indirect
+	modernc.org/sortutil v1.2.1 // indirect
+	modernc.org/strutil v1.2.1 // indirect
+	modernc.org/token v1.1.0 // indirect
 )
