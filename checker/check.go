@@ -48,6 +48,7 @@ func (m *Model) Check(ctx context.Context, options Options) (_ *Result, err erro
 	if err := m.addVerdicts(r, config.Sys, found); err != nil {
 		return nil, err
 	}
+	r.addUnchecked(found.Traps, r.Verdict != Violated || options.All)
 	if r.Complete {
 		r.Vacuous = vacuities(config.Sys, found)
 	}
@@ -182,6 +183,9 @@ func (m *Model) Count(ctx context.Context, options Options) (_ *Counts, err erro
 		return nil, err
 	}
 	if !found.Complete {
+		if len(found.Traps) > 0 {
+			return &Counts{Unknown: "the search was cut short: " + reached(found.Traps)}, nil
+		}
 		if found.Stopped == "" {
 			return &Counts{Unknown: "an assertion fails"}, nil
 		}

@@ -67,8 +67,13 @@ type Result struct {
 	Verdict Verdict
 	// Complete is true if no reachable state was left out.
 	Complete bool
-	// Stopped says why a search was cut short by a limit or its context.
+	// Stopped says why a search was cut short: by a limit, by its context, or by
+	// places that are Unchecked. Limited is true in the first two cases.
 	Stopped string
+	Limited bool
+	// Unchecked lists the calls of model.Unchecked that were reached. If there is
+	// one, no property holds.
+	Unchecked []Unchecked
 
 	States, Transitions int64
 	Depth               int

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/mc/mc/checker/internal/fault"
+	"github.com/mc/mc/checker/internal/interp"
 	"github.com/mc/mc/checker/internal/offheap"
 	"github.com/mc/mc/checker/internal/search"
 	"github.com/mc/mc/checker/internal/walk"
@@ -57,6 +58,7 @@ func (m *Model) Simulate(ctx context.Context, options SimulateOptions) (_ *Resul
 	if h.catch == nil && ctx.Err() != nil {
 		r.Stopped = search.Interruption(ctx).Error()
 	}
+	r.addUnchecked(h.traps, h.catch == nil)
 	r.Elapsed = time.Since(h.began)
 	return r, nil
 }
@@ -73,6 +75,7 @@ type hunt struct {
 	longest             int
 	catch               *walk.Catch
 	err                 error
+	traps               interp.Traps
 	reported            time.Time
 }
 
@@ -85,6 +88,7 @@ func (h *hunt) work(ctx context.Context, hunter walk.Hunter) {
 		h.mu.Unlock()
 		catch, length, err := huntSafely(ctx, &hunter, number)
 		h.mu.Lock()
+		h.traps.Add(hunter.Traps...)
 		h.runs, h.steps, h.longest = h.runs+1, h.steps+int64(length), max(h.longest, length)
 		if (catch != nil || err != nil) && number < h.limit {
 			h.limit, h.catch, h.err = number, catch, err

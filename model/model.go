@@ -79,6 +79,22 @@ func Nap(cond func() bool) bool {
 	return false
 }
 
+// Poll is a short sleep in a loop that looks again. It returns true if cond holds;
+// while it does not, the timer may fire at any moment, and Poll returns false.
+// For as long as the loop, run alone, would come back here with shared state
+// unchanged, the process counts as blocked, as in Await.
+func Poll(cond func() bool) bool {
+	intrinsic.Wait()
+	if cond() {
+		return true
+	}
+	intrinsic.Poll()
+	return false
+}
+
+// Pause is a sleep that ends by itself: an ordinary step, which NoSpin takes for a pause.
+func Pause() { intrinsic.Pause() }
+
 // Maybe is a step that need never be taken: a user's command, a crash. Inside
 // Atomic it makes that branch of the step optional, and a wait after it is no
 // deadlock.
@@ -93,6 +109,11 @@ func Choose(n int) int { return intrinsic.Choose(n) }
 
 // Assert fails the property "assertions" unless ok. The run ends there.
 func Assert(ok bool, msg string) { intrinsic.Assert(ok, msg) }
+
+// Unchecked marks a place beyond which the model cannot say what happens. A run
+// that reaches it ends there, so no property can hold; the result lists the place,
+// with name and reason. It is not a step.
+func Unchecked(name, reason string) { intrinsic.Unchecked(name, reason) }
 
 // Count adds one to an event counter that is not part of the state. mc compare
 // gives its least and greatest value over all complete runs. It is not a step.

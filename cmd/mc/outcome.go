@@ -52,6 +52,7 @@ func (o outcome) print(con *console, output *traceOutput) error {
 	for _, vacuity := range o.Vacuous {
 		con.printf("%s %s\n", con.paint(yellow, "Vacuous:"), words.OneLine(vacuity.Message))
 	}
+	printUnchecked(con, o.Unchecked)
 	printRemarks(con, o.Remarks)
 	reduced := ""
 	if o.Reduced {
@@ -74,6 +75,8 @@ func (o outcome) printConclusion(con *console) {
 		con.printf("%s\n", con.paint(green, "Every property holds in the states that were visited."))
 	case o.Verdict == checker.Holds:
 		con.printf("%s\n", con.paint(green, "Every property holds."))
+	case len(o.Unchecked) > 0 && !o.Limited:
+		con.printf("%s no violation found, but runs end at what is unchecked, so nothing can hold.\n", con.paint(yellow, "Unknown:"))
 	default:
 		con.printf("%s no violation found, but the search was cut short: %s\n", con.paint(yellow, "Unknown:"), words.OneLine(o.Stopped))
 	}
@@ -81,7 +84,7 @@ func (o outcome) printConclusion(con *console) {
 		con.printf("%s states were kept as fingerprints; the chance that one was missed is at most %.1e.\n",
 			con.paint(yellow, "Not exact:"), o.MissChance)
 	}
-	if o.Stopped != "" && o.options.Checkpoint != "" {
+	if o.Limited && o.options.Checkpoint != "" {
 		con.printf("To go on, run the same command with %s.\n", words.Shell("--resume", o.options.Checkpoint))
 	}
 }
@@ -149,6 +152,12 @@ func printVerdicts(con *console, properties []checker.PropertyResult) {
 	}
 	if unknown := namesWith(properties, checker.Unknown); unknown != "" {
 		entry(checker.Unknown, wrap(unknown, indent, con.width))
+	}
+}
+
+func printUnchecked(con *console, places []checker.Unchecked) {
+	for _, u := range places {
+		con.printf("%s %s\n", con.paint(yellow, "Unchecked:"), words.OneLine(fmt.Sprintf("%s:%d: %s: %s", u.File, u.Line, u.Name, u.Reason)))
 	}
 }
 

@@ -29,9 +29,10 @@ type outcomeJSON struct {
 	Depth       int             `json:"depth"`
 	Seconds     float64         `json:"seconds"`
 	*simulationJSON
-	Properties []propertyJSON `json:"properties"`
-	Vacuous    []vacuityJSON  `json:"vacuous"`
-	Remarks    []string       `json:"remarks"`
+	Properties []propertyJSON      `json:"properties"`
+	Vacuous    []vacuityJSON       `json:"vacuous"`
+	Remarks    []string            `json:"remarks"`
+	Unchecked  []checker.Unchecked `json:"unchecked"`
 }
 
 // simulationJSON is what mc simulate adds.
@@ -67,7 +68,7 @@ func (o outcome) json() outcomeJSON {
 		Verdict: o.Verdict, Passed: o.exitCode() == exitPass, Complete: o.Complete, Stopped: o.Stopped,
 		Exact: o.Exact, Reduced: o.Reduced,
 		States: o.States, Transitions: o.Transitions, Depth: o.Depth, Seconds: o.Elapsed.Seconds(),
-		Properties: []propertyJSON{}, Vacuous: []vacuityJSON{}, Remarks: orEmpty(o.Remarks),
+		Properties: []propertyJSON{}, Vacuous: []vacuityJSON{}, Remarks: orEmpty(o.Remarks), Unchecked: orEmpty(o.Unchecked),
 	}
 	if !o.Exact {
 		object.MissChance = &o.MissChance

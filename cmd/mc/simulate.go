@@ -120,6 +120,7 @@ func (s *simulate) print(con *console, result *checker.Result) error {
 		return err
 	}
 	con.printf("%s\n", con.paint(bold, heading(result.Model)))
+	printUnchecked(con, result.Unchecked)
 	printRemarks(con, result.Remarks)
 	con.printf("%s with seed %d, %s, %s\n", words.Count(result.Runs, "random run", "random runs"), s.options.Seed,
 		words.Count(result.Transitions, "step", "steps"), seconds(result.Elapsed))

@@ -90,12 +90,13 @@ var Intrinsics = []string{
 	"Choose", "Assert", "Check", "Count",
 	"Note", "Log", "Narrate", "Waiting", "WaitsFor", "WaitsOn",
 	"ShapeOf", "Parts", "FieldName", "TypeName", "Format", "SourceName",
+	"Static", "Guard", "NewLife", "Unchecked", "Poll", "Pause",
 }
 
 // Intrinsic numbers a function of package intrinsic.
 type Intrinsic int32
 
-// Set-up calls, then the calls of processes, of narration and of formatting.
+// The intrinsics. New ones go last, since the numbers are part of a program's digest.
 const (
 	InVariant Intrinsic = iota
 	InInt
@@ -134,4 +135,22 @@ const (
 	InTypeName
 	InFormat
 	InSourceName
+
+	InStatic
+	InGuard
+	InNewLife
+	InUnchecked
+	InPoll
+	InPause
 )
+
+// Declares reports whether the intrinsic belongs to set-up.
+func (i Intrinsic) Declares() bool {
+	return i >= InVariant && i <= InProperty || i == InStatic || i == InGuard
+}
+
+// Narrates reports whether the intrinsic only tells the story of a run.
+func (i Intrinsic) Narrates() bool { return i >= InNote && i <= InWaitsOn }
+
+// Reflects reports whether the intrinsic only looks at a value, for formatting.
+func (i Intrinsic) Reflects() bool { return i >= InShapeOf && i <= InSourceName }

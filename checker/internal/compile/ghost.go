@@ -5,8 +5,6 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
-
-	"github.com/mc/mc/checker/internal/code"
 )
 
 // A ghost is an instruction, parameter or captured variable whose only purpose
@@ -74,7 +72,7 @@ type slicer struct {
 
 func isNarration(instr ssa.Instruction) bool {
 	call, ok := instr.(*ssa.Call)
-	return ok && intrinsicOf(call.Common()) >= code.InNote && intrinsicOf(call.Common()) <= code.InWaitsOn
+	return ok && intrinsicOf(call.Common()).Narrates()
 }
 
 func (s *slicer) grow(fn *ssa.Function) {

@@ -32,7 +32,7 @@ func (f *ghostFinder) pureCall(call *ssa.CallCommon) bool {
 		return slices.Contains([]string{"len", "cap", "min", "max", "ssa:wrapnilchk"}, builtin.Name())
 	}
 	if intrinsic := intrinsicOf(call); intrinsic >= 0 {
-		return intrinsic == code.InSelf || intrinsic >= code.InShapeOf
+		return intrinsic == code.InSelf || intrinsic.Reflects()
 	}
 	callee := call.StaticCallee()
 	if callee == nil {

@@ -11,6 +11,9 @@ import (
 // Unblocked stands, among the goals of Reaches, for every process getting past its Await.
 const Unblocked = -1
 
+// noCure marks the steps that are no way out: a Maybe, or a poll that gets nowhere.
+const noCure = interp.Optional | interp.HeldUp
+
 // Reaches checks that from every state some run without Maybe steps reaches each
 // goal, a condition or Unblocked. It returns, for each, nil or a run to a state
 // from which none does.
@@ -60,7 +63,7 @@ func (a *analysis) sweepFacts(reach, unwanted []uint8) {
 		for i := range stride {
 			known := facts[int(state)*stride+i] ^ flip[i] | unwanted[i]
 			for e := first; e < end && known != 0xFF; e++ {
-				if !labels[e].has(interp.Optional) {
+				if !labels[e].has(noCure) {
 					known |= reach[int(targets[e])*stride+i]
 				}
 			}
@@ -90,7 +93,7 @@ func (a *analysis) spreadFacts(reach []uint8) (missed []uint8, bottom bitset) {
 				union[i] |= facts[int(state)*stride+i] ^ flip[i]
 			}
 			for e, end := a.span(state); e < end; e++ {
-				if next := targets[e]; !labels[e].has(interp.Optional) && a.marks.Items[next] == closed {
+				if next := targets[e]; !labels[e].has(noCure) && a.marks.Items[next] == closed {
 					leaves = true
 					for i := range union {
 						union[i] |= reach[int(next)*stride+i]
@@ -110,7 +113,7 @@ func (a *analysis) spreadFacts(reach []uint8) (missed []uint8, bottom bitset) {
 	}
 	// Late states first: most edges lead forwards, so their targets are then done.
 	for state := uint32(a.States); state > 0; state-- {
-		a.components(state-1, interp.Optional, visit)
+		a.components(state-1, noCure, visit)
 	}
 	return missed, bottom
 }

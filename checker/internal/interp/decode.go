@@ -116,4 +116,9 @@ func (m *Machine) loadThread(process int) {
 			m.regs[f.base+int(reg)] = d.value()
 		}
 	}
+	m.resetStatics()
+	for d.text != "" {
+		cell := d.number()
+		m.setStatic(cell, d.value())
+	}
 }

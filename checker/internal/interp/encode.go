@@ -183,6 +183,10 @@ func (m *Machine) putThread() {
 			m.reach(m.regs[f.base+int(reg)])
 		}
 	}
+	m.settleStatics()
+	for _, cell := range m.changedStatics {
+		m.reach(m.cells[cell])
+	}
 	m.putNumber(2*len(m.frames) + int(code.Bool(m.endless).N))
 	for i, f := range m.frames {
 		m.putNumber(int(f.fn.ID))
@@ -190,6 +194,10 @@ func (m *Machine) putThread() {
 		for _, reg := range m.live(i) {
 			m.put(m.regs[f.base+int(reg)])
 		}
+	}
+	for _, cell := range m.changedStatics {
+		m.putNumber(cell)
+		m.put(m.cells[cell])
 	}
 }
 

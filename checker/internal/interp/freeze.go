@@ -22,6 +22,8 @@ type origin struct {
 	// name is the variable that the object is, if any, declared in function in.
 	name string
 	in   *code.Func
+	// perProcess marks a model.Static.
+	perProcess bool
 }
 
 // region is a global or an object of set-up, as a run of cells.
@@ -44,6 +46,9 @@ func (m *Machine) freeze() {
 	}
 	for i := range sys.Properties {
 		roots = append(roots, &sys.Properties[i].Condition.fn, &sys.Properties[i].Trigger.fn)
+	}
+	for i := range sys.guards {
+		roots = append(roots, &sys.guards[i].data, &sys.guards[i].allowed)
 	}
 	for _, root := range roots {
 		m.publish([]code.Value{*root})
@@ -83,7 +88,9 @@ func (m *Machine) freeze() {
 			sys.mayRefer = appendMayRefer(sys.mayRefer, r.of)
 		}
 	}
+	sys.markStatics()
 	sys.nameRegions()
+	sys.markGuarded()
 }
 
 // layOutObjects returns each surviving object's first cell, or its number as a box.

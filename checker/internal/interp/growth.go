@@ -53,6 +53,11 @@ func (m *Machine) largest(slot int) (name string, most uint64) {
 			}
 		}
 	}
+	for _, cell := range m.changedStatics {
+		if size := m.magnitude(m.cells[cell:][:1], map[int32]bool{}); size > most {
+			name, most = m.sys.CellName(cell), size
+		}
+	}
 	return name + " of process " + m.sys.Processes[process].Name, most
 }
 

@@ -8,13 +8,13 @@ import (
 
 func (m *Machine) intrinsic(f *frame, in *code.Instr, r []code.Value) stop {
 	switch which := code.Intrinsic(in.N); {
-	case which >= code.InShapeOf:
+	case which.Reflects():
 		if !m.reflect(in, r) {
 			return yielded
 		}
-	case which >= code.InNote:
+	case which.Narrates():
 		m.narration(in, r)
-	case which >= code.InSelf:
+	case !which.Declares():
 		if s := m.processCall(in, r); s != running {
 			return s
 		}
@@ -52,6 +52,15 @@ func (m *Machine) processCall(in *code.Instr, r []code.Value) stop {
 		if b.N == 0 {
 			m.violate(int(a.N))
 		}
+	case code.InUnchecked:
+		return m.trap(m.text(a), m.text(b))
+	case code.InNewLife:
+		m.requireProcess()
+		m.resetStatics()
+	case code.InPoll:
+		m.outcome.Flags |= Paused
+		m.outcome.polled = true
+		m.explainWait()
 	case code.InCount:
 		m.requireProcess()
 		m.outcome.Counts = append(m.outcome.Counts, m.text(a))
@@ -88,6 +97,8 @@ func (m *Machine) stepCall(in *code.Instr, r []code.Value) {
 		m.outcome.Flags |= Waited
 	case code.InMaybe:
 		m.outcome.Flags |= Optional
+	case code.InPause:
+		m.outcome.Flags |= Waited | Paused
 	case code.InChoose:
 		r[in.Dst] = code.Int(m.choose(a.N))
 	case code.InRestart:
@@ -112,6 +123,8 @@ func (m *Machine) context() string {
 	switch {
 	case m.setUp != nil:
 		return "in set-up"
+	case m.guarding:
+		return "in a guard"
 	case m.quiet > 0:
 		return "in narration"
 	}

@@ -44,6 +44,11 @@ type Machine struct {
 	// observing is true in a property's condition, and quiet positive in narration.
 	observing bool
 	quiet     int
+	// guarding is true while a guard is being asked, which is quiet too.
+	guarding bool
+	// scout is the machine that looks ahead from polls, and scouting is true in it.
+	scout    *Machine
+	scouting bool
 	// spoilt is why the arguments of the next note could not be computed.
 	spoilt  string
 	choices []choice
@@ -81,20 +86,25 @@ func (m *Machine) begin(state State) {
 		m.outcome.Story = &Story{}
 	}
 	m.stepped, m.atomicAt, m.conditionAt, m.observing, m.quiet, m.spoilt = false, 0, 0, false, 0, ""
-	m.fuel, m.outer = maxInstructions, nil
+	m.fuel, m.outer, m.guarding = maxInstructions, nil, false
 	m.watch.reset(m.fuel)
 }
 
 // Start runs a process up to its first step. The outcome writes its first encoding.
 func (m *Machine) Start(process int) (_ Outcome, err error) {
 	defer fault.Catch(&err)
-	m.begin(nil)
+	m.begin(m.sys.NewPlain(nil)) // a note or a guard may read a cell
 	m.enter(process)
 	if m.narrate {
 		m.outcome.Story.Start = m.place()
 	}
 	m.stepped = true
-	if m.proceed(); m.outcome.Status == Failed {
+	if m.sys.trap != nil {
+		m.endAt(m.sys.trap)
+	} else {
+		m.proceed()
+	}
+	if m.outcome.Status == Failed {
 		m.frames = m.frames[:0]
 		m.saveThread()
 	}
@@ -103,13 +113,17 @@ func (m *Machine) Start(process int) (_ Outcome, err error) {
 
 // Step returns every branch of a process's next step, in order of the values
 // chosen. A finished process has none.
-func (m *Machine) Step(state State, process int) (outcomes []Outcome, err error) {
+func (m *Machine) Step(state State, process int) (_ []Outcome, err error) {
 	defer fault.Catch(&err)
+	return m.judgePolls(state, process, m.branches(state, process)), nil
+}
+
+func (m *Machine) branches(state State, process int) (outcomes []Outcome) {
 	m.choices = m.choices[:0]
 	for before := m.Spent; ; {
 		m.begin(state)
 		if m.loadThread(process); len(m.frames) == 0 {
-			return nil, nil
+			return nil
 		}
 		if len(outcomes) == maxBranches {
 			m.refuse("this step has more than %d branches: use Choose on fewer values, or in separate steps", maxBranches)
@@ -121,7 +135,7 @@ func (m *Machine) Step(state State, process int) (outcomes []Outcome, err error)
 		m.Spent += int64(maxInstructions - m.fuel)
 		outcomes = append(outcomes, m.outcome)
 		if !m.nextChoices() {
-			return outcomes, nil
+			return outcomes
 		}
 	}
 }
@@ -136,13 +150,19 @@ func (m *Machine) branch() {
 		return
 	}
 	m.proceed()
-	for i := 0; i < len(m.signals) && m.outcome.Status == Moved; i++ {
+	m.outcome.signals = len(m.signals) > 0
+	for i := 0; i < len(m.signals) && m.outcome.Status == Moved && !m.scouting; i++ {
 		m.deliver(m.signals[i])
 	}
 	if m.outcome.Status == Moved {
 		m.saveMemory()
 	} else {
 		m.outcome.Writes = nil
+	}
+	for _, cell := range m.dirty {
+		if m.outcome.Status == Failed && !m.variable[cell] {
+			m.outcome.Unmarked = append(m.outcome.Unmarked, cell)
+		}
 	}
 	if m.outcome.Status >= Blocked {
 		m.outcome.Violates, m.outcome.Counts = nil, nil
@@ -164,6 +184,7 @@ func (m *Machine) nextChoices() bool {
 // enter puts a process at the start of its body.
 func (m *Machine) enter(process int) {
 	m.frames, m.regs, m.self, m.endless = m.frames[:0], m.regs[:0], process, false
+	m.resetStatics()
 	m.pushValue(m.sys.Processes[process].body)
 }
 

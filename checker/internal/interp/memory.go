@@ -17,6 +17,8 @@ type memory struct {
 	loaded, assigned []uint64
 	serial           uint64
 	dirty            []int
+	// changedStatics lists, in order, the running process's static cells that it may have changed.
+	changedStatics []int
 	// readConstant is set by reading a cell that is taken for constant.
 	readConstant bool
 
@@ -57,6 +59,7 @@ func (m *Machine) reset(state State) {
 	for _, cell := range m.dirty {
 		m.cells[cell] = m.sys.cells[cell]
 	}
+	m.resetStatics()
 	m.state, m.dirty, m.objects = state, m.dirty[:0], m.objects[:0]
 	m.serial++
 	m.free, m.allocated = 0, 0
@@ -135,7 +138,7 @@ func (m *Machine) mayStep() bool {
 }
 
 func (m *Machine) isShared(p code.Value) bool {
-	return p.Kind == code.Static || p.Kind == code.Ref && m.objects[p.Obj].shared
+	return p.Kind == code.Static && !m.sys.isStatic(p.Offset()) || p.Kind == code.Ref && m.objects[p.Obj].shared
 }
 
 // isVolatile reports whether another process might write the first size leaves of p.
@@ -153,7 +156,8 @@ func (m *Machine) read(p code.Value, size int) []code.Value {
 	case code.Ref:
 		return m.objects[p.Obj].leaves[from : from+size]
 	case code.Static:
-		for cell := from; cell < from+size; cell++ {
+		m.checkGuards(from, size, false)
+		for cell := from; cell < from+size && !m.sys.isStatic(cell); cell++ {
 			m.loadCell(cell)
 		}
 		return m.cells[from : from+size]
@@ -175,6 +179,13 @@ func (m *Machine) loadCell(cell int) {
 // store writes values at the start of a window.
 func (m *Machine) store(p code.Value, values []code.Value) {
 	from := p.Offset()
+	if p.Kind == code.Static {
+		m.checkGuards(from, len(values), true)
+		if m.sys.isStatic(from) {
+			m.storeStatic(from, values)
+			return
+		}
+	}
 	if m.setUp == nil && m.isShared(p) {
 		m.checkWritable(p)
 		m.publish(values)
@@ -206,6 +217,9 @@ func (m *Machine) checkWritable(p code.Value) {
 	name := "shared state"
 	if p.Kind == code.Static {
 		name = m.sys.CellName(p.Offset())
+	}
+	if m.guarding {
+		m.refuse("a guard writes %s: it may only read", name)
 	}
 	if m.quiet > 0 {
 		m.refuse("narration writes %s: a note, and what it calls, may only read", name)

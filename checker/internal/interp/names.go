@@ -26,6 +26,11 @@ func (s *System) nameRegions() {
 	n := &namer{System: s, printer: s.NewMachine(make([]bool, len(s.cells)), false), taken: map[string]bool{}, opened: map[int32]bool{}}
 	globals := s.Program.Globals
 	for i := range s.regions {
+		if r := &s.regions[i]; r.perProcess {
+			n.name(r, r.name)
+		}
+	}
+	for i := range s.regions {
 		if r := &s.regions[i]; i < len(globals) && globals[i].Own || r.in == s.Program.Model && r.name != "" {
 			n.name(r, r.name)
 		}

@@ -101,11 +101,11 @@ func (o *Outcome) Possible() bool { return o.Status <= Failed }
 // Ordinary reports whether the outcome keeps a state from being at rest.
 func (o *Outcome) Ordinary() bool { return o.Possible() && o.Flags&(Optional|Timer) == 0 }
 
-// Awaits reports whether a process with these outcomes is blocked in Await.
+// Awaits reports whether a process with these outcomes is blocked in Await or Poll.
 func Awaits(outcomes []Outcome) bool {
 	blocked := false
 	for i := range outcomes {
-		if outcomes[i].Ordinary() {
+		if outcomes[i].Ordinary() && outcomes[i].Flags&HeldUp == 0 {
 			return false
 		}
 		blocked = blocked || outcomes[i].Status == Blocked

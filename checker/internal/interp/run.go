@@ -24,12 +24,14 @@ func (m *Machine) run() stop {
 	}
 }
 
-func (m *Machine) runToFault() stop {
+func (m *Machine) runToFault() (why stop) {
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
 		case runtimeFault:
 			m.raise(m.runtimeError(r))
+		case unguarded:
+			why = m.fail(string(r))
 		default:
 			panic(r)
 		}
@@ -38,7 +40,7 @@ func (m *Machine) runToFault() stop {
 		f := &m.frames[len(m.frames)-1]
 		in := &f.fn.Code[f.pc]
 		m.fuel--
-		if !in.Ghost || m.quiet > 0 {
+		if !in.Ghost || m.quiet > 0 && m.narrate {
 			if s := m.execute(f, in); s != running {
 				return s
 			}

@@ -45,7 +45,12 @@ func SetUp(program *code.Program, variant string, values map[string]string) (_ *
 	m.setUp = &setUp{variant: variant, values: values}
 	m.atomicAt = 1
 	for _, fn := range []*code.Func{program.Init, program.Model} {
-		if m.push(fn); m.run() == panicked {
+		m.push(fn)
+		switch {
+		case m.run() != panicked:
+		case sys.trap != nil:
+			return nil, fault.At(m.panickedAt.Position, "set-up cannot go on after the unchecked %v", sys.trap)
+		default:
 			return nil, fault.At(m.panickedAt.Position, "set-up panics: %s", m.describePanic(m.escaped))
 		}
 	}
@@ -111,6 +116,10 @@ func (m *Machine) declare(in *code.Instr, r []code.Value) {
 		if arg(0).N == 0 {
 			m.refuse("the model refuses these parameters: %s", m.text(arg(1)))
 		}
+	case code.InStatic:
+		m.declareStatic(m.nameOf("static", arg(0)), arg(1))
+	case code.InGuard:
+		m.declareGuard(arg(0), m.nameOf("lock", arg(1)), arg(2))
 	case code.InProcess:
 		r[in.Dst] = code.Int(m.declareProcess(m.nameOf("process", arg(0)), arg(1)))
 	case code.InProperty:

@@ -34,6 +34,13 @@ type System struct {
 	regions []region
 	// mayRefer marks the cells whose type can refer to an object.
 	mayRefer []bool
+	// static marks the cells of which each process has a copy, if there are any.
+	static []bool
+	guards []guard
+	// guardsOf holds each cell's guards, if there are any.
+	guardsOf [][]*guard
+	// trap is the first that set-up reached.
+	trap *Trap
 }
 
 // Param is a declared parameter. Type is int, bool or string.
@@ -107,7 +114,7 @@ type Status uint8
 // The statuses.
 const (
 	Moved   Status = iota
-	Failed         // an Assert failed or a panic escaped; there is no successor
+	Failed         // an Assert failed, a panic escaped or a trap was reached; there is no successor
 	Blocked        // in Await
 	Idle           // in Sleep, or in any wait after Maybe
 )
@@ -117,10 +124,12 @@ type Flags uint8
 
 // The flags.
 const (
-	Optional Flags = 1 << iota // it called Maybe
+	Optional Flags = 1 << iota // it called Maybe, or is the timer of a Poll that would find nothing
 	Timer                      // a Nap timed out
 	Fair                       // it called Fairly
-	Waited                     // it passed an Await, Sleep or Nap
+	Waited                     // it passed an Await, Sleep, Nap or Poll
+	Paused                     // a Poll timed out, or it called Pause
+	HeldUp                     // it is the timer of a Poll whose pass would block with nothing done
 )
 
 // Outcome is one branch of a step.
@@ -137,6 +146,13 @@ type Outcome struct {
 	// Endless is set if the process loops for ever over cells taken for constant.
 	// That is a busy wait if one of them proves to be written, and this error if not.
 	Endless error
+	// Trap is set if the step has Failed only by reaching one, which violates nothing.
+	Trap *Trap
+	// Unmarked lists cells taken for constant that are not among Writes, but that the
+	// step wrote before it failed, or that the pass after its Poll would write.
+	Unmarked []int
+	// polled is set if a Poll timed out, and signals if the step restarts or interrupts.
+	polled, signals bool
 
 	// Story is set by a narrating machine.
 	Story *Story

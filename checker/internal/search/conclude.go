@@ -31,6 +31,8 @@ func (s *search) conclude(stopped string) (*Result, error) {
 	}
 	// A failed step has no successor, so what lies beyond it is unknown.
 	failed := slices.ContainsFunc(s.goals.all, func(g goal) bool { return g.kind == interp.Assertions && s.FoundAt[g.index] != notFound })
+	failed = failed || len(s.Traps) > 0
+	r.Traps = s.Traps
 	r.Complete = s.exhausted() && stopped == "" && !failed
 	s.states.DropTable()
 	for _, g := range s.goals.all {

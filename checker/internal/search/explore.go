@@ -24,9 +24,13 @@ const endlessPatience = 1 << 20
 // explore searches level by level, until it is complete, decided or cut short.
 func (s *search) explore() error {
 	for _, start := range s.starts {
-		if s.endless = firstError(s.endless, start.Endless); start.Status == interp.Failed {
-			return nil
+		s.endless = firstError(s.endless, start.Endless)
+		if start.Trap != nil {
+			s.Traps.Add(*start.Trap)
 		}
+	}
+	if slices.ContainsFunc(s.starts, func(start interp.Outcome) bool { return start.Status == interp.Failed }) {
+		return nil
 	}
 	for !s.exhausted() && (s.All || !s.violated()) {
 		s.goals.open(func(g goal) bool { return s.FoundAt[g.index] == notFound })
@@ -108,6 +112,7 @@ func (s *search) finishLevel() error {
 
 func (s *search) gatherFindings() {
 	for _, w := range s.workers {
+		s.Traps.Add(w.traps...)
 		for _, g := range s.goals.all {
 			if w.found[g.index] && s.FoundAt[g.index] == notFound {
 				s.FoundAt[g.index] = len(s.Levels) - 2
@@ -121,6 +126,7 @@ func (s *search) gatherFindings() {
 func (s *search) resetWorkers() {
 	for _, w := range s.workers {
 		clear(w.found)
+		w.traps = nil
 		w.transitions, w.rested, w.merged, w.rewrite, w.looping = 0, false, 0, restart{}, nil
 	}
 }

@@ -100,7 +100,7 @@ func (g goal) failingMove(w *worker, i int) (interp.Move, bool) {
 	}
 	for process, outcomes := range w.notable(i, sign) {
 		for branch, o := range outcomes {
-			if g.kind == interp.Assertions && o.Status == interp.Failed || o.Rare != nil && slices.Contains(o.Rare.Violates, g.property) {
+			if g.kind == interp.Assertions && o.Fails() || o.Rare != nil && slices.Contains(o.Rare.Violates, g.property) {
 				return interp.Move{Process: process, Branch: branch}, true
 			}
 		}

@@ -88,6 +88,8 @@ type Result struct {
 	Variable []bool
 	// Moved marks the processes that took a step, and Covered the statements run.
 	Moved, Covered []bool
+	// Traps lists those that were reached.
+	Traps interp.Traps
 	// Counters is nil if no run comes to an end.
 	Counters map[string]graph.Range
 }
@@ -135,6 +137,7 @@ type ledger struct {
 	Merged int64
 	// ReplanAt is the number of states at which a plan that has proved wrong is replaced.
 	ReplanAt int
+	Traps    interp.Traps
 }
 
 const (

@@ -32,6 +32,7 @@ type worker struct {
 	rested              bool
 	rewrite             restart
 	looping             error
+	traps               interp.Traps
 	_                   [64]byte // keeps workers off each other's cache lines
 }
 
@@ -105,6 +106,9 @@ func (w *worker) checkAssumptions(i int) {
 		for _, outcome := range outcomes {
 			if rare := outcome.Rare; rare != nil {
 				w.looping = firstError(w.looping, rare.Endless)
+				if rare.Trap != nil {
+					w.traps.Add(*rare.Trap)
+				}
 				if len(rare.Written) > 0 {
 					w.rewrite.include(restart{rare.Written, w.cursor.Unpack(w.state(i))})
 				}

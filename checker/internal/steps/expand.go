@@ -13,7 +13,7 @@ import (
 type Edge uint64
 
 const (
-	goesOn       Edge = 1 << 4 // the process's next step may be mergeable
+	goesOn       Edge = 1 << 7 // the process's next step may be mergeable
 	processShift      = 8
 	branchShift       = 16
 	mergedShift       = 32

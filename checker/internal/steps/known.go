@@ -34,6 +34,7 @@ type Rare struct {
 	// Written lists the cells that were taken for constant. There is no successor.
 	Written []int
 	Endless error
+	Trap    *interp.Trap
 }
 
 // known holds the trees over codes. Nodes below the number of roots are the roots.
@@ -98,7 +99,7 @@ func (t *Table) newLeaf(process int, outcomes []interp.Outcome) *Leaf {
 	for i := range outcomes {
 		from, to := &outcomes[i], &leaf.Outcomes[i]
 		*to = Outcome{Status: from.Status, Flags: from.Flags, Writes: make([]Value, 0, len(from.Writes))}
-		var written []int
+		written := from.Unmarked
 		for _, w := range from.Writes {
 			if slot, ok := t.dense[w.Slot]; ok {
 				to.Writes = append(to.Writes, Value{slot, t.intern(slot, w)})
@@ -107,7 +108,7 @@ func (t *Table) newLeaf(process int, outcomes []interp.Outcome) *Leaf {
 			}
 		}
 		if notable := notableBits(from, written); notable != 0 || len(from.Counts) > 0 {
-			to.Rare = &Rare{Violates: from.Violates, Counts: from.Counts, Written: written, Endless: from.Endless}
+			to.Rare = &Rare{Violates: from.Violates, Counts: from.Counts, Written: written, Endless: from.Endless, Trap: from.Trap}
 			leaf.summary |= notable
 		}
 		if from.Ordinary() {
@@ -122,7 +123,7 @@ func notableBits(o *interp.Outcome, written []int) (bits Summary) {
 	if o.Status == interp.Failed {
 		bits |= Fails
 	}
-	if len(written) > 0 || o.Endless != nil {
+	if len(written) > 0 || o.Endless != nil || o.Trap != nil {
 		bits |= Surprises
 	}
 	for _, property := range o.Violates {
@@ -136,5 +137,10 @@ func (o *Outcome) Leads() bool {
 	return o.Status == interp.Moved && (o.Rare == nil || len(o.Rare.Written) == 0)
 }
 
+// Fails reports whether the outcome violates "assertions".
+func (o *Outcome) Fails() bool { return o.Status == interp.Failed && o.Rare.Trap == nil }
+
 // OnlyCounts reports whether the search can follow the step without looking at it.
-func (r *Rare) OnlyCounts() bool { return len(r.Violates)+len(r.Written) == 0 && r.Endless == nil }
+func (r *Rare) OnlyCounts() bool {
+	return len(r.Violates)+len(r.Written) == 0 && r.Endless == nil && r.Trap == nil
+}

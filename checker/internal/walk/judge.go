@@ -150,7 +150,7 @@ func judgeDeadEnd(r *Run, p interp.Property) Verdict {
 		}
 		for _, move := range at.Moves(nil) {
 			next := at.Clone()
-			if outcome := next.Take(move); outcome != nil && obliges(*outcome) && !seen[next.State.Key()] {
+			if outcome := next.Take(move); outcome != nil && obliges(*outcome) && outcome.Flags&interp.HeldUp == 0 && !seen[next.State.Key()] {
 				seen[next.State.Key()], queue = true, append(queue, next)
 			}
 		}

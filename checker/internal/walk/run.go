@@ -162,7 +162,7 @@ func (r *Run) Breaks(property int) bool {
 // StepBreaks reports whether a step violates a property that is about single steps.
 func (r *Run) StepBreaks(property int, outcome *interp.Outcome) bool {
 	if r.Sys.Properties[property].Kind == interp.Assertions {
-		return outcome.Status == interp.Failed
+		return outcome.Status == interp.Failed && outcome.Trap == nil
 	}
 	return slices.Contains(outcome.Violates, property)
 }
@@ -172,6 +172,9 @@ func (r *Run) StepBreaks(property int, outcome *interp.Outcome) bool {
 func (r *Run) MarkWritten(variable []bool) (found bool) {
 	for p := range r.next {
 		for _, outcome := range r.Outcomes(p) {
+			for _, cell := range outcome.Unmarked {
+				variable[cell], found = true, true
+			}
 			for _, w := range outcome.Writes {
 				if cell := r.Sys.CellOf(w.Slot); cell >= 0 && !variable[cell] {
 					variable[cell], found = true, true

@@ -17,6 +17,9 @@ type Hunter struct {
 	Seed       uint64
 	MaxSteps   int
 
+	// Traps collects those that the runs have reached.
+	Traps interp.Traps
+
 	marked  []bool
 	machine *interp.Machine
 }
@@ -64,6 +67,11 @@ func (h *Hunter) follow(ctx context.Context, run *Run, s *scheduler) (c Countere
 			return c, false
 		}
 	}
+	for _, start := range run.Starts {
+		if h.trapped(&start) {
+			return c, false
+		}
+	}
 	var moves []interp.Move
 	var rests rests
 	for !run.MarkWritten(h.marked) {
@@ -79,11 +87,18 @@ func (h *Hunter) follow(ctx context.Context, run *Run, s *scheduler) (c Countere
 		}
 		move := s.pick(run, moves)
 		outcome := run.Take(move)
-		if c.Moves = append(c.Moves, move); broken(func(property int) bool { return run.StepBreaks(property, outcome) }) {
+		if c.Moves = append(c.Moves, move); broken(func(property int) bool { return run.StepBreaks(property, outcome) }) || h.trapped(outcome) {
 			return c, false
 		}
 	}
 	return c, true
+}
+
+func (h *Hunter) trapped(outcome *interp.Outcome) bool {
+	if outcome.Trap != nil {
+		h.Traps.Add(*outcome.Trap)
+	}
+	return outcome.Trap != nil
 }
 
 // rests holds the states in which a run has been at rest.

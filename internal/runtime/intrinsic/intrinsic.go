@@ -44,6 +44,18 @@ func Process(string, func()) int { return result[int]() }
 // returns its number.
 func Property(string, string, func() bool, func() bool) int { return result[int]() }
 
+// Static gives each process its own copy of what a pointer leads to.
+func Static(string, any) { refuse() }
+
+// Guard has each access to what a pointer leads to approved by a function.
+func Guard(any, string, func(bool) bool) { refuse() }
+
+// NewLife resets the running process's statics.
+func NewLife() { refuse() }
+
+// Unchecked ends the run without a verdict.
+func Unchecked(string, string) { refuse() }
+
 // Self returns the running process.
 func Self() int { return result[int]() }
 
@@ -67,6 +79,12 @@ func Idle() { refuse() }
 
 // Timer marks the step as a fallback timer firing.
 func Timer() { refuse() }
+
+// Poll marks the step as the timer of a poll firing.
+func Poll() { refuse() }
+
+// Pause marks the step as a sleep that has ended.
+func Pause() { refuse() }
 
 // Maybe marks the step as optional.
 func Maybe() { refuse() }
