@@ -4,7 +4,7 @@
 // want: --variant never => exit=1 deadlock=violated:0 ends=violated unstuck=violated calm=holds rested=violated
 // want: --variant two-polls => exit=1 deadlock=violated:0 unstuck=violated
 // want: --variant noted => exit=1 deadlock=violated:0 unstuck=violated
-// want: --variant latch => exit=1 deadlock=violated:5
+// want: --variant latch => exit=1 deadlock=violated:4
 // want: --variant gives-up => exit=0 ends=holds
 // want: --variant busy-lock => exit=1 deadlock=holds unstuck=violated ends=violated
 // want: --variant busy-lock-served => deadlock=holds unstuck=holds ends=holds
