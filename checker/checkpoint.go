@@ -14,7 +14,7 @@ import (
 
 // stateFormat changes whenever saved states would mean something else: with the
 // interpreter's encoding or its idea of a step, the packing or the reduction.
-const stateFormat = 1
+const stateFormat = 2
 
 // checkpoint says what a saved search must share with the one that resumes it.
 func (b *build) checkpoint(config search.Config, options Options) search.Checkpoint {
@@ -36,7 +36,7 @@ func (b *build) checkpoint(config search.Config, options Options) search.Checkpo
 	}
 	identity = append(identity,
 		search.Setting{Name: "source digest", Value: fmt.Sprintf("%.6x", source.Sum(nil))},
-		search.Setting{Name: "list of properties", Value: strings.Join(properties, ", ")},
+		search.Setting{Name: search.PropertiesSetting, Value: strings.Join(properties, ", ")},
 		search.Setting{Name: "reduction", Value: string(options.Reduce)},
 		search.Setting{Name: "store", Value: string(options.Store)},
 		search.Setting{Name: "coverage setting", Value: strconv.FormatBool(options.Cover)},

@@ -25,17 +25,17 @@ import (
 
 // A checkpoint is, in order:
 //
-//	"mc checkpoint 1\n"
+//	"mc checkpoint 2\n"
 //	one line of JSON: the Identity, and the Engine that wrote it
 //	the snapshot, in gob
 //	the states, then the graph's spans, facts, targets and labels, as in memory
 //	the CRC-32C of all that, in 4 bytes, little-endian
 //
 // It holds the finished levels and whatever the current one has stored; resuming
-// expands that level again.
+// expands that level again. Version 1 had the same frame round another snapshot.
 const (
 	checkpointMagic   = "mc checkpoint "
-	checkpointVersion = 1
+	checkpointVersion = 2
 )
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
@@ -142,12 +142,15 @@ func (c Checkpoint) open() (_ *checkpointFile, remarks []string, err error) {
 	}
 	f := &checkpointFile{file: file}
 	header, err := f.readHeader()
+	if err == nil && header.Engine != c.Engine {
+		var remark string
+		if remark, err = c.migrate(header, f.reader); err == nil {
+			f.close()
+			return nil, []string{remark}, nil
+		}
+	}
 	if err == nil {
 		err = c.matches(header)
-	}
-	if err == nil && header.Engine != c.Engine {
-		f.close()
-		return nil, []string{"checkpoint " + c.Resume + " is from a release of mc that encodes this model's states differently, so the search began again"}, nil
 	}
 	if err == nil && gob.NewDecoder(f.reader).Decode(&f.snapshot) != nil {
 		err = errDamaged
