@@ -7,6 +7,7 @@ import (
 	"maps"
 	"runtime"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/mc/mc/checker/internal/fault"
@@ -52,7 +53,11 @@ func (m *Model) Check(ctx context.Context, options Options) (_ *Result, err erro
 	if r.Complete {
 		r.Vacuous = vacuities(config.Sys, found)
 	}
-	r.Coverage, r.Elapsed = b.coverage(found.Covered), time.Since(began)
+	if options.Cover {
+		r.Coverage = b.coverage(found.Covered)
+	}
+	r.Lines, r.UnreachedLines = b.countLines(found.Covered)
+	r.Elapsed = time.Since(began)
 	return r, nil
 }
 
@@ -69,7 +74,7 @@ func (b *build) searchConfig(options Options, began time.Time) (config search.Co
 		return config, fault.New("a limit cannot be negative")
 	}
 	config = search.Config{
-		All: options.All, Reduce: options.Reduce == ReduceAuto, Store: kind,
+		All: options.All, Strict: options.Strict, Reduce: options.Reduce == ReduceAuto, Store: kind,
 		MaxStates: options.MaxStates, MaxMemory: options.MaxMemory, SkipTraces: options.SkipTraces,
 	}
 	if config.Workers, err = workers(options.Workers); err != nil {
@@ -103,7 +108,8 @@ func workers(asked int) (int, error) {
 func selected(sys *interp.System, names []string) (properties []int, err error) {
 	var valid []string
 	for i, p := range sys.Properties {
-		if valid = append(valid, p.Name); len(names) == 0 || p.Kind == interp.Assertions || slices.Contains(names, p.Name) {
+		valid = append(valid, p.Name)
+		if len(names) == 0 || p.Kind == interp.Assertions || slices.Contains(names, p.Name) {
 			properties = append(properties, i)
 		}
 	}
@@ -117,7 +123,8 @@ func selected(sys *interp.System, names []string) (properties []int, err error) 
 
 func (m *Model) addVerdicts(r *Result, sys *interp.System, found *search.Result) (err error) {
 	verdicts := map[search.Verdict]Verdict{search.Unknown: Unknown, search.Holds: Holds, search.Violated: Violated}
-	if r.Verdict = Unknown; r.Complete {
+	r.Verdict = Unknown
+	if r.Complete {
 		r.Verdict = Holds
 	}
 	for _, f := range found.Findings {
@@ -141,8 +148,15 @@ func vacuities(sys *interp.System, found *search.Result) (list []Vacuity) {
 			list = append(list, Vacuity{"idle-process", name, fmt.Sprintf("process %s never takes a step", name)})
 		}
 	}
+	var busy []string
+	for _, p := range found.Restless {
+		busy = append(busy, sys.Processes[p].Name)
+	}
 	for _, f := range found.Findings {
 		switch p := sys.Properties[f.Property]; {
+		case f.Exercised && p.Kind == interp.AtRest && f.Verdict == search.Holds && len(busy) > 0:
+			list = append(list, Vacuity{"never-rests-again", p.Name, fmt.Sprintf(
+				"%s is not looked at after some runs, because the system never comes to rest again (still busy: %s)", p.Name, strings.Join(busy, ", "))})
 		case f.Exercised:
 		case p.Kind == interp.LeadsTo:
 			list = append(list, Vacuity{"never-triggered", p.Name, fmt.Sprintf("%s holds only because its first condition never arises", p.Name)})

@@ -27,7 +27,7 @@ type Model struct {
 	ref    string
 	source *load.Source
 	build  *build
-	// marked is the model compiled with a mark at each statement.
+	// marked is the model compiled with a mark at each statement of its libraries too.
 	marked func() (*build, error)
 }
 

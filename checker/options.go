@@ -38,6 +38,9 @@ type Options struct {
 	Properties []string
 	// All goes on after a violation, to decide every property.
 	All bool
+	// Strict looks for every kind of Vacuity, even where that takes the memory of a
+	// liveness property.
+	Strict bool
 	// Workers is the number of threads; 0 means one per core.
 	Workers int
 	Reduce  Reduction

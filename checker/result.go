@@ -3,6 +3,7 @@ package checker
 import (
 	"time"
 
+	"github.com/mc/mc/checker/internal/vocab"
 	"github.com/mc/mc/traces"
 )
 
@@ -58,6 +59,10 @@ type Property struct {
 	Position        Position
 }
 
+// IsLiveness reports whether the property is about whole runs or what can be
+// reached, so that only a complete search can decide it.
+func (p Property) IsLiveness() bool { return vocab.Kind(p.Kind).IsLiveness() }
+
 // Result is the outcome of a search.
 type Result struct {
 	// Model describes what was checked.
@@ -93,6 +98,9 @@ type Result struct {
 
 	// Vacuous lists, after a complete search, what makes a pass emptier than it looks.
 	Vacuous []Vacuity
+	// Lines counts the lines of the model, without its libraries, that have a
+	// statement. UnreachedLines counts those with one that the search never ran.
+	Lines, UnreachedLines int
 	// Coverage is filled if Options.Cover is set.
 	Coverage []Statement
 	// Runs is the number of runs that Simulate took.
@@ -109,7 +117,8 @@ type PropertyResult struct {
 
 // Vacuity is a process or a property that the search never exercised.
 type Vacuity struct {
-	// Kind is "idle-process", "never-triggered" (LeadsTo) or "never-at-rest" (AtRest).
+	// Kind is "idle-process", "never-triggered" (LeadsTo), or "never-at-rest" or
+	// "never-rests-again" (AtRest).
 	Kind string
 	// Name is the process or the property, and Message a sentence about it.
 	Name, Message string

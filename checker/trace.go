@@ -13,8 +13,8 @@ import (
 // come from a search of every state, is shortened too.
 func polish(sys *interp.System, variable []bool, c walk.Counterexample, roundabout bool) walk.Counterexample {
 	first := walk.Begin(sys, sys.NewMachine(variable, false))
-	switch sys.Properties[c.Property].Kind {
-	case interp.Eventually, interp.LeadsTo, interp.NoSpin, interp.Recoverable, interp.NeverStuck:
+	switch {
+	case sys.Properties[c.Property].Kind.IsLiveness():
 		// Reordering the stem could pass through the goal, or miss the trigger.
 		stem := len(c.Moves) - c.Loop
 		tidy := c

@@ -100,8 +100,10 @@ func Pause() { intrinsic.Pause() }
 // deadlock.
 func Maybe() { intrinsic.Maybe() }
 
-// Fairly, inside Atomic and before its wait, makes the step strongly fair: a
-// process that can take it again and again does take it. It is meant for locks.
+// Fairly, inside Atomic, makes the step strongly fair: a process that can take
+// such a step again and again does take one. Before a wait, as in a lock, it leaves
+// an earlier Choose free to avoid the wait. With no wait after it, it makes that
+// branch of the Choose fair as well.
 func Fairly() { intrinsic.Fairly() }
 
 // Choose returns every value in 0..n-1. Outside Atomic it is a step.

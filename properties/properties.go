@@ -32,13 +32,19 @@ func Eventually(name string, cond func() bool) { intrinsic.Property("eventually"
 // by one that has.
 func LeadsTo(name string, p, q func() bool) { intrinsic.Property("leads-to", name, q, p) }
 
+// Settles holds when, in every fair run, cond is in the end true for good. A run
+// that ends stays in its last state.
+func Settles(name string, cond func() bool) { intrinsic.Property("settles", name, cond, nil) }
+
 // Recoverable holds when from every state some run without Maybe steps reaches
 // cond: a cancel or a crash is no cure.
 func Recoverable(name string, cond func() bool) { intrinsic.Property("recoverable", name, cond, nil) }
 
-// NeverStuck holds when a process blocked in Await can always get past it
+// NeverStuck holds when a process blocked in Await or Poll can always be unblocked
 // without a Maybe step. It finds what a busy process hides from "deadlock".
 func NeverStuck(name string) { intrinsic.Property("never-stuck", name, nil, nil) }
 
-// NoSpin holds when every cycle of steps has a Sleep, Nap, Await or Maybe in it.
+// NoSpin holds when every cycle of steps has a pause in it: a timer that fires, a
+// Pause or a Maybe. A wait will do too, unless one process goes round the cycle
+// alone, for then it never has to wait.
 func NoSpin(name string) { intrinsic.Property("no-spin", name, nil, nil) }

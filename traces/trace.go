@@ -39,7 +39,7 @@ type Param struct {
 // Property names a property of the model.
 type Property struct {
 	Name string `json:"name"`
-	// Kind is always, at-rest, sometimes, assertion, eventually, leads-to,
+	// Kind is always, at-rest, sometimes, assertion, eventually, leads-to, settles,
 	// recoverable, never-stuck, no-spin, assertions or deadlock.
 	Kind string `json:"kind"`
 	Doc  string `json:"doc,omitempty"`

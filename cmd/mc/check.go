@@ -104,6 +104,7 @@ func (c *check) search(ctx context.Context, con *console, model *checker.Model) 
 	progress := con.progress()
 	defer progress.clear()
 	c.options.Progress = progress.search
+	c.options.Strict = c.strict
 	c.options.Cover = c.coverFile != ""
 	return model.Check(ctx, c.options)
 }

@@ -54,6 +54,7 @@ func (o outcome) print(con *console, output *traceOutput) error {
 	}
 	printUnchecked(con, o.Unchecked)
 	printRemarks(con, o.Remarks)
+	o.printUnreached(con)
 	reduced := ""
 	if o.Reduced {
 		reduced = " after reduction"
@@ -152,6 +153,12 @@ func printVerdicts(con *console, properties []checker.PropertyResult) {
 	}
 	if unknown := namesWith(properties, checker.Unknown); unknown != "" {
 		entry(checker.Unknown, wrap(unknown, indent, con.width))
+	}
+}
+
+func (o outcome) printUnreached(con *console) {
+	if o.Verdict == checker.Holds && o.UnreachedLines > 0 && !o.options.Cover {
+		printRemarks(con, []string{fmt.Sprintf("no run reached %d of the model's %d lines; --cover FILE shows them", o.UnreachedLines, o.Lines)})
 	}
 }
 

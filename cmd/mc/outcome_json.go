@@ -28,6 +28,8 @@ type outcomeJSON struct {
 	Transitions int64           `json:"transitions"`
 	Depth       int             `json:"depth"`
 	Seconds     float64         `json:"seconds"`
+	// UnreachedLines is there after a complete search.
+	UnreachedLines *int `json:"unreached_lines,omitempty"`
 	*simulationJSON
 	Properties []propertyJSON      `json:"properties"`
 	Vacuous    []vacuityJSON       `json:"vacuous"`
@@ -69,6 +71,9 @@ func (o outcome) json() outcomeJSON {
 		Exact: o.Exact, Reduced: o.Reduced,
 		States: o.States, Transitions: o.Transitions, Depth: o.Depth, Seconds: o.Elapsed.Seconds(),
 		Properties: []propertyJSON{}, Vacuous: []vacuityJSON{}, Remarks: orEmpty(o.Remarks), Unchecked: orEmpty(o.Unchecked),
+	}
+	if o.Complete {
+		object.UnreachedLines = &o.UnreachedLines
 	}
 	if !o.Exact {
 		object.MissChance = &o.MissChance

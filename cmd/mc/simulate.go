@@ -104,8 +104,7 @@ func (s *simulate) hunt(ctx context.Context, con *console, ref string) (*checker
 func blindSpots(properties []checker.PropertyResult) []string {
 	var names []string
 	for _, property := range properties {
-		switch property.Kind {
-		case "eventually", "leads-to", "recoverable", "never-stuck", "no-spin":
+		if property.IsLiveness() {
 			names = append(names, property.Name)
 		}
 	}

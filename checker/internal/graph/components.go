@@ -3,8 +3,6 @@ package graph
 import (
 	"context"
 	"slices"
-
-	"github.com/mc/mc/checker/internal/interp"
 )
 
 // A state's mark is 0 until the component search meets it, then the lowest number
@@ -12,13 +10,13 @@ import (
 const closed = ^uint32(0)
 
 // components finds the strongly connected components that can be reached from
-// root, over the states that are not closed and the edges that lack the flags in
-// skip. It visits each after all that it leads to. During a visit, the members
+// root, over the states that are not closed and some of the edges.
+// It visits each after all that it leads to. During a visit, the members
 // are the only targets of their edges that are not closed.
 //
 // This is Pearce's variant of Tarjan's algorithm, with one number per state
 // ("A space-efficient algorithm for finding strongly connected components", 2016).
-func (a *analysis) components(root uint32, skip interp.Flags, visit func(members []uint32)) {
+func (a *analysis) components(root uint32, along edges, visit func(members []uint32)) {
 	marks, targets, labels := a.marks.Items, a.Targets.Items, a.Labels.Items
 	if marks[root] != 0 {
 		return
@@ -32,7 +30,7 @@ search:
 	for {
 		first, end := a.span(state)
 		for e := first + int(progress>>1); e < end; e++ {
-			if labels[e].has(skip) {
+			if !along.include(labels[e]) {
 				continue
 			}
 			switch next := targets[e]; {
@@ -102,6 +100,16 @@ func (a *analysis) sweep(obstacle func(state uint32) uint32) {
 		if mark != closed {
 			marks[state] = 0
 		}
+	}
+}
+
+// openOnly closes every state that is not in a set, and opens the rest.
+func (a *analysis) openOnly(set bitset) {
+	for state := range uint32(a.States) {
+		a.marks.Items[state] = closed
+	}
+	for state := range set.all {
+		a.marks.Items[state] = 0
 	}
 }
 

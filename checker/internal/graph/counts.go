@@ -4,7 +4,7 @@ import (
 	"context"
 	"math"
 
-	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/vocab"
 )
 
 // Range is the least and greatest total of a counter over all complete runs.
@@ -33,7 +33,7 @@ func (g *Graph) Ranges(ctx context.Context, weights [][]int64) (ranges []Range, 
 }
 
 // cut marks an edge that no counted run takes.
-const cut = interp.Flags(1 << 7)
+const cut = vocab.Spare
 
 // cutAtEnds returns the states in which runs end, and cuts their timers.
 func (a *analysis) cutAtEnds(bottom bitset) bitset {
@@ -42,14 +42,14 @@ func (a *analysis) cutAtEnds(bottom bitset) bitset {
 		first, end := a.span(state)
 		labels, atRest := a.Labels.Items[first:end], true
 		for _, label := range labels {
-			atRest = atRest && label.has(interp.Optional|interp.Timer)
+			atRest = atRest && label.has(vocab.Restful)
 		}
 		if !atRest || !bottom.has(state) {
 			continue
 		}
 		ends.add(state)
 		for i, label := range labels {
-			if !label.has(interp.Optional) {
+			if !label.has(vocab.Optional) {
 				labels[i] |= Label(cut)
 			}
 		}
@@ -90,7 +90,7 @@ func (a *analysis) most(ends bitset, weight []int64) int64 {
 	const noEnd = -1
 	clear(a.marks.Items)
 	longest := make([]int64, a.States)
-	a.components(0, cut, func(members []uint32) {
+	a.components(0, without(cut), func(members []uint32) {
 		best, counts := int64(noEnd), false
 		for _, state := range members {
 			if ends.has(state) {

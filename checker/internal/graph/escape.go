@@ -4,15 +4,12 @@ import (
 	"context"
 	"slices"
 
-	"github.com/mc/mc/checker/internal/interp"
 	"github.com/mc/mc/checker/internal/offheap"
+	"github.com/mc/mc/checker/internal/vocab"
 )
 
 // Unblocked stands, among the goals of Reaches, for every process getting past its Await.
 const Unblocked = -1
-
-// noCure marks the steps that are no way out: a Maybe, or a poll that gets nowhere.
-const noCure = interp.Optional | interp.HeldUp
 
 // Reaches checks that from every state some run without Maybe steps reaches each
 // goal, a condition or Unblocked. It returns, for each, nil or a run to a state
@@ -63,7 +60,7 @@ func (a *analysis) sweepFacts(reach, unwanted []uint8) {
 		for i := range stride {
 			known := facts[int(state)*stride+i] ^ flip[i] | unwanted[i]
 			for e := first; e < end && known != 0xFF; e++ {
-				if !labels[e].has(noCure) {
+				if !labels[e].has(vocab.NoCure) {
 					known |= reach[int(targets[e])*stride+i]
 				}
 			}
@@ -93,7 +90,7 @@ func (a *analysis) spreadFacts(reach []uint8) (missed []uint8, bottom bitset) {
 				union[i] |= facts[int(state)*stride+i] ^ flip[i]
 			}
 			for e, end := a.span(state); e < end; e++ {
-				if next := targets[e]; !labels[e].has(noCure) && a.marks.Items[next] == closed {
+				if next := targets[e]; !labels[e].has(vocab.NoCure) && a.marks.Items[next] == closed {
 					leaves = true
 					for i := range union {
 						union[i] |= reach[int(next)*stride+i]
@@ -113,7 +110,7 @@ func (a *analysis) spreadFacts(reach []uint8) (missed []uint8, bottom bitset) {
 	}
 	// Late states first: most edges lead forwards, so their targets are then done.
 	for state := uint32(a.States); state > 0; state-- {
-		a.components(state-1, noCure, visit)
+		a.components(state-1, without(vocab.NoCure), visit)
 	}
 	return missed, bottom
 }
@@ -140,49 +137,4 @@ func (a *analysis) deadEnd(reach, missed []uint8, bottom bitset, from, to int) *
 		return bottom.has(state) && lacks(reach[int(state)*a.Stride():]) >= 0
 	}})
 	return &Lasso{Stem: stem, Process: lacks(reach[int(end)*a.Stride():])}
-}
-
-// Spin looks for a cycle in which no step waits or is optional.
-func (g *Graph) Spin(ctx context.Context) (lasso *Lasso, err error) {
-	const restful = interp.Waited | interp.Optional
-	err = g.analyse(ctx, func(a *analysis) {
-		spinning, found := newBitset(g.States), false
-		visit := func(members []uint32) {
-			cyclic := len(members) > 1
-			for e, end := g.span(members[0]); e < end && !cyclic; e++ {
-				cyclic = g.Targets.Items[e] == members[0] && !g.Labels.Items[e].has(restful)
-			}
-			if cyclic {
-				found = true
-				for _, state := range members {
-					spinning.add(state)
-				}
-			}
-		}
-		marks, targets, labels := a.marks.Items, g.Targets.Items, g.Labels.Items
-		a.sweep(func(state uint32) uint32 {
-			for e, end := g.span(state); e < end; e++ {
-				if marks[targets[e]] != closed && !labels[e].has(restful) {
-					return targets[e]
-				}
-			}
-			return closed
-		})
-		for state := uint32(g.States); state > 0; state-- {
-			a.components(state-1, restful, visit)
-		}
-		if !found {
-			return
-		}
-		stem, start := a.nearest(spinning)
-		cycle, _, _ := a.shortest(route{
-			from: start,
-			may: func(edge int, _ bool) bool {
-				return !g.Labels.Items[edge].has(restful) && spinning.has(g.Targets.Items[edge])
-			},
-			ends: func(edge int) bool { return g.Targets.Items[edge] == start },
-		})
-		lasso = &Lasso{Stem: stem, Cycle: cycle}
-	})
-	return lasso, err
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/vocab"
 )
 
 // FromStart is the trigger of an Eventually: the first state, and no other.
@@ -44,14 +44,36 @@ func (g *Graph) LeadsTo(ctx context.Context, responses []Response) (lassos []*La
 	return lassos, err
 }
 
+// Settles returns, for each condition, nil or a fair run in which it is not in the
+// end true for good: one that ends without it, or comes back for ever to a state without it.
+func (g *Graph) Settles(ctx context.Context, conditions []int) (lassos []*Lasso, err error) {
+	lassos = make([]*Lasso, len(conditions))
+	err = g.analyse(ctx, func(a *analysis) {
+		t := a.fairTraps([]Response{{Trigger: FromStart, Goal: never}})
+		for i, condition := range conditions {
+			lacks := func(state uint32) bool { return !g.holds(state, condition) }
+			if !t.ends.contains(lacks) && !t.cycles.contains(lacks) {
+				continue
+			}
+			stem, end, _ := a.shortest(route{arrives: func(state uint32, _ bool) bool { return t.has(state) && lacks(state) }})
+			lassos[i] = a.lassoFrom(stem, end, t)
+		}
+	})
+	return lassos, err
+}
+
 func (a *analysis) lassoInto(t traps, r Response) *Lasso {
 	stem, end, _ := a.shortest(route{
 		may: func(edge int, late bool) bool {
 			return !late && r.Trigger != FromStart || late && !a.holds(a.Targets.Items[edge], r.Goal)
 		},
 		turns:   func(state uint32) bool { return a.opens(state, r) },
-		arrives: func(state uint32, late bool) bool { return late && (t.ends.has(state) || t.cycles.has(state)) },
+		arrives: func(state uint32, late bool) bool { return late && t.has(state) },
 	})
+	return a.lassoFrom(stem, end, t)
+}
+
+func (a *analysis) lassoFrom(stem []Hop, end uint32, t traps) *Lasso {
 	if t.ends.has(end) {
 		return &Lasso{Stem: stem}
 	}
@@ -63,6 +85,8 @@ type traps struct {
 	ends, cycles bitset
 	found        bool
 }
+
+func (t traps) has(state uint32) bool { return t.ends.has(state) || t.cycles.has(state) }
 
 // fairTraps finds the traps that a run can reach from where some response opens,
 // through states that lack some goal.
@@ -85,7 +109,8 @@ func (a *analysis) fairTraps(responses []Response) traps {
 		for _, state := range members {
 			a.tick()
 			weakly, strongly := a.able(state)
-			if t.always, t.sometimes = t.always.and(weakly), t.sometimes.or(strongly); weakly.empty() {
+			t.always, t.sometimes = t.always.and(weakly), t.sometimes.or(strongly)
+			if weakly.empty() {
 				trap(ends, state)
 			}
 			for e, end := a.span(state); e < end; e++ {
@@ -109,7 +134,7 @@ func (a *analysis) fairTraps(responses []Response) traps {
 	a.sweep(a.wayOn)
 	for state := uint32(a.States); state > 0; state-- {
 		if a.marks.Items[state-1] == 0 && slices.ContainsFunc(responses, func(r Response) bool { return a.opens(state-1, r) }) {
-			a.components(state-1, 0, judge)
+			a.components(state-1, allEdges, judge)
 		}
 	}
 	for len(doubtful) > 0 {
@@ -117,7 +142,7 @@ func (a *analysis) fairTraps(responses []Response) traps {
 		doubtful = doubtful[:len(doubtful)-1]
 		a.reopen(part)
 		for _, state := range part {
-			a.components(state, 0, judge)
+			a.components(state, allEdges, judge)
 		}
 	}
 	return traps{ends, cycles, found}
@@ -143,7 +168,7 @@ func (a *analysis) wayOn(state uint32) uint32 {
 		if next := a.Targets.Items[e]; a.marks.Items[next] != closed {
 			return next
 		}
-		mustMove = mustMove || !a.Labels.Items[e].has(interp.Optional)
+		mustMove = mustMove || !a.Labels.Items[e].has(vocab.Optional)
 	}
 	if !mustMove {
 		return state
@@ -158,14 +183,10 @@ func (a *analysis) reopen(states []uint32) {
 }
 
 // componentOf returns the strongly connected part of a set that a state is in.
-func (a *analysis) componentOf(start uint32, set bitset, skip interp.Flags) bitset {
-	for state := range uint32(a.States) {
-		if a.marks.Items[state] = closed; set.has(state) {
-			a.marks.Items[state] = 0
-		}
-	}
+func (a *analysis) componentOf(start uint32, set bitset) bitset {
+	a.openOnly(set)
 	component := newBitset(a.States)
-	a.components(start, skip, func(members []uint32) {
+	a.components(start, allEdges, func(members []uint32) {
 		if slices.Contains(members, start) {
 			for _, state := range members {
 				component.add(state)
@@ -178,7 +199,7 @@ func (a *analysis) componentOf(start uint32, set bitset, skip interp.Flags) bits
 // fairCycle builds a cycle from start that gives every process its due, by going
 // each time to the nearest step or state that settles a debt.
 func (a *analysis) fairCycle(start uint32, cycles bitset) (cycle []Hop) {
-	component := a.componentOf(start, cycles, 0)
+	component := a.componentOf(start, cycles)
 	inside := func(edge int, _ bool) bool { return component.has(a.Targets.Items[edge]) }
 	t, at := newTurns(), start
 	t.visit(a.Graph, start)
@@ -187,7 +208,7 @@ func (a *analysis) fairCycle(start uint32, cycles bitset) (cycle []Hop) {
 		r := route{from: at, may: inside, ends: func(edge int) bool {
 			label := a.Labels.Items[edge]
 			able, _ := a.able(a.Targets.Items[edge])
-			return weakly.has(label.Process()) || strongly.has(label.Process()) && label.has(interp.Fair) || !weakly.without(able).empty()
+			return weakly.has(label.Process()) || strongly.has(label.Process()) && label.has(vocab.Fair) || !weakly.without(able).empty()
 		}}
 		if weakly.empty() && strongly.empty() {
 			if at == start && len(cycle) > 0 {

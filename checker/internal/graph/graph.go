@@ -12,17 +12,28 @@ import (
 	"math/bits"
 	"sync/atomic"
 
-	"github.com/mc/mc/checker/internal/interp"
 	"github.com/mc/mc/checker/internal/offheap"
+	"github.com/mc/mc/checker/internal/vocab"
 )
 
-// Label is an edge's process, in the high byte, and its interp.Flags.
+// Label is an edge's process, in the high byte, and its vocab.Flags.
 type Label uint16
 
 // Process is the process that moves.
 func (l Label) Process() int { return int(l >> 8) }
 
-func (l Label) has(flags interp.Flags) bool { return interp.Flags(l)&flags != 0 }
+func (l Label) has(flags vocab.Flags) bool { return vocab.Flags(l)&flags != 0 }
+
+// edges picks out edges by their labels.
+type edges struct{ mask, want Label }
+
+var allEdges edges
+
+func without(flags vocab.Flags) edges { return edges{mask: Label(flags)} }
+
+func (e edges) of(process int) edges { return edges{e.mask | 0xFF<<8, e.want | Label(process)<<8} }
+
+func (e edges) include(l Label) bool { return l&e.mask == e.want }
 
 // Graph is the edges, and some facts about each state. State 0 is the first.
 type Graph struct {
@@ -88,7 +99,12 @@ func (g *Graph) fact(state uint32, fact int) bool {
 	return g.Facts.Items[int(state)*g.Stride()+fact>>3]>>(fact&7)&1 != 0
 }
 
-func (g *Graph) holds(state uint32, condition int) bool { return g.fact(state, g.Processes+condition) }
+// never is the condition that holds in no state.
+const never = -2
+
+func (g *Graph) holds(state uint32, condition int) bool {
+	return condition != never && g.fact(state, g.Processes+condition)
+}
 
 // Ever reports whether a condition holds in some state.
 func (g *Graph) Ever(condition int) bool {

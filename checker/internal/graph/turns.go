@@ -1,6 +1,6 @@
 package graph
 
-import "github.com/mc/mc/checker/internal/interp"
+import "github.com/mc/mc/checker/internal/vocab"
 
 // processes is a set of processes.
 type processes [4]uint64
@@ -22,17 +22,24 @@ func (s processes) without(t processes) processes {
 }
 
 // able returns the processes that can take a step other than a Maybe step, and
-// those that can take a Fairly step.
+// those that are owed a Fairly step. Where a Choose offers another step, it may avoid
+// a fair wait for ever, but not a fair branch.
 func (g *Graph) able(state uint32) (weakly, strongly processes) {
+	var otherwise processes
 	first, end := g.span(state)
 	for _, label := range g.Labels.Items[first:end] {
-		if !label.has(interp.Optional) {
-			if weakly.add(label.Process()); label.has(interp.Fair) {
-				strongly.add(label.Process())
-			}
+		if label.has(vocab.Optional) {
+			continue
+		}
+		weakly.add(label.Process())
+		if !label.has(vocab.Fair) {
+			otherwise.add(label.Process())
+		}
+		if label.has(vocab.FairBranch) {
+			strongly.add(label.Process())
 		}
 	}
-	return weakly, strongly
+	return weakly, strongly.or(weakly.without(otherwise))
 }
 
 // turns is what fairness asks of a set of states and edges that a run repeats for ever.
@@ -52,7 +59,8 @@ func (t *turns) visit(g *Graph, state uint32) {
 }
 
 func (t *turns) take(label Label) {
-	if t.moved.add(label.Process()); label.has(interp.Fair) {
+	t.moved.add(label.Process())
+	if label.has(vocab.Fair) {
 		t.movedFairly.add(label.Process())
 	}
 }

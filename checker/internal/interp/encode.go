@@ -156,7 +156,11 @@ func (m *Machine) finishSlot(slot int) string {
 
 func (m *Machine) outgrown(slot int) {
 	name, _ := m.largest(slot)
-	err := fault.At(m.place().Position, "%s keeps growing, and has passed the limit of %d KiB for one variable or process", name, maxSlotBytes>>10)
+	how := "is too large: it"
+	if cell := m.sys.CellOf(slot); m.state != nil && (cell < 0 || m.variable[cell]) && len(m.state.Slot(slot)) > maxSlotBytes/4 {
+		how = "keeps growing, and"
+	}
+	err := fault.At(m.place().Position, "%s %s has passed the limit of %d KiB for one variable or process", name, how, maxSlotBytes>>10)
 	err.Outgrown = true
 	panic(err)
 }

@@ -15,6 +15,10 @@ func (m *Machine) Growing(state State, slot int) (name string, size uint64, err 
 	m.begin(state)
 	m.loadHeap()
 	name, size = m.largest(slot)
+	if cell := m.sys.CellOf(slot); cell >= 0 {
+		m.loadCell(cell)
+		size = m.magnitude(m.cells[cell:][:1], map[int32]bool{})
+	}
 	return name, size, nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/checker/internal/code"
+	"github.com/mc/mc/checker/internal/vocab"
 )
 
 func (m *Machine) intrinsic(f *frame, in *code.Instr, r []code.Value) stop {
@@ -68,7 +69,7 @@ func (m *Machine) processCall(in *code.Instr, r []code.Value) stop {
 		if m.requireProcess(); m.atomicAt == 0 {
 			m.refuse("Fairly belongs inside model.Atomic, before its wait")
 		}
-		m.outcome.Flags |= Fair
+		m.outcome.Flags |= Fair | vocab.FairBranch
 	case code.InBlock, code.InIdle:
 		if m.outcome.Status = Idle; code.Intrinsic(in.N) == code.InBlock && m.outcome.Flags&Optional == 0 {
 			m.outcome.Status = Blocked
@@ -94,7 +95,7 @@ func (m *Machine) stepCall(in *code.Instr, r []code.Value) {
 	case code.InWait:
 		m.beginAtomic()
 		m.conditionAt = len(m.frames)
-		m.outcome.Flags |= Waited
+		m.outcome.Flags = m.outcome.Flags&^vocab.FairBranch | Waited
 	case code.InMaybe:
 		m.outcome.Flags |= Optional
 	case code.InPause:

@@ -93,7 +93,7 @@ func (m *Machine) begin(state State) {
 // Start runs a process up to its first step. The outcome writes its first encoding.
 func (m *Machine) Start(process int) (_ Outcome, err error) {
 	defer fault.Catch(&err)
-	m.begin(m.sys.NewPlain(nil)) // a note or a guard may read a cell
+	m.begin(m.sys.NewPlain([]Write{{Slot: ProcessSlot(process)}})) // a note or a guard may read a cell
 	m.enter(process)
 	if m.narrate {
 		m.outcome.Story.Start = m.place()

@@ -218,8 +218,7 @@ func (m *Machine) declareProperty(p Property) int {
 			m.refuse("property %q is already declared at %s", p.Name, earlier.Position)
 		}
 	}
-	needsCondition := p.Kind != Assertion && p.Kind != NeverStuck && p.Kind != NoSpin
-	if needsCondition && !p.Condition.Exists() || p.Kind == LeadsTo && !p.Trigger.Exists() {
+	if p.Kind.HasCondition() && !p.Condition.Exists() || p.Kind == LeadsTo && !p.Trigger.Exists() {
 		m.refuse("property %q has a nil condition", p.Name)
 	}
 	if len(m.sys.Properties) == maxProperties {

@@ -54,24 +54,6 @@ type Process struct {
 	body code.Value
 }
 
-// Kind is a kind of property, as package properties spells it.
-type Kind string
-
-// The kinds of property.
-const (
-	Always      Kind = "always"
-	AtRest      Kind = "at-rest"
-	Sometimes   Kind = "sometimes"
-	Assertion   Kind = "assertion"
-	Eventually  Kind = "eventually"
-	LeadsTo     Kind = "leads-to"
-	Recoverable Kind = "recoverable"
-	NeverStuck  Kind = "never-stuck"
-	NoSpin      Kind = "no-spin"
-	Assertions  Kind = "assertions"
-	Deadlock    Kind = "deadlock"
-)
-
 // Property is a declared property, or one of the two built-in ones that end the list.
 type Property struct {
 	Name     string
@@ -107,30 +89,6 @@ func (s *System) Cells() int { return len(s.cells) }
 type State interface {
 	Slot(slot int) string
 }
-
-// Status is how an attempt to step ends.
-type Status uint8
-
-// The statuses.
-const (
-	Moved   Status = iota
-	Failed         // an Assert failed, a panic escaped or a trap was reached; there is no successor
-	Blocked        // in Await
-	Idle           // in Sleep, or in any wait after Maybe
-)
-
-// Flags describe a step.
-type Flags uint8
-
-// The flags.
-const (
-	Optional Flags = 1 << iota // it called Maybe, or is the timer of a Poll that would find nothing
-	Timer                      // a Nap timed out
-	Fair                       // it called Fairly
-	Waited                     // it passed an Await, Sleep, Nap or Poll
-	Paused                     // a Poll timed out, or it called Pause
-	HeldUp                     // it is the timer of a Poll whose pass would block with nothing done
-)
 
 // Outcome is one branch of a step.
 type Outcome struct {

@@ -29,7 +29,7 @@ type Program struct {
 	Files []File
 	// Mirrors holds each //mc:mirrors directive under the position of its function's name.
 	Mirrors map[token.Pos]string
-	// Statements is filled when loading for coverage, indexed as CoverFunc is called.
+	// Statements lists those that are marked, indexed as CoverFunc is called.
 	Statements []Statement
 }
 
@@ -43,7 +43,8 @@ type loader struct {
 	size     int
 }
 
-// Load type-checks a model and builds it. With cover, it marks each statement.
+// Load type-checks a model and builds it. It marks each statement of the model's
+// own, and with cover those of its libraries too.
 func Load(source *Source, cover bool) (*Program, error) {
 	fset := token.NewFileSet()
 	l := &loader{
@@ -120,6 +121,7 @@ func (l *loader) load(importPath string) (*types.Package, error) {
 	if err != nil {
 		return nil, err
 	}
+	library := l.program.Files[len(l.program.Files)-1].Library
 	for _, file := range syntax {
 		for _, spec := range file.Imports {
 			if err := l.loadImport(spec, runtime); err != nil {
@@ -130,7 +132,7 @@ func (l *loader) load(importPath string) (*types.Package, error) {
 	if err := l.refuseExpansion(syntax); err != nil {
 		return nil, err
 	}
-	if l.cover && !runtime {
+	if !runtime && (l.cover || !library) {
 		syntax = l.markStatements(syntax)
 	}
 	pkg, info, err := l.check(importPath, syntax)

@@ -16,6 +16,7 @@ import (
 	"github.com/mc/mc/checker/internal/interp"
 	"github.com/mc/mc/checker/internal/load"
 	"github.com/mc/mc/checker/internal/search"
+	"github.com/mc/mc/checker/internal/store"
 	"github.com/mc/mc/checker/internal/walk"
 )
 
@@ -71,7 +72,7 @@ func setUpBodies(dir string, bodies ...string) (systems []*interp.System, err er
 
 // everything returns a search that decides every property.
 func everything(sys *interp.System) search.Config {
-	config := search.Config{Sys: sys, All: true, Workers: 1, MaxMemory: 1 << 40}
+	config := search.Config{Sys: sys, All: true, Strict: true, Workers: 1, MaxMemory: 1 << 40}
 	for property := range sys.Properties {
 		config.Properties = append(config.Properties, property)
 	}
@@ -92,6 +93,9 @@ func agrees(ref *reference, config search.Config) (*search.Result, error) {
 		name, want := ref.sys.Properties[f.Property].Name, ref.judge(f.Property)
 		if f.Verdict != want.verdict {
 			return nil, fmt.Errorf("%s has verdict %d, want %d", name, f.Verdict, want.verdict)
+		}
+		if ref.sys.Properties[f.Property].Kind == interp.AtRest && f.Verdict == search.Holds && config.Store != store.Fingerprint && (got.Restless != nil) != ref.restless() {
+			return nil, fmt.Errorf("the processes that never rest are %v, but the reference says %v", got.Restless, ref.restless())
 		}
 		if f.Run == nil {
 			continue

@@ -3,12 +3,12 @@ package search
 import (
 	"errors"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/mc/mc/checker/internal/fault"
 	"github.com/mc/mc/checker/internal/graph"
 	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/steps"
 	"github.com/mc/mc/checker/internal/walk"
 )
 
@@ -26,7 +26,8 @@ func (s *search) conclude(stopped string) (*Result, error) {
 	if s.overStates() {
 		r.States = s.MaxStates
 	}
-	if r.Stopped = stopped; stopped != "" && !strings.Contains(stopped, "keeps growing") {
+	r.Stopped = stopped
+	if stopped != "" && !s.outgrown {
 		r.Stopped += s.growing()
 	}
 	// A failed step has no successor, so what lies beyond it is unknown.
@@ -42,7 +43,7 @@ func (s *search) conclude(stopped string) (*Result, error) {
 			f.Verdict = Holds
 		case g.kind == interp.Sometimes && r.Complete, g.kind != interp.Sometimes && found:
 			f.Verdict = Violated
-		case r.Complete && !isLiveness(g.kind):
+		case r.Complete && !g.kind.IsLiveness():
 			f.Verdict = Holds
 		}
 		r.Findings = append(r.Findings, f)
@@ -51,8 +52,11 @@ func (s *search) conclude(stopped string) (*Result, error) {
 		if err := s.analyse(r); err != nil {
 			return nil, err
 		}
-	} else if r.Complete && slices.ContainsFunc(s.goals.all, func(g goal) bool { return isLiveness(g.kind) }) {
+	} else if r.Complete && slices.ContainsFunc(s.goals.all, func(g goal) bool { return g.kind.IsLiveness() }) {
 		r.Complete, r.Stopped = false, "the fingerprint store keeps no edges, so it cannot decide liveness properties"
+	}
+	if s.Strict && s.graph == nil && s.goals.include(interp.AtRest) {
+		r.Remarks = append(r.Remarks, "this store keeps no edges, so --strict could not look for states that never come to rest")
 	}
 	return r, s.traceSafety(r)
 }
@@ -60,7 +64,7 @@ func (s *search) conclude(stopped string) (*Result, error) {
 func (s *search) traceSafety(r *Result) (err error) {
 	for _, g := range s.goals.all {
 		f := &r.Findings[g.index]
-		if f.Verdict != Violated || g.kind == interp.Sometimes || isLiveness(g.kind) || s.SkipTraces {
+		if f.Verdict != Violated || g.kind == interp.Sometimes || g.kind.IsLiveness() || s.SkipTraces {
 			continue
 		}
 		if s.garbled {
@@ -79,7 +83,8 @@ func (s *search) analyse(r *Result) error {
 	lassos := make([]*graph.Lasso, len(s.goals.all))
 	err := s.inParallel(s.questions(r, lassos))
 	if err != nil {
-		if r.Complete, r.Stopped = false, err.Error(); s.ctx.Err() != nil {
+		r.Complete, r.Stopped = false, err.Error()
+		if s.ctx.Err() != nil {
 			r.Stopped = s.interruption().Error()
 		}
 		if s.Checkpoint.Path != "" {
@@ -91,11 +96,12 @@ func (s *search) analyse(r *Result) error {
 	for _, g := range s.goals.all {
 		f, lasso := &r.Findings[g.index], lassos[g.index]
 		switch {
-		case !isLiveness(g.kind):
+		case !g.kind.IsLiveness():
 		case lasso == nil && err == nil:
 			f.Verdict = Holds
 		case lasso != nil:
-			if f.Verdict = Violated; !s.SkipTraces {
+			f.Verdict = Violated
+			if !s.SkipTraces {
 				f.Run = &walk.Counterexample{Property: g.property}
 				if err := s.spellOut(f.Run, lasso); err != nil {
 					return err
@@ -109,16 +115,18 @@ func (s *search) analyse(r *Result) error {
 // questions returns the analyses to run, which are independent of one another.
 func (s *search) questions(r *Result, lassos []*graph.Lasso) (questions []func() error) {
 	fact := func(condition int) int { return slices.Index(s.goals.facts, condition) } // -1 means FromStart, or Unblocked
-	var responding, escaping, escapes []int
+	var responding, escaping, escapes, settling, settled []int
 	var responses []graph.Response
 	for _, g := range s.goals.all {
-		switch g.kind {
-		case interp.Eventually, interp.LeadsTo:
+		switch {
+		case g.kind == interp.Settles:
+			settling, settled = append(settling, g.index), append(settled, fact(g.condition))
+		case g.kind.OfFairRuns():
 			r.Findings[g.index].Exercised = g.kind == interp.Eventually || s.graph.Ever(fact(g.trigger))
 			responding, responses = append(responding, g.index), append(responses, graph.Response{Trigger: fact(g.trigger), Goal: fact(g.condition)})
-		case interp.Recoverable, interp.NeverStuck:
+		case g.kind.OfWaysOut():
 			escaping, escapes = append(escaping, g.index), append(escapes, fact(g.condition))
-		case interp.NoSpin:
+		case g.kind == interp.NoSpin:
 			questions = append(questions, func() (err error) {
 				lassos[g.index], err = s.graph.Spin(s.ctx)
 				return err
@@ -140,6 +148,13 @@ func (s *search) questions(r *Result, lassos []*graph.Lasso) (questions []func()
 	}
 	ask(escaping, func() ([]*graph.Lasso, error) { return s.graph.Reaches(s.ctx, escapes) })
 	ask(responding, func() ([]*graph.Lasso, error) { return s.graph.LeadsTo(s.ctx, responses) })
+	ask(settling, func() ([]*graph.Lasso, error) { return s.graph.Settles(s.ctx, settled) })
+	if slices.ContainsFunc(s.goals.all, func(g goal) bool { return g.kind == interp.AtRest && r.Findings[g.index].Verdict == Holds }) {
+		questions = append(questions, func() (err error) {
+			r.Restless, err = s.graph.Restless(s.ctx)
+			return err
+		})
+	}
 	if s.Counting {
 		questions = append(questions, func() error { return s.totalCounters(r) })
 	}
@@ -147,6 +162,11 @@ func (s *search) questions(r *Result, lassos []*graph.Lasso) (questions []func()
 }
 
 func (s *search) totalCounters(r *Result) error {
+	var before []string // counted before the first steps, and so in every run
+	for _, start := range s.starts {
+		before = append(before, start.Counts...)
+	}
+	first := s.events.number(&steps.Rare{Counts: before})
 	names, weights := s.events.weights()
 	ranges, err := s.graph.Ranges(s.ctx, weights)
 	if err != nil || len(ranges) < len(names) {
@@ -154,6 +174,10 @@ func (s *search) totalCounters(r *Result) error {
 	}
 	r.Counters = map[string]graph.Range{}
 	for i, counter := range ranges {
+		counter.Min += weights[i][first]
+		if !counter.Unbounded {
+			counter.Max += weights[i][first]
+		}
 		r.Counters[names[i]] = counter
 	}
 	return nil

@@ -59,13 +59,15 @@ func (w *world) readLock() {
 
 func (w *world) readUnlock() { model.Atomic(func() { w.readers &^= 1 << model.Self() }) }
 
-// dodge waits for x, fairly, unless it chooses to give up.
+// dodge waits for x, fairly, but may give up while x is set.
 func (w *world) dodge() {
 	model.Atomic(func() {
 		if model.Choose(2) == 0 {
 			model.Fairly()
 			model.Await(func() bool { return w.x == 0 })
 			w.y = 2
+		} else {
+			model.Sleep(func() bool { return w.x != 0 })
 		}
 	})
 }
@@ -141,7 +143,7 @@ func (g *generator) model() string {
 
 func (g *generator) property() string {
 	condition := func() string { return "func() bool { return " + g.claim() + " }" }
-	switch kind := g.pick("Always", "AtRest", "AtRest", "Sometimes", "Eventually", "LeadsTo", "Recoverable", "NeverStuck", "NoSpin"); kind {
+	switch kind := g.pick("Always", "AtRest", "AtRest", "Sometimes", "Eventually", "LeadsTo", "Settles", "Recoverable", "NeverStuck", "NoSpin"); kind {
 	case "LeadsTo":
 		return kind + "(%q, " + condition() + ", " + condition() + ")"
 	case "NeverStuck", "NoSpin":
@@ -186,7 +188,7 @@ func (g *generator) assignment(guarded string) string {
 
 func (g *generator) wait() string {
 	condition := "(func() bool { return " + g.comparison(g.pick("w.x", "w.y", g.anyVariable())) + " })"
-	return g.pick("model.Await", "model.Sleep", "model.Sleep", "model.Nap") + condition
+	return g.pick("model.Await", "model.Sleep", "model.Sleep", "model.Nap", "model.Poll") + condition
 }
 
 // nearMisses are races between two processes that show only in the middle of a run

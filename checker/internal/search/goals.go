@@ -29,26 +29,26 @@ type goals struct {
 	watched []int
 }
 
-func isLiveness(kind interp.Kind) bool {
-	return slices.Contains([]interp.Kind{interp.Eventually, interp.LeadsTo, interp.Recoverable, interp.NeverStuck, interp.NoSpin}, kind)
-}
-
 func newGoals(sys *interp.System, properties []int, liveness bool) (g goals) {
 	for index, property := range properties {
 		p := sys.Properties[property]
 		number := func(c interp.Condition) int {
-			if !c.Exists() || isLiveness(p.Kind) && !liveness {
+			if !c.Exists() || p.Kind.IsLiveness() && !liveness {
 				return -1
 			}
-			if g.conditions = append(g.conditions, c); isLiveness(p.Kind) {
+			if g.conditions = append(g.conditions, c); p.Kind.IsLiveness() {
 				g.facts = append(g.facts, len(g.conditions)-1)
 			}
 			return len(g.conditions) - 1
 		}
 		g.all = append(g.all, goal{index: index, property: property, kind: p.Kind, condition: number(p.Condition), trigger: number(p.Trigger)})
-		g.needGraph = g.needGraph || isLiveness(p.Kind) && liveness
+		g.needGraph = g.needGraph || p.Kind.IsLiveness() && liveness
 	}
 	return g
+}
+
+func (g *goals) include(kind interp.Kind) bool {
+	return slices.ContainsFunc(g.all, func(one goal) bool { return one.kind == kind })
 }
 
 // open keeps only the goals for which keep is true.
@@ -59,12 +59,12 @@ func (g *goals) open(keep func(goal) bool) {
 		if !keep(goal) {
 			continue
 		}
-		switch goal.kind {
-		case interp.Always, interp.Sometimes:
+		switch {
+		case goal.kind.OfStates():
 			g.everywhere, g.watched = append(g.everywhere, goal), append(g.watched, goal.condition)
-		case interp.AtRest, interp.Deadlock:
+		case goal.kind.OfRest():
 			g.atRest = append(g.atRest, goal)
-		case interp.Assertion, interp.Assertions:
+		case goal.kind.OfSteps():
 			g.onSteps = append(g.onSteps, goal)
 		}
 	}

@@ -4,6 +4,9 @@ import (
 	"fmt"
 
 	"github.com/dustin/go-humanize"
+
+	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/walk"
 )
 
 // Limits on the values of one slot. Past them it counts as unbounded.
@@ -33,22 +36,28 @@ func (s *search) unbounded() bool {
 	return cell.values > maxCellValues || other.values > maxOtherValues
 }
 
-// growing names, after a cut, a variable that looks unbounded, or else the one
-// with the most values. A process's stack is blamed only if it holds something large.
+// growing names, after a cut, a variable that is seen to go on growing, or else
+// the one with the most values.
 func (s *search) growing() string {
 	const many, notable, late = 100, 8, 1 << 16
 	if s.garbled {
 		return ""
 	}
 	cell, other := s.busiest()
-	if cell.values >= many && cell.values > other.values/1000 {
-		return fmt.Sprintf("; %s keeps growing, with %s values so far", s.Sys.CellName(s.Sys.CellOf(cell.slot)), humanize.Comma(int64(cell.values)))
-	}
-	for _, slot := range []int{0, other.slot} { // the heap first: a process may only hold copies
+	// The heap comes before a process, which may only hold copies.
+	for _, suspect := range []slotValues{cell, {interp.HeapSlot, other.values}, other} {
+		if suspect.values < many {
+			continue
+		}
 		states := s.states.States(max(0, s.states.Len()-late), s.states.Len(), new([]uint64))
-		state := s.Sys.NewPlain(s.workers[0].cursor.Unpack(s.table.Latest(slot, states)))
-		name, size, err := s.Sys.NewMachine(s.variable, false).Growing(state, slot)
-		if err == nil && other.values >= many && (size >= many || slot == 0 && other.slot == 0) {
+		state := s.Sys.NewPlain(s.workers[0].cursor.Unpack(s.table.Latest(suspect.slot, states)))
+		run := walk.From(s.Sys, s.Sys.NewMachine(s.variable, false), state)
+		name, _, err := run.Machine.Growing(state, suspect.slot)
+		switch {
+		case err != nil || !walk.KeepsGrowing(run, suspect.slot):
+		case suspect == cell:
+			return fmt.Sprintf("; %s keeps growing, with %s values so far", name, humanize.Comma(int64(cell.values)))
+		default:
 			return "; " + name + " keeps growing"
 		}
 	}

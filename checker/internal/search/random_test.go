@@ -88,7 +88,7 @@ func TestRandomModelsAgreeWithTheReference(t *testing.T) {
 	if reduced < compared/2 || compared < count*7/10 {
 		t.Error("too few models were compared or reduced for the test to mean much")
 	}
-	if kinds := 11; len(verdicts) < 2*kinds {
+	if kinds := 12; len(verdicts) < 2*kinds {
 		t.Errorf("not every kind of property both held and failed: %v", verdicts)
 	}
 }

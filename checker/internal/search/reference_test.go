@@ -5,6 +5,7 @@ import (
 
 	"github.com/mc/mc/checker/internal/interp"
 	"github.com/mc/mc/checker/internal/search"
+	"github.com/mc/mc/checker/internal/vocab"
 )
 
 // reference is the plain explorer that the search is compared with: a map of whole
@@ -73,10 +74,11 @@ func (r *reference) visitAll(variable []bool, limit int) (written []int, err err
 			}
 			s.outcomes = append(s.outcomes, outcomes)
 			for _, o := range outcomes {
+				before := len(written)
+				written = append(written, o.Unmarked...)
 				if o.Status != interp.Moved {
 					continue
 				}
-				before := len(written)
 				for _, w := range o.Writes {
 					if cell := r.sys.CellOf(w.Slot); cell >= 0 && !variable[cell] {
 						written = append(written, cell)
@@ -123,7 +125,7 @@ func urgent(o interp.Outcome) bool {
 }
 
 func (s *refState) blocked(p int) bool {
-	return !slices.ContainsFunc(s.outcomes[p], urgent) &&
+	return !slices.ContainsFunc(s.outcomes[p], func(o interp.Outcome) bool { return urgent(o) && o.Flags&interp.HeldUp == 0 }) &&
 		slices.ContainsFunc(s.outcomes[p], func(o interp.Outcome) bool { return o.Status == interp.Blocked })
 }
 
@@ -195,7 +197,7 @@ func (r *reference) canReach(targets stateSet, may func(from int, e refEdge) boo
 }
 
 func (r *reference) violatesLiveness(p interp.Property) bool {
-	mandatory := func(_ int, e refEdge) bool { return e.flags&interp.Optional == 0 }
+	mandatory := func(_ int, e refEdge) bool { return e.flags&(interp.Optional|interp.HeldUp) == 0 }
 	satisfying := func(c interp.Condition) stateSet {
 		return r.where(func(_ int, s *refState) bool { return r.holds(s, c) })
 	}
@@ -211,7 +213,17 @@ func (r *reference) violatesLiveness(p interp.Property) bool {
 			}
 		}
 	case interp.NoSpin:
-		return r.spins()
+		for process := range r.sys.Processes {
+			if r.cycles(func(e refEdge) bool {
+				return e.process == process && e.flags&(interp.Optional|interp.Timer|interp.Paused) == 0
+			}) {
+				return true
+			}
+		}
+		return r.cycles(func(e refEdge) bool { return e.flags&(interp.Waited|interp.Optional) == 0 })
+	case interp.Settles:
+		good := satisfying(p.Condition)
+		return slices.Contains(r.fairRuns(r.where(func(int, *refState) bool { return false }), good), true)
 	case interp.Eventually:
 		return r.avoids(satisfying(p.Condition))[0]
 	case interp.LeadsTo:
@@ -221,10 +233,16 @@ func (r *reference) violatesLiveness(p interp.Property) bool {
 	return false
 }
 
-func (r *reference) spins() bool {
+// restless reports whether some state can never come to rest without a Maybe step.
+func (r *reference) restless() bool {
+	atRest := r.where(func(_ int, s *refState) bool { return !s.any(urgent) })
+	return slices.Contains(r.canReach(atRest, func(_ int, e refEdge) bool { return e.flags&interp.Optional == 0 }), false)
+}
+
+func (r *reference) cycles(along func(refEdge) bool) bool {
 	for set := r.where(func(int, *refState) bool { return true }); ; {
 		next := r.where(func(_ int, s *refState) bool {
-			return slices.ContainsFunc(s.edges, func(e refEdge) bool { return set[e.to] && e.flags&(interp.Waited|interp.Optional) == 0 })
+			return slices.ContainsFunc(s.edges, func(e refEdge) bool { return set[e.to] && along(e) })
 		})
 		if slices.Equal(next, set) {
 			return slices.Contains(set, true)
@@ -233,18 +251,27 @@ func (r *reference) spins() bool {
 	}
 }
 
-// avoids returns the states from which a fair run never meets the goal, by the
-// fixed point of Emerson and Lei.
-func (r *reference) avoids(goal stateSet) stateSet {
+// avoids returns the states from which a fair run never meets the goal.
+func (r *reference) avoids(goal stateSet) stateSet { return r.fairRuns(goal, goal) }
+
+// fairRuns returns the states from which a fair run never meets the goal, and does
+// not end up among the good states for ever, by the fixed point of Emerson and Lei.
+func (r *reference) fairRuns(goal, good stateSet) stateSet {
 	able := func(s *refState, process int, flags interp.Flags) bool {
 		return slices.ContainsFunc(s.edges, func(e refEdge) bool {
 			return (process < 0 || e.process == process) && e.flags&interp.Optional == 0 && e.flags&flags == flags
+		})
+	}
+	owedFairly := func(s *refState, process int) bool {
+		return able(s, process, vocab.FairBranch) || able(s, process, interp.Fair) && !slices.ContainsFunc(s.edges, func(e refEdge) bool {
+			return e.process == process && e.flags&(interp.Optional|interp.Fair) == 0
 		})
 	}
 	fair := r.where(func(i int, _ *refState) bool { return !goal[i] })
 	inside := func(from int, e refEdge) bool { return fair[from] && fair[e.to] }
 	for before := stateSet(nil); !slices.Equal(before, fair); {
 		before = fair
+		fair = r.canReach(r.where(func(i int, _ *refState) bool { return fair[i] && !good[i] }), inside)
 		for p := range r.sys.Processes {
 			served := r.canReach(r.where(func(i int, s *refState) bool {
 				return slices.ContainsFunc(s.edges, func(e refEdge) bool { return inside(i, e) && (e.process == p || !able(s, p, 0)) })
@@ -252,9 +279,9 @@ func (r *reference) avoids(goal stateSet) stateSet {
 			servedFairly := r.canReach(r.where(func(i int, s *refState) bool {
 				return slices.ContainsFunc(s.edges, func(e refEdge) bool { return inside(i, e) && e.process == p && e.flags&interp.Fair != 0 })
 			}), inside)
-			fair = r.where(func(i int, s *refState) bool { return served[i] && (servedFairly[i] || !able(s, p, interp.Fair)) })
+			fair = r.where(func(i int, s *refState) bool { return served[i] && (servedFairly[i] || !owedFairly(s, p)) })
 		}
 	}
-	traps := r.where(func(i int, s *refState) bool { return fair[i] || !goal[i] && !able(s, -1, 0) })
+	traps := r.where(func(i int, s *refState) bool { return fair[i] || !good[i] && !able(s, -1, 0) })
 	return r.canReach(traps, func(from int, _ refEdge) bool { return !goal[from] })
 }

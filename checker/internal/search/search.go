@@ -36,6 +36,8 @@ type Config struct {
 	MaxStates  int64
 	MaxMemory  int64
 	SkipTraces bool
+	// Strict keeps the graph for Result.Restless, even if no property needs it.
+	Strict bool
 	// Counting asks for the ranges of counters, with timers firing only at rest.
 	Counting bool
 
@@ -88,6 +90,9 @@ type Result struct {
 	Variable []bool
 	// Moved marks the processes that took a step, and Covered the statements run.
 	Moved, Covered []bool
+	// Restless lists processes that, after some runs, keep the system from ever
+	// coming to rest again. It is looked for if there is a graph and an AtRest holds.
+	Restless []int
 	// Traps lists those that were reached.
 	Traps interp.Traps
 	// Counters is nil if no run comes to an end.
@@ -120,6 +125,8 @@ type search struct {
 	endless error
 	// garbled is set if memory ran out while the states were being rewritten.
 	garbled bool
+	// outgrown is set if a value has passed its limit, which the cut then names.
+	outgrown bool
 	// unbegun is set if the random walks were interrupted.
 	unbegun bool
 }
@@ -138,6 +145,8 @@ type ledger struct {
 	// ReplanAt is the number of states at which a plan that has proved wrong is replaced.
 	ReplanAt int
 	Traps    interp.Traps
+	// GraphForRest is set if the graph is kept for Strict.
+	GraphForRest bool
 }
 
 const (
@@ -208,6 +217,9 @@ func (s *search) attempt(saved *checkpointFile) (_ *Result, err error) {
 	s.watch(&s.halt)
 	if saved != nil {
 		err = s.resume(saved)
+		if err == nil && s.graph == nil && s.wantsGraphForRest() {
+			err = fault.New("checkpoint %s is from a search without --strict, and lacks the edges that it needs", s.Checkpoint.Resume)
+		}
 	} else {
 		err = s.prepare()
 	}
@@ -219,7 +231,7 @@ func (s *search) attempt(saved *checkpointFile) (_ *Result, err error) {
 		}
 	}
 	if bad, ok := errors.AsType[*fault.Error](err); ok && bad.Outgrown {
-		err = cut(bad.Error())
+		err, s.outgrown = cut(bad.Error()), true
 	} else if ok {
 		return nil, bad
 	}
@@ -235,8 +247,10 @@ func (s *search) begin() (err error) {
 	s.free()
 	found := s.FoundAt
 	s.ledger = ledger{Levels: []int{0, 1}, FoundAt: make([]int, len(s.Properties)), Exercised: make([]bool, len(s.Properties))}
+	s.GraphForRest = s.wantsGraphForRest()
 	for i, property := range s.Properties {
-		if s.FoundAt[i] = notFound; found != nil && found[i] == beforeSearch || s.brokenAtStart(property) >= 0 {
+		s.FoundAt[i] = notFound
+		if found != nil && found[i] == beforeSearch || s.brokenAtStart(property) >= 0 {
 			s.FoundAt[i] = beforeSearch
 		}
 	}
@@ -246,8 +260,12 @@ func (s *search) begin() (err error) {
 	return s.states.AddFirst()
 }
 
+func (s *search) wantsGraphForRest() bool {
+	return s.Strict && s.Store != store.Fingerprint && s.goals.include(interp.AtRest)
+}
+
 func (s *search) newStores() (err error) {
-	if s.Counting || s.goals.needGraph {
+	if s.Counting || s.goals.needGraph || s.GraphForRest {
 		s.graph = &graph.Graph{Processes: len(s.Sys.Processes), Conditions: len(s.goals.facts), Counting: s.Counting}
 	}
 	config := store.Config{Kind: s.Store, Indexed: s.graph != nil, Workers: s.Workers, HashBits: s.HashBits, Affords: s.affords}

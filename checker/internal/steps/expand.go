@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/vocab"
 )
 
 // Edge describes how a successor is reached: by one branch of a process's step,
@@ -13,10 +14,10 @@ import (
 type Edge uint64
 
 const (
-	goesOn       Edge = 1 << 7 // the process's next step may be mergeable
-	processShift      = 8
-	branchShift       = 16
-	mergedShift       = 32
+	goesOn       = Edge(vocab.Spare) // the process's next step may be mergeable
+	processShift = 8
+	branchShift  = 16
+	mergedShift  = 32
 )
 
 // Flags are those of the first step, with Waited if any step waited.

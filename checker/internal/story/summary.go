@@ -43,12 +43,17 @@ func (t *Teller) summary(c walk.Counterexample, verdict walk.Verdict) string {
 			return "The first state calls for " + condition + ", but " + ending + " without it."
 		}
 		return fmt.Sprintf("Step %d calls for %s, but %s without it.", verdict.Since, condition, ending)
+	case interp.Settles:
+		if c.Loop > 0 {
+			return "A fair run can go round for ever, and " + condition + " is false again each time."
+		}
+		return "The run can end while " + condition + " is false."
 	case interp.Recoverable:
 		return "From the last state, no run without optional steps makes " + condition + " true."
 	case interp.NeverStuck:
 		return "From the last state, no run without optional steps unblocks " + list(stuck) + "."
 	case interp.NoSpin:
-		return "The steps of the cycle can repeat for ever, and none of them waits."
+		return "The steps of the cycle can repeat for ever, and none of them has to wait."
 	}
 	return t.failure(c)
 }

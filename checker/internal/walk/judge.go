@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/vocab"
 )
 
 // Counterexample is a run that is said to violate a property.
@@ -36,7 +37,7 @@ func Judge(r *Run, c Counterexample) Verdict {
 		if c.Loop > 0 && i == len(c.Moves)-c.Loop {
 			loopKey = r.State.Key()
 		}
-		if p.Kind == interp.Eventually || p.Kind == interp.LeadsTo {
+		if p.Kind.OfFairRuns() {
 			since = pending(r, p, i, since)
 		}
 		if i == len(c.Moves) {
@@ -53,14 +54,18 @@ func Judge(r *Run, c Counterexample) Verdict {
 	if c.Loop > 0 && loopKey != r.State.Key() {
 		return Verdict{Why: "its cycle does not come back to the same state"}
 	}
-	switch p.Kind {
-	case interp.Eventually, interp.LeadsTo:
+	switch {
+	case p.Kind == interp.Settles && since < len(c.Moves)-c.Loop:
+		return Verdict{Why: "the condition comes to be true for good"}
+	case p.Kind == interp.Settles:
+		return judgeFair(r, c, 0, dues)
+	case p.Kind.OfFairRuns():
 		return judgeFair(r, c, since, dues)
-	case interp.NoSpin:
-		return Verdict{Violates: c.Loop > 0 && !dues.rested, Why: "a process waits on the way round"}
-	case interp.Recoverable, interp.NeverStuck:
+	case p.Kind == interp.NoSpin:
+		return Verdict{Violates: c.Loop > 0 && dues.spins(), Why: "a process waits on the way round"}
+	case p.Kind.OfWaysOut():
 		return judgeDeadEnd(r, p)
-	case interp.Assertion, interp.Assertions:
+	case p.Kind.OfSteps():
 		return Verdict{Violates: last != nil && r.StepBreaks(c.Property, last), Why: "its last step does not fail"}
 	}
 	v := Verdict{Violates: r.Breaks(c.Property), Why: "the property is true in its last state"}
@@ -79,9 +84,16 @@ func (r *Run) awaiting() (processes []int) {
 	return processes
 }
 
-// pending returns since when the property's goal has been owed, or -1.
+// pending returns since when the property's goal has been owed, or -1. For a
+// Settles it returns when the goal was last false.
 func pending(r *Run, p interp.Property, now, since int) int {
-	if goal, _ := r.Holds(p.Condition); goal {
+	goal, _ := r.Holds(p.Condition)
+	switch {
+	case p.Kind == interp.Settles && goal:
+		return since
+	case p.Kind == interp.Settles:
+		return now
+	case goal:
 		return -1
 	}
 	triggered := now == 0
@@ -97,7 +109,9 @@ func pending(r *Run, p interp.Property, now, since int) int {
 // dues tracks fairness round a cycle.
 type dues struct {
 	excused, ableFairly, movedFairly []bool
-	rested                           bool
+	// flags is the union of the steps', and movers the processes that take them.
+	flags  vocab.Flags
+	movers []int
 }
 
 func newDues(processes int) *dues {
@@ -110,11 +124,20 @@ func (d *dues) step(r *Run, move interp.Move) {
 	for p := range d.excused {
 		outcomes := r.Outcomes(p)
 		d.excused[p] = d.excused[p] || p == move.Process || !slices.ContainsFunc(outcomes, obliges)
-		d.ableFairly[p] = d.ableFairly[p] || slices.ContainsFunc(outcomes, func(o interp.Outcome) bool { return obliges(o) && o.Flags&interp.Fair != 0 })
+		otherwise := slices.ContainsFunc(outcomes, func(o interp.Outcome) bool { return obliges(o) && o.Flags&interp.Fair == 0 })
+		branch := slices.ContainsFunc(outcomes, func(o interp.Outcome) bool { return obliges(o) && o.Flags&vocab.FairBranch != 0 })
+		d.ableFairly[p] = d.ableFairly[p] || branch || slices.ContainsFunc(outcomes, obliges) && !otherwise
 	}
 	flags := r.Outcome(move).Flags
 	d.movedFairly[move.Process] = d.movedFairly[move.Process] || flags&interp.Fair != 0
-	d.rested = d.rested || flags&(interp.Waited|interp.Optional) != 0
+	d.flags |= flags
+	if !slices.Contains(d.movers, move.Process) {
+		d.movers = append(d.movers, move.Process)
+	}
+}
+
+func (d *dues) spins() bool {
+	return d.flags&vocab.Pausing == 0 && (d.flags&vocab.Waited == 0 || len(d.movers) == 1)
 }
 
 func judgeFair(r *Run, c Counterexample, since int, d *dues) Verdict {
@@ -150,7 +173,7 @@ func judgeDeadEnd(r *Run, p interp.Property) Verdict {
 		}
 		for _, move := range at.Moves(nil) {
 			next := at.Clone()
-			if outcome := next.Take(move); outcome != nil && obliges(*outcome) && outcome.Flags&interp.HeldUp == 0 && !seen[next.State.Key()] {
+			if outcome := next.Take(move); outcome != nil && outcome.Flags&vocab.NoCure == 0 && !seen[next.State.Key()] {
 				seen[next.State.Key()], queue = true, append(queue, next)
 			}
 		}

@@ -140,7 +140,7 @@ func (r *Run) Runnable() (move interp.Move, ok bool) {
 // Breaks reports whether the state violates a property that is about single states.
 func (r *Run) Breaks(property int) bool {
 	p := r.Sys.Properties[property]
-	if p.Kind == interp.AtRest || p.Kind == interp.Deadlock {
+	if p.Kind.OfRest() {
 		if _, busy := r.Runnable(); busy {
 			return false
 		}

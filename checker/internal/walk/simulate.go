@@ -123,12 +123,12 @@ func (r *rests) repeat(state string) bool {
 // endsOwing reports whether a run that may end here breaks a liveness property by it.
 func (h *Hunter) endsOwing(run *Run, c *Counterexample) bool {
 	for _, property := range h.Properties {
-		switch p := h.Sys.Properties[property]; p.Kind {
-		case interp.Eventually, interp.LeadsTo, interp.Recoverable:
+		switch p := h.Sys.Properties[property]; {
+		case p.Kind.IsLiveness() && p.Kind.HasCondition():
 			if met, _ := run.Holds(p.Condition); met {
 				continue
 			}
-		case interp.NeverStuck:
+		case p.Kind == interp.NeverStuck:
 			if len(run.awaiting()) == 0 {
 				continue
 			}

@@ -54,6 +54,7 @@ func (c loadedCheck) search(ctx context.Context, options Options) (*checker.Resu
 	}
 	search := options.Search
 	search.Config, search.Properties, search.All = c.Config, c.Properties, true
+	search.Strict = c.Strict || options.Strict
 	return c.model.Check(ctx, search)
 }
 

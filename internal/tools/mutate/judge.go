@@ -62,7 +62,7 @@ func newBaseline(ctx context.Context, m *checker.Model, c Case, o Options) (*Bas
 		defer cancel()
 	}
 	search := checker.Options{
-		Config: c.Config, Properties: c.Properties, All: true, Cover: true, SkipTraces: true,
+		Config: c.Config, Properties: c.Properties, All: true, Strict: c.Strict, Cover: true, SkipTraces: true,
 		Workers: o.Workers, MaxStates: o.MaxStates, MaxMemory: o.MaxMemory,
 	}
 	if o.BaselineProgress != nil {
@@ -104,7 +104,7 @@ func newBaseline(ctx context.Context, m *checker.Model, c Case, o Options) (*Bas
 func (b *Baseline) plan(properties []checker.PropertyResult, maxMemory int64) {
 	search := func(all bool, names []string) {
 		b.searches = append(b.searches, checker.Options{
-			Config: b.Config, Properties: names, All: all, SkipTraces: true,
+			Config: b.Config, Properties: names, All: all, Strict: b.Strict, SkipTraces: true,
 			Workers: 1, MaxStates: b.MaxStates, MaxMemory: maxMemory,
 		})
 	}

@@ -181,6 +181,9 @@ func (pa *worker) pa_process_spooled_messages_if_required() bool {
 		model.Atomic(func() {
 			state, xid = w.pa_get_fileset_state()
 			lockLost = state == fsSerializeInProgress && leaderExiting
+			if lockLost {
+				model.Pause()
+			}
 		})
 		if lockLost {
 			// A failing leader has dropped the lock. The C goes round without a sleep

@@ -1,0 +1,57 @@
+package graph
+
+import (
+	"context"
+	"slices"
+
+	"github.com/mc/mc/checker/internal/vocab"
+)
+
+// Restless looks for states from which no run without Maybe steps comes to rest.
+// It returns the processes that keep busy in the nearest that the system never
+// leaves, or nil if there is none.
+func (g *Graph) Restless(ctx context.Context) (busy []int, err error) {
+	err = g.analyse(ctx, func(a *analysis) {
+		marks, targets, labels := a.marks.Items, g.Targets.Items, g.Labels.Items
+		// A closed state can come to rest, or leads to a component that is already known not to.
+		settled := func(state uint32) bool {
+			atRest := true
+			for e, end := g.span(state); e < end; e++ {
+				if !labels[e].has(vocab.Optional) && marks[targets[e]] == closed {
+					return true
+				}
+				atRest = atRest && labels[e].has(vocab.Restful)
+			}
+			return atRest
+		}
+		a.sweep(func(state uint32) uint32 {
+			if settled(state) {
+				return closed
+			}
+			return unexplained
+		})
+		restless, found := newBitset(g.States), false
+		visit := func(members []uint32) {
+			if slices.ContainsFunc(members, settled) {
+				return
+			}
+			found = true
+			for _, state := range members {
+				restless.add(state)
+			}
+		}
+		for state := uint32(g.States); state > 0; state-- {
+			a.components(state-1, without(vocab.Optional), visit)
+		}
+		if !found {
+			return
+		}
+		_, state := a.nearest(restless)
+		for e, end := g.span(state); e < end; e++ {
+			if !labels[e].has(vocab.Restful) {
+				busy = append(busy, labels[e].Process())
+			}
+		}
+	})
+	return slices.Compact(busy), err
+}

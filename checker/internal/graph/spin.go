@@ -1,0 +1,72 @@
+package graph
+
+import (
+	"context"
+
+	"github.com/mc/mc/checker/internal/vocab"
+)
+
+// Spin looks for a cycle without a pause: one in which no step waits, or one that
+// a single process goes round, whose waits are then all satisfied at once.
+func (g *Graph) Spin(ctx context.Context) (lasso *Lasso, err error) {
+	err = g.analyse(ctx, func(a *analysis) {
+		// Most models have no cycle at all without a pause, and one search shows that.
+		suspects := a.onCycles(without(vocab.Pausing))
+		if suspects == nil {
+			return
+		}
+		kinds := []edges{without(vocab.Pausing | vocab.Waited)}
+		for process := range g.Processes {
+			kinds = append(kinds, without(vocab.Pausing).of(process))
+		}
+		for _, kind := range kinds {
+			a.openOnly(suspects)
+			if spinning := a.onCycles(kind); spinning != nil {
+				lasso = a.lassoRound(spinning, kind)
+				return
+			}
+		}
+	})
+	return lasso, err
+}
+
+// onCycles returns the open states that lie on a cycle of some edges, or nil if none does.
+func (a *analysis) onCycles(along edges) (cyclic bitset) {
+	marks, targets, labels := a.marks.Items, a.Targets.Items, a.Labels.Items
+	wayOn := func(state uint32) uint32 {
+		for e, end := a.span(state); e < end; e++ {
+			if marks[targets[e]] != closed && along.include(labels[e]) {
+				return targets[e]
+			}
+		}
+		return closed
+	}
+	visit := func(members []uint32) {
+		if wayOn(members[0]) == closed {
+			return
+		}
+		if cyclic == nil {
+			cyclic = newBitset(a.States)
+		}
+		for _, state := range members {
+			cyclic.add(state)
+		}
+	}
+	a.sweep(wayOn)
+	for state := uint32(a.States); state > 0; state-- {
+		a.components(state-1, along, visit)
+	}
+	return cyclic
+}
+
+func (a *analysis) lassoRound(cyclic bitset, along edges) *Lasso {
+	stem, start := a.nearest(cyclic)
+	cycle, _, _ := a.shortest(route{
+		from: start,
+		may: func(edge int, _ bool) bool {
+			return along.include(a.Labels.Items[edge]) && cyclic.has(a.Targets.Items[edge])
+		},
+		ends: func(edge int) bool { return a.Targets.Items[edge] == start },
+	})
+	return &Lasso{Stem: stem, Cycle: cycle}
+}

@@ -1,0 +1,52 @@
+package walk
+
+import (
+	"math/rand/v2"
+
+	"github.com/mc/mc/checker/internal/fault"
+	"github.com/mc/mc/checker/internal/interp"
+)
+
+// KeepsGrowing reports whether random runs can make what a slot holds larger again
+// and again, each round starting from the largest so far. What merely has many
+// values soon reaches its bound.
+func KeepsGrowing(from *Run, slot int) bool {
+	const rounds, runs, runLength, mostInstructions = 8, 4, 150, 20_000_000
+	random := rand.New(rand.NewPCG(5, 6))
+	size := func(r *Run) uint64 {
+		_, size, _ := r.Machine.Growing(r.State, slot) // a slot that cannot be read does not grow
+		return size
+	}
+	best, most := from, size(from)
+	var moves []interp.Move
+	for round := range rounds {
+		before := most
+		for range runs {
+			run, last := best.Clone(), -1
+			for range runLength {
+				moves = run.Moves(moves[:0])
+				if bad := fault.All(run.Err); len(bad) > 0 {
+					return bad[0].Outgrown && most > size(from)
+				}
+				if run.Machine.Spent > mostInstructions {
+					return round > 0 && most > before
+				}
+				if len(moves) == 0 {
+					break
+				}
+				move := moves[Pick(random, len(moves), func(i int) bool { return moves[i].Process == last })]
+				last = move.Process
+				if run.Take(move).Status == interp.Failed {
+					break
+				}
+				if now := size(run); now > most {
+					best, most = run.Clone(), now
+				}
+			}
+		}
+		if most == before {
+			return false
+		}
+	}
+	return true
+}
