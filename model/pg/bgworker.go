@@ -9,17 +9,40 @@ type WorkerPool struct {
 	Workers []BackgroundWorker
 	// ForkFailures is how many forks may yet fail. Set it in set-up.
 	ForkFailures int
+
+	options PoolOptions
 }
 
-// BackgroundWorker is one slot of a pool. A pointer to it is also the handle of a
-// launch, good until its holder registers another worker.
+// PoolOptions says how a pool's workers are started.
+type PoolOptions struct {
+	// BlockSignals starts each worker as the C does: its signals wait for
+	// BackgroundWorkerUnblockSignals, and SIGTERM ends it wherever it stands unless it
+	// installs a handler. Otherwise a worker starts with the defaults of [Signal].
+	BlockSignals bool
+	// NoPostmaster has each worker fork and reap itself, and give the notice in the same
+	// step. That saves many states, and leaves out the runs in which a notice comes late.
+	NoPostmaster bool
+}
+
+// BackgroundWorker is one slot of a pool, or the handle of one launch in it. A handle
+// is for the process that registered the worker.
 type BackgroundWorker struct {
 	// Proc is the process that runs the slot's workers, one after another.
 	Proc *Proc
 
-	status  launchStatus
-	mainArg int
-	notify  *Proc
+	// slot is set in a handle, and all the rest in a slot.
+	slot *BackgroundWorker
+
+	pool               *WorkerPool
+	status             launchStatus
+	mainArg            int
+	registrant, notify *Proc
+	terminate          bool
+	// dsmHandles are those that the worker may have been told at its launch.
+	dsmHandles handleSet
+	// newest is the last handle that the running process got for this slot. It does the
+	// work of the C's generation, and unlike a counter it lets cycles close.
+	newest *model.Static[*BackgroundWorker]
 }
 
 type launchStatus int
@@ -31,34 +54,32 @@ const (
 	exited
 )
 
-// BgwHandleStatus is what the process that registered a worker can learn of it.
-type BgwHandleStatus int
-
-const (
-	// BGWH_NOT_YET_STARTED means that the postmaster has not forked it yet.
-	BGWH_NOT_YET_STARTED BgwHandleStatus = iota
-	// BGWH_STARTED says nothing of how far the worker has got.
-	BGWH_STARTED
-	// BGWH_STOPPED means that the fork failed, or that all exit callbacks have run.
-	BGWH_STOPPED
-)
-
 var pools []*WorkerPool
 
 // NewWorkerPool declares size processes called name, which run main when they are
 // launched and exit when it ends. Each has a postmaster process of its own, so that
 // no slot's notices can starve another's. Set-up only.
 func NewWorkerPool(name string, size int, main func(arg int)) *WorkerPool {
+	return NewWorkerPoolWith(name, size, main, PoolOptions{})
+}
+
+// NewWorkerPoolWith is NewWorkerPool with options. Set-up only.
+func NewWorkerPoolWith(name string, size int, main func(arg int), options PoolOptions) *WorkerPool {
 	model.Require(size >= 0, "a worker pool cannot have a negative size")
-	pool := &WorkerPool{Workers: make([]BackgroundWorker, size)}
+	pool := &WorkerPool{Workers: make([]BackgroundWorker, size), options: options}
 	for i := range pool.Workers {
 		w := &pool.Workers[i]
+		w.pool, w.newest = pool, model.NewStatic[*BackgroundWorker]("worker handle", nil)
 		w.Proc = declare(name, func() { w.serve(main) })
 		w.Proc.life, w.Proc.firstLife = gone, gone
+		if options.BlockSignals {
+			w.Proc.catches, w.Proc.firstCatches = blockable, blockable
+		}
 	}
-	for i := range pool.Workers {
-		w := &pool.Workers[i]
-		declare("postmaster", func() { pool.supervise(w) })
+	if !options.NoPostmaster {
+		for i := range pool.Workers {
+			declare("postmaster", pool.Workers[i].supervise)
+		}
 	}
 	OnCrash(func() {
 		for i := range pool.Workers {
@@ -67,6 +88,35 @@ func NewWorkerPool(name string, size int, main func(arg int)) *WorkerPool {
 	})
 	pools = append(pools, pool)
 	return pool
+}
+
+// RegisterBackgroundWorker declares a worker that runs from the server's start, as the
+// logical replication launcher does. It starts as with PoolOptions.BlockSignals, and is
+// started again after each exit whose code is not 0. Set-up only.
+//
+//mc:mirrors bgworker.c:RegisterBackgroundWorker
+func RegisterBackgroundWorker(name string, main func()) *Proc {
+	p := declare(name, func() {
+		for runStaticWorker(main) != 0 {
+			model.Atomic(func() {
+				pause()
+				MyProc().reset(running)
+				model.Note("is started again by the postmaster")
+			})
+		}
+	})
+	p.catches, p.firstCatches = blockable, blockable
+	return p
+}
+
+func runStaticWorker(main func()) (code int) {
+	startAsBgworker()
+	myExit.Get().codeMatters = true
+	finishExit(attempt(main), func() {
+		code = myExit.Get().code
+		MyProc().reset(gone)
+	})
+	return code
 }
 
 // HasFreeSlot reports whether RegisterDynamicBackgroundWorker would succeed.
@@ -85,59 +135,69 @@ func (pool *WorkerPool) freeSlot() *BackgroundWorker {
 // main(arg), and returns its handle, or nil if no slot is free. The start may come
 // arbitrarily late. The caller's latch is set after the start and after the exit.
 // One step.
+func RegisterDynamicBackgroundWorker(pool *WorkerPool, arg int) (handle *BackgroundWorker) {
+	return pool.Register(arg, MyProc())
+}
+
+// Register is RegisterDynamicBackgroundWorker with a bgw_notify_pid, which may be nil.
 //
 //mc:mirrors bgworker.c:RegisterDynamicBackgroundWorker
-func RegisterDynamicBackgroundWorker(pool *WorkerPool, arg int) (handle *BackgroundWorker) {
+func (pool *WorkerPool) Register(arg int, notify *Proc) (handle *BackgroundWorker) {
 	model.Atomic(func() {
-		if handle = pool.freeSlot(); handle != nil {
-			handle.status, handle.mainArg, handle.notify = registered, arg, MyProc()
-			model.Note("asks the postmaster for a worker, which will be %v", handle.Proc.ID)
+		w := pool.freeSlot()
+		if w == nil {
+			return
 		}
+		pool.dropStoppedHandles()
+		w.status, w.mainArg, w.registrant, w.notify = registered, arg, MyProc(), notify
+		w.dsmHandles = myDSMHandles()
+		handle = &BackgroundWorker{Proc: w.Proc, slot: w}
+		*w.newest.Get() = handle
+		model.Note("asks the postmaster for a worker, which will be %v", w.Proc.ID)
 	})
 	return handle
 }
 
-// GetBackgroundWorkerPid tells the process that registered a worker how it stands.
-// One step.
-//
-//mc:mirrors bgworker.c:GetBackgroundWorkerPid
-func GetBackgroundWorkerPid(handle *BackgroundWorker) (status BgwHandleStatus) {
-	model.Atomic(func() {
-		switch {
-		case handle.Stopped():
-			status = BGWH_STOPPED
-		case handle.status == registered:
-			status = BGWH_NOT_YET_STARTED
-		default:
-			status = BGWH_STARTED
+// dropStoppedHandles keeps launches that are over from telling states apart.
+func (pool *WorkerPool) dropStoppedHandles() {
+	for i := range pool.Workers {
+		if w := &pool.Workers[i]; *w.newest.Get() != nil && w.registrant != MyProc() {
+			*w.newest.Get() = nil
 		}
-	})
-	return status
+	}
 }
-
-// Stopped is GetBackgroundWorkerPid(w) == BGWH_STOPPED, for a wait's condition.
-func (w *BackgroundWorker) Stopped() bool { return w.notify != MyProc() }
-
-// InUse reports whether the slot is taken: from registration until the postmaster
-// has seen the worker end.
-func (w *BackgroundWorker) InUse() bool { return w.status != unused }
 
 //mc:mirrors bgworker.c:BackgroundWorkerMain
 func (w *BackgroundWorker) serve(main func(arg int)) {
 	for {
 		finishExit(attempt(func() { main(w.awaitFork()) }), func() {
 			w.Proc.reset(gone)
-			w.status, w.mainArg = exited, 0
+			w.status, w.mainArg, w.dsmHandles = exited, 0, 0
+			if w.pool.options.NoPostmaster {
+				sendNotice(w.advance())
+			}
 		})
 	}
 }
 
 func (w *BackgroundWorker) awaitFork() (arg int) {
 	model.Waiting(func() model.Wait { return model.Wait{For: "a launch"} })
-	model.Atomic(func() {
-		model.Sleep(func() bool { return w.status == started })
-		arg, w.mainArg = w.mainArg, 0
-		model.Note("starts")
-	})
+	for forked := false; !forked; {
+		model.Atomic(func() {
+			if w.pool.options.NoPostmaster {
+				model.Sleep(func() bool { return w.status == registered })
+				sendNotice(w.advance())
+			} else {
+				model.Sleep(func() bool { return w.status == started })
+			}
+			if forked = w.status == started; forked {
+				arg, w.mainArg = w.mainArg, 0
+				model.Note("starts")
+			}
+		})
+	}
+	if w.pool.options.BlockSignals {
+		startAsBgworker()
+	}
 	return arg
 }

@@ -9,6 +9,33 @@ type ConditionVariable struct {
 	waiters int
 }
 
+// cvDescription is kept apart from its condition variable, which a model may zero.
+type cvDescription struct {
+	cv     *ConditionVariable
+	what   string
+	wakers func() []*Proc
+}
+
+var cvDescriptions []cvDescription
+
+// DescribeConditionVariable says, for the wait-for graph, what cv's sleepers wait for
+// and which processes could end their wait. wakers only reads. Set-up only.
+func DescribeConditionVariable(cv *ConditionVariable, what string, wakers func() []*Proc) {
+	cvDescriptions = append(cvDescriptions, cvDescription{cv: cv, what: what, wakers: wakers})
+}
+
+func (d *cvDescription) explain() model.Wait {
+	var on procSet
+	if d.wakers != nil {
+		for _, p := range d.wakers() {
+			if p != nil {
+				on |= p.bit()
+			}
+		}
+	}
+	return model.Wait{For: d.what, On: on.ids()}
+}
+
 // ConditionVariablePrepareToSleep joins cv's list, and leaves any other. One step.
 //
 //mc:mirrors condition_variable.c:ConditionVariablePrepareToSleep
@@ -24,9 +51,18 @@ func ConditionVariablePrepareToSleep(cv *ConditionVariable) {
 // ConditionVariableSleep sleeps until cv is signalled. If the caller has not
 // prepared to sleep on cv, it only does that, so call it in a loop that tests the
 // condition.
+func ConditionVariableSleep(cv *ConditionVariable) { ConditionVariableTimedSleep(cv, Forever) }
+
+// ConditionVariableTimedSleep is ConditionVariableSleep with a timeout, and reports
+// whether that has ended it.
 //
 //mc:mirrors condition_variable.c:ConditionVariableTimedSleep
-func ConditionVariableSleep(cv *ConditionVariable) {
+func ConditionVariableTimedSleep(cv *ConditionVariable, timeout Timeout) (timedOut bool) {
+	for i := range cvDescriptions {
+		if d := &cvDescriptions[i]; d.cv == cv {
+			model.Waiting(d.explain)
+		}
+	}
 	me := MyProc()
 	prepared := false
 	model.Atomic(func() {
@@ -35,16 +71,20 @@ func ConditionVariableSleep(cv *ConditionVariable) {
 		}
 	})
 	if !prepared {
-		return
+		return false
 	}
-	for signalled := false; !signalled; {
-		WaitAndResetLatch(Forever)
+	for {
+		woken := latchWait{latch: &me.Latch, timeout: timeout, reset: true, forCV: true}.sleep()
+		signalled := false
 		model.Atomic(func() {
 			if signalled = me.cvPlace == 0; signalled {
 				cv.add(me)
 			}
 		})
 		CHECK_FOR_INTERRUPTS()
+		if signalled || !woken {
+			return !signalled
+		}
 	}
 }
 
@@ -99,7 +139,8 @@ func (h *failureHold) set(on bool) {
 	if me == nil || bool(*h) == on {
 		return
 	}
-	if *h = failureHold(on); on {
+	*h = failureHold(on)
+	if on {
 		me.holdoff++
 	} else {
 		me.holdoff--

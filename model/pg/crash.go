@@ -39,7 +39,12 @@ func OnCrash(hook func()) { crashHooks = append(crashHooks, hook) }
 func Crash() {
 	model.Atomic(func() {
 		for _, p := range procs {
-			p.releaseAtAbort()
+			p.releaseLWLocks()
+			p.cancelSleep()
+			p.leaveLockGroup()
+			if p.spinLock != nil {
+				p.spinLock.holder, p.spinLock = nil, nil
+			}
 			p.reset(p.firstLife)
 			model.Restart(p.ID)
 		}

@@ -93,8 +93,8 @@ func edgesFrom(p *Proc, orders waitOrders) (edges []waitEdge) {
 	return edges
 }
 
-// findLockCycle returns a cycle through start, or nil. Waiting behind a cycle of
-// others does not count.
+// findLockCycle returns a cycle through start's lock group, or nil. Waiting behind a
+// cycle of others does not count.
 //
 //mc:mirrors deadlock.c:FindLockCycle
 func findLockCycle(start *Proc, orders waitOrders) []waitEdge {
@@ -104,12 +104,16 @@ func findLockCycle(start *Proc, orders waitOrders) []waitEdge {
 
 //mc:mirrors deadlock.c:FindLockCycleRecurse
 func pathBack(from, start *Proc, orders waitOrders, visited *procSet) []waitEdge {
-	if from.waitLock == nil || *visited&from.bit() != 0 {
+	if *visited&from.group().bit() != 0 {
 		return nil
 	}
-	*visited |= from.bit()
-	for _, edge := range edgesFrom(from, orders) {
-		if edge.blocker == start {
+	*visited |= from.group().bit()
+	var edges []waitEdge
+	for _, member := range from.groupMembers() {
+		edges = append(edges, edgesFrom(member, orders)...)
+	}
+	for _, edge := range edges {
+		if edge.blocker.group() == start.group() {
 			return []waitEdge{edge}
 		}
 		if rest := pathBack(edge.blocker, start, orders, visited); rest != nil {
@@ -128,7 +132,8 @@ func untangle(me *Proc, reversed []waitEdge) waitOrders {
 	orders := make(waitOrders, len(locks))
 	var suspects []*Proc
 	for _, edge := range reversed {
-		if orders[edge.lock.index] = sortQueue(edge.lock, reversed); orders[edge.lock.index] == nil {
+		orders[edge.lock.index] = sortQueue(edge.lock, reversed)
+		if orders[edge.lock.index] == nil {
 			return nil
 		}
 		suspects = append(suspects, edge.waiter, edge.blocker)

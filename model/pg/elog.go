@@ -21,12 +21,23 @@ type ErrorData struct {
 }
 
 // Ereport raises an error and does not return. It undoes no write to shared memory.
+// An ERROR ends any HOLD_INTERRUPTS, and is FATAL during an exit. Any error is a PANIC
+// in a critical section.
 //
 //mc:mirrors elog.c:errfinish
 func Ereport(level Level, message string) {
+	if myHoldoffs.Get().critical > 0 {
+		level = PANIC
+	} else if level == ERROR && ProcExitInProgress() {
+		level = FATAL
+	}
 	model.Note("%v: %s", level, message)
 	if level == PANIC {
 		panicServer(message)
+	}
+	requireNoSpinLock("raises an error")
+	if level == ERROR {
+		resetHoldoffs()
 	}
 	panic(ErrorData{Level: level, Message: message})
 }
@@ -57,21 +68,3 @@ func PG_TRY(body func()) (caught *ErrorData) {
 
 // PG_RE_THROW raises again an error that PG_TRY caught.
 func PG_RE_THROW(e *ErrorData) { panic(*e) }
-
-// AbortCurrentTransaction releases the caller's LWLocks and cancels its sleep on a
-// condition variable, in one step, and then runs the OnAbort hooks. It disowns no
-// latch and releases no origin.
-//
-//mc:mirrors xact.c:AbortTransaction
-func AbortCurrentTransaction() {
-	model.Atomic(MyProc().releaseAtAbort)
-	for _, hook := range abortHooks {
-		hook()
-	}
-}
-
-func (p *Proc) releaseAtAbort() {
-	p.releaseLWLocks()
-	p.cancelSleep()
-	p.holdoff = 0
-}

@@ -18,16 +18,21 @@ func (l *Latch) Owner() *Proc { return l.owner }
 // Timeout says what, besides the latch, ends a WaitLatch.
 type Timeout int
 
+// Forever is no timeout. Staying in the wait is a deadlock.
+const Forever Timeout = 0
+
+// The values are none that the C passes, so that a number is never taken for one of them.
 const (
-	// Forever is no timeout. Staying in the wait is a deadlock.
-	Forever Timeout = iota
 	// Idle is no timeout, in a process that has nothing to do. Staying is fine.
-	Idle
+	Idle Timeout = -1000 - iota
 	// Nap is a fallback timeout, which progress must not need.
 	Nap
 	// Timer is a timeout that the design relies on. It may fire at any moment, and
-	// does in the end. In a loop, use PollLatch instead.
+	// does in the end. In a loop, use Poll instead.
 	Timer
+	// Poll is a short timeout in a loop that looks again. While another pass of the
+	// loop would change nothing, the process counts as blocked.
+	Poll
 )
 
 // SetLatch sets l. One step.
@@ -43,6 +48,7 @@ func ResetLatch(l *Latch) {
 		if l.owner != MyProc() {
 			Ereport(PANIC, "ResetLatch on a latch that the caller does not own")
 		}
+		MyProc().runHandlers()
 		l.isSet = false
 	})
 }
@@ -52,37 +58,18 @@ func ResetLatch(l *Latch) {
 //
 //mc:mirrors latch.c:WaitLatch
 func WaitLatch(l *Latch, timeout Timeout) bool {
-	return WaitLatchOrSocket(l, timeout, func() bool { return false })
+	return latchWait{latch: l, timeout: timeout}.sleep()
 }
 
 // WaitLatchOrSocket is a WaitLatch that also ends when readable is true.
 //
 //mc:mirrors latch.c:WaitLatchOrSocket
 func WaitLatchOrSocket(l *Latch, timeout Timeout, readable func() bool) (set bool) {
-	ready := func() bool { return l.isSet || readable() }
-	model.Atomic(func() {
-		if l.owner != MyProc() {
-			misuse("cannot wait on a latch owned by another process")
-		}
-		switch timeout {
-		case Forever:
-			model.Await(ready)
-		case Idle:
-			model.Sleep(ready)
-		case Nap:
-			model.Nap(ready)
-		case Timer:
-			// It never blocks, but it is a sleep as far as NoSpin is concerned.
-			model.Await(func() bool { return true })
-		}
-		set = l.isSet
-	})
-	return set
+	return latchWait{latch: l, timeout: timeout, readable: readable}.sleep()
 }
 
-// PollLatch is a WaitLatch with a short timeout, in a loop that polls. The timeout
-// fires only once changed is true, which must cover all that the loop tests: a
-// round that finds nothing is left out, so that a hang shows as a blocked process.
+// PollLatch is WaitLatch(l, Poll) with the condition written out. The timeout fires
+// only once changed is true, which must cover all that the loop tests.
 func PollLatch(l *Latch, changed func() bool) (set bool) {
 	return WaitLatchOrSocket(l, Forever, changed)
 }
@@ -90,22 +77,19 @@ func PollLatch(l *Latch, changed func() bool) (set bool) {
 // WaitAndResetLatch is WaitLatch on MyLatch and, if it is set, ResetLatch. Making
 // them one step loses nothing, since a set that falls between them has no effect.
 func WaitAndResetLatch(timeout Timeout) (wasSet bool) {
-	model.Atomic(func() {
-		if wasSet = WaitLatch(MyLatch(), timeout); wasSet {
-			ResetLatch(MyLatch())
-		}
-	})
-	return wasSet
+	return latchWait{latch: MyLatch(), timeout: timeout, reset: true}.sleep()
 }
 
 // PollAndResetLatch is PollLatch on MyLatch and, if it is set, ResetLatch. One step.
 func PollAndResetLatch(changed func() bool) (wasSet bool) {
-	model.Atomic(func() {
-		if wasSet = PollLatch(MyLatch(), changed); wasSet {
-			ResetLatch(MyLatch())
-		}
-	})
-	return wasSet
+	return latchWait{latch: MyLatch(), readable: changed, reset: true}.sleep()
+}
+
+// Usleep is pg_usleep in a loop that looks again: a Poll that leaves the latch alone.
+// One step.
+func Usleep() {
+	requireFreeToWait()
+	model.Poll(func() bool { return false })
 }
 
 // OwnLatch takes a shared latch, and PANICs if it has an owner. The test and the

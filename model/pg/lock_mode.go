@@ -22,7 +22,7 @@ type LockScope int
 const (
 	// ForTransaction lasts until commit or abort, and passes on at PREPARE.
 	ForTransaction LockScope = iota
-	// ForSession outlasts commit and PREPARE, but not abort or exit.
+	// ForSession outlasts commit and PREPARE, but not an abort.
 	ForSession
 	// forAnInstant is a request that is given back in the step that grants it.
 	forAnInstant

@@ -5,19 +5,22 @@ import "github.com/mc/mc/model"
 // PreparedXact holds a prepared transaction's locks, in place of any process. It
 // outlasts Crash, and the deadlock detector takes it to wait for nothing.
 type PreparedXact struct {
-	name     string
-	finisher *Proc
-	dummy    *Proc
+	// Finisher returns the one process that can end the transaction, or nil. It only adds
+	// an edge to the wait-for graph. Replace it in set-up if that process changes.
+	Finisher func() *Proc
+
+	name  string
+	dummy *Proc
 }
 
 var preparedXacts []*PreparedXact
 
 // NewPreparedXact creates a holder, which can serve one transaction after another.
-// Its name completes "held by ...". finisher, unless nil, is the process expected to
-// end the transaction; it only adds an edge to the wait-for graph. Set-up only.
+// Its name completes "held by ...". finisher, unless nil, is the one process that can
+// end the transaction. Set-up only.
 func NewPreparedXact(name string, finisher *Proc) *PreparedXact {
 	dummy := &Proc{ID: model.ID(maxProcs + len(preparedXacts))}
-	gxact := &PreparedXact{name: name, finisher: finisher, dummy: dummy}
+	gxact := &PreparedXact{name: name, dummy: dummy, Finisher: func() *Proc { return finisher }}
 	preparedXacts = append(preparedXacts, gxact)
 	return gxact
 }

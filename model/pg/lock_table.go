@@ -67,7 +67,7 @@ func (l *Lock) heldAgainst(request claim) bool {
 }
 
 func (c *claim) blocks(request claim) bool {
-	return c.proc != request.proc && request.mode.conflictsWith(c.mode.bit())
+	return request.mode.conflictsWith(c.mode.bit()) && c.proc.group() != request.proc.group()
 }
 
 func (c *claim) rank() int { return int(c.proc.ID)<<8 | int(c.mode)<<4 | int(c.scope) }

@@ -13,30 +13,31 @@ var withoutLatches bool
 // hides the wakeups that such a wait swallows. Set-up only.
 func WaitWithoutLatches() { withoutLatches = true }
 
+// wake does nothing if p is nil.
 func wake(p *Proc) {
-	if !withoutLatches {
+	if p != nil && !withoutLatches {
 		SetLatch(&p.Latch)
 	}
 }
 
-func (p *Proc) mustServeInterrupt() bool { return p.InterruptPending() && p.Interruptible() }
+// awaitDirectly is the part of a step that stands for a wait under WaitWithoutLatches.
+func awaitDirectly(ready func() bool) {
+	requireFreeToWait()
+	me := MyProc()
+	me.runHandlers()
+	model.Await(func() bool { return ready() || me.mustServeInterrupt() })
+}
 
 // request grants a request if it can. Otherwise, if mayWait, the caller is queued.
 //
 //mc:mirrors proc.c:JoinWaitQueue
 func (l *Lock) request(request claim, mayWait bool) (granted bool) {
 	model.Assert(request.mode >= AccessShareLock && request.mode <= AccessExclusiveLock, "not a lock mode")
-	held := l.modesOf(request.proc)
-	if held&request.mode.bit() != 0 {
+	if l.modesOf(request.proc)&request.mode.bit() != 0 {
 		l.grant(request)
 		return true
 	}
-	// The request goes to the tail, or in front of the first that its maker blocks.
-	place := 0
-	var ahead modeSet
-	for ; l.queue[place].proc != nil && !l.queue[place].mode.conflictsWith(held); place++ {
-		ahead |= l.queue[place].mode.bit()
-	}
+	place, ahead := l.placeFor(request.proc)
 	if !request.mode.conflictsWith(ahead) && !l.heldAgainst(request) {
 		l.grant(request)
 		return true
@@ -57,6 +58,26 @@ func (l *Lock) request(request claim, mayWait bool) (granted bool) {
 	return false
 }
 
+// placeFor returns where p's request goes in the queue, and the modes that it must let
+// pass. That is the tail, or in front of the first request that p's group blocks.
+func (l *Lock) placeFor(p *Proc) (place int, ahead modeSet) {
+	var held, strangersAhead modeSet
+	for _, member := range p.groupMembers() {
+		held |= l.modesOf(member)
+	}
+	for ; l.queue[place].proc != nil; place++ {
+		waiter := &l.queue[place]
+		if waiter.proc.group() != p.group() {
+			if waiter.mode.conflictsWith(held) {
+				return place, strangersAhead
+			}
+			strangersAhead |= waiter.mode.bit()
+		}
+		ahead |= waiter.mode.bit()
+	}
+	return place, ahead
+}
+
 // procSleep waits in a lock's queue, and runs granted in the step that leaves it.
 //
 // PostgreSQL looks for a deadlock once, a second into the wait. Here any member of a
@@ -71,20 +92,23 @@ func procSleep(granted func()) {
 		if !withoutLatches {
 			PollAndResetLatch(deadlocked)
 		}
+		procSignalled := false
 		model.Atomic(func() {
 			if withoutLatches {
-				model.Await(func() bool { return me.waitLock == nil || me.mustServeInterrupt() || deadlocked() })
+				awaitDirectly(func() bool { return me.waitLock == nil || deadlocked() })
 			}
-			if me.mustServeInterrupt() {
-				me.leaveWaitQueue()
-				CHECK_FOR_INTERRUPTS()
-			}
+			me.runHandlers()
+			me.raisePendingError()
+			procSignalled = me.mustServeInterrupt()
 			checkDeadLock(me)
 			if waiting = me.waitLock != nil; !waiting {
 				model.Log("LOG!: process <*> acquired <*>")
 				granted()
 			}
 		})
+		if procSignalled {
+			CHECK_FOR_INTERRUPTS()
+		}
 	}
 }
 
@@ -102,9 +126,10 @@ func explainLockWait() model.Wait {
 			blockers |= edge.blocker.bit()
 			continue
 		}
-		what += ", which is held by " + gxact.name
-		if gxact.finisher != nil {
-			finishers |= gxact.finisher.bit()
+		what += ", held by " + gxact.name
+		if finisher := gxact.Finisher(); finisher != nil {
+			finishers |= finisher.bit()
+			what += fmt.Sprintf(", which only %v can finish", finisher.ID)
 		}
 	}
 	if blockers == 0 {

@@ -15,15 +15,31 @@ const (
 // detection. Its holder is not interrupted.
 type LWLock struct {
 	name      string
+	index     int
 	exclusive *Proc
 	shared    procSet
+	// nested has the locks that have been taken inside a WithLWLock of this one.
+	nested lwlockSet
 }
 
-var lwlocks []*LWLock
+// lwlockHold is an entry in the list of what a process holds, newest first. It lets
+// the process answer for its own locks without a step.
+type lwlockHold struct {
+	lock *LWLock
+	mode LWLockMode
+	// section marks the hold of a WithLWLock, which the lock itself never records.
+	section bool
+	older   *lwlockHold
+}
+
+var (
+	lwlocks   []*LWLock
+	myLWLocks = model.NewStatic[*lwlockHold]("held LWLocks", nil)
+)
 
 // NewLWLock creates a lock. Set-up only.
 func NewLWLock(name string) *LWLock {
-	l := &LWLock{name: name}
+	l := &LWLock{name: name, index: len(lwlocks)}
 	lwlocks = append(lwlocks, l)
 	return l
 }
@@ -33,14 +49,22 @@ func NewLWLock(name string) *LWLock {
 //
 //mc:mirrors lwlock.c:LWLockAcquire
 func LWLockAcquire(l *LWLock, mode LWLockMode) {
-	WithLWLock(l, mode, func() {
-		if mode == LW_EXCLUSIVE {
-			l.exclusive = MyProc()
-			return
-		}
-		model.Assert(!l.heldBy(MyProc()), "LWLockAcquire of a lock that the caller holds")
-		l.shared |= MyProc().bit()
+	model.Atomic(func() {
+		l.await(mode)
+		l.take(mode)
 	})
+}
+
+// LWLockConditionalAcquire takes the lock if that needs no wait. One step.
+//
+//mc:mirrors lwlock.c:LWLockConditionalAcquire
+func LWLockConditionalAcquire(l *LWLock, mode LWLockMode) (acquired bool) {
+	model.Atomic(func() {
+		if acquired = l.isFreeFor(mode) && !LWLockHeldByMe(l); acquired {
+			l.take(mode)
+		}
+	})
+	return acquired
 }
 
 // LWLockRelease releases a lock that the caller holds. One step.
@@ -51,24 +75,31 @@ func LWLockRelease(l *LWLock) {
 		if !l.release(MyProc()) {
 			misuse("lock " + l.name + " is not held")
 		}
+		l.forgetHold()
 	})
 }
 
-// WithLWLock is LWLockAcquire, section and LWLockRelease as one step. That is sound
-// if section does not wait, and all that it touches is only ever touched under l.
-func WithLWLock(l *LWLock, mode LWLockMode, section func()) {
-	model.Atomic(func() {
-		l.await(mode)
-		section()
-	})
+// LWLockReleaseAll releases the caller's LWLocks. One step, if it holds any.
+//
+//mc:mirrors lwlock.c:LWLockReleaseAll
+func LWLockReleaseAll() {
+	if held := myLWLocks.Get(); *held != nil {
+		model.Atomic(MyProc().releaseLWLocks)
+		*held = nil
+	}
 }
 
-// LWLockHeldByMe reports whether the caller holds l in either mode. One step.
+// LWLockHeldByMe reports whether the caller holds l in either mode. It is not a step.
 //
 //mc:mirrors lwlock.c:LWLockHeldByMe
-func LWLockHeldByMe(l *LWLock) (held bool) {
-	model.Atomic(func() { held = l.heldBy(MyProc()) })
-	return held
+func LWLockHeldByMe(l *LWLock) bool { return l.myHold() != nil }
+
+// LWLockHeldByMeInMode reports whether the caller holds l in this mode. It is not a step.
+//
+//mc:mirrors lwlock.c:LWLockHeldByMeInMode
+func LWLockHeldByMeInMode(l *LWLock, mode LWLockMode) bool {
+	hold := l.myHold()
+	return hold != nil && hold.mode == mode
 }
 
 func (l *LWLock) await(mode LWLockMode) {
@@ -79,8 +110,47 @@ func (l *LWLock) await(mode LWLockMode) {
 		}
 		return model.Wait{For: l.name, On: holders.ids()}
 	})
+	model.Assert(mode == LW_EXCLUSIVE || mode == LW_SHARED, "not an LWLock mode: write pg.LW_EXCLUSIVE or pg.LW_SHARED")
+	requireNoSpinLock("takes an LWLock")
+	l.checkNesting(mode)
 	model.Fairly()
-	model.Await(func() bool { return l.exclusive == nil && (mode == LW_SHARED || l.shared == 0) })
+	model.Await(func() bool { return l.isFreeFor(mode) })
+}
+
+func (l *LWLock) isFreeFor(mode LWLockMode) bool {
+	return l.exclusive == nil && (mode == LW_SHARED || l.shared == 0)
+}
+
+func (l *LWLock) take(mode LWLockMode) {
+	model.Assert(!LWLockHeldByMe(l), "LWLockAcquire of a lock that the caller holds")
+	if mode == LW_EXCLUSIVE {
+		l.exclusive = MyProc()
+	} else {
+		l.shared |= MyProc().bit()
+	}
+	l.rememberHold(mode, false)
+}
+
+func (l *LWLock) rememberHold(mode LWLockMode, section bool) {
+	held := myLWLocks.Get()
+	*held = &lwlockHold{lock: l, mode: mode, section: section, older: *held}
+}
+
+func (l *LWLock) myHold() *lwlockHold {
+	hold := *myLWLocks.Get()
+	for hold != nil && hold.lock != l {
+		hold = hold.older
+	}
+	return hold
+}
+
+func (l *LWLock) forgetHold() {
+	for link := myLWLocks.Get(); *link != nil; link = &(*link).older {
+		if (*link).lock == l {
+			*link = (*link).older
+			return
+		}
+	}
 }
 
 func (l *LWLock) heldBy(p *Proc) bool { return l.exclusive == p || l.shared&p.bit() != 0 }
@@ -106,7 +176,6 @@ func (p *Proc) holdsLWLock() bool {
 	return false
 }
 
-//mc:mirrors lwlock.c:LWLockReleaseAll
 func (p *Proc) releaseLWLocks() {
 	for _, l := range lwlocks {
 		l.release(p)

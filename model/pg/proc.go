@@ -2,7 +2,7 @@ package pg
 
 import "github.com/mc/mc/model"
 
-// Proc is a server process: its PGPROC and its own globals. A *Proc also stands
+// Proc is a server process's PGPROC: what others can see of it. A *Proc also stands
 // for a pid.
 type Proc struct {
 	// ID is the process as package model knows it.
@@ -12,10 +12,17 @@ type Proc struct {
 
 	life life
 	// firstLife is what life is when the server starts.
-	firstLife life
+	firstLife    life
+	earlierLives int
 
-	pending interrupt
-	holdoff int
+	signals signalState
+	// catches has the signals that the process must see to itself, since it has blocked
+	// them or has a handler. firstCatches is what it is when a life begins.
+	catches, firstCatches signalSet
+	// diesAtOnce means that SIGTERM's handler is bgworker_die.
+	diesAtOnce bool
+	holdoff    int
+	spinLock   *SpinLock
 
 	cvSleepTarget *ConditionVariable
 	// cvPlace counts from 1 in the target's wait list, and is 0 when not listed.
@@ -24,7 +31,8 @@ type Proc struct {
 	origin *Origin
 
 	// waitLock is the heavyweight lock in whose queue the process stands.
-	waitLock *Lock
+	waitLock        *Lock
+	lockGroupLeader *Proc
 }
 
 type life int
@@ -66,6 +74,7 @@ func declare(name string, body func()) *Proc {
 				panic(r)
 			}
 		}()
+		model.Waiting(explainLatchWait)
 		body()
 	})
 	model.Require(p.ID < maxProcs, "package pg supports at most 64 processes")
@@ -102,9 +111,19 @@ func (p *Proc) Gone() bool { return p.life == gone }
 
 // reset forgets one life of the process, so that the next starts from the same state.
 func (p *Proc) reset(next life) {
+	if p.life != gone {
+		p.retirePid()
+	}
 	p.life = next
 	p.Latch.isSet = false
 	p.clearPending()
+	// As in clearPending, a needless write would make steps of the reads.
+	if p.signals.undelivered != 0 {
+		p.signals.undelivered = 0
+	}
+	if p.catches != p.firstCatches || p.diesAtOnce {
+		p.catches, p.diesAtOnce = p.firstCatches, false
+	}
 	p.holdoff = 0
 	p.cvSleepTarget = nil
 	p.cvPlace = 0

@@ -12,6 +12,10 @@ type ShmMq[T comparable] struct {
 	ring             []queued[T]
 	used             int
 	detached         bool
+	forHandles       bool
+	// consumed counts the messages that a handle has received, and whose room it has
+	// not yet given back.
+	consumed int
 	// unfinished is the message that the sender has begun, if midMessage.
 	midMessage bool
 	unfinished T
@@ -58,17 +62,21 @@ type anyShmMq interface {
 
 var shmMqs []anyShmMq
 
-// NewShmMq creates a queue with room for capacity messages. Give it its ends with
-// ShmMqCreate. Set-up only.
+// NewShmMq creates a queue with room for capacity messages, which gets both of its ends
+// at once, from ShmMqCreate. [NewShmMqForHandles] is closer to the C. Set-up only.
 func NewShmMq[T comparable](name string, capacity int) *ShmMq[T] {
-	model.Require(capacity >= 1, "a shm_mq needs room for at least one message")
 	if len(shmMqs) == 0 {
 		OnDSMDetach(detachFromAllQueues)
 	}
-	q := &ShmMq[T]{name: name, ring: make([]queued[T], capacity)}
+	q := newShmMq[T](name, capacity)
 	shmMqs = append(shmMqs, q)
 	OnCrash(q.empty)
 	return q
+}
+
+func newShmMq[T comparable](name string, capacity int) *ShmMq[T] {
+	model.Require(capacity >= 1, "a shm_mq needs room for at least one message")
+	return &ShmMq[T]{name: name, ring: make([]queued[T], capacity)}
 }
 
 // ShmMqCreate makes q a new, empty queue between two processes, in set-up or later.
@@ -95,7 +103,7 @@ func (q *ShmMq[T]) Readable() bool { return q.used > 0 || q.detached }
 
 // Writable reports whether a send would not block. It is for properties and wait
 // conditions.
-func (q *ShmMq[T]) Writable() bool { return q.used < len(q.ring) || q.detached }
+func (q *ShmMq[T]) Writable() bool { return q.used+q.consumed < len(q.ring) || q.detached }
 
 // ShmMqSend sends a message, as with force_flush: one step for the queue, and one to
 // set the receiver's latch. Unless nowait, it waits for room on MyLatch, where it can
@@ -103,6 +111,7 @@ func (q *ShmMq[T]) Writable() bool { return q.used < len(q.ring) || q.detached }
 //
 //mc:mirrors shm_mq.c:shm_mq_sendv
 func ShmMqSend[T comparable](q *ShmMq[T], message T, nowait bool) (result ShmMqResult) {
+	q.requireForHandles(false)
 	model.Waiting(func() model.Wait { return waitOnPeer("room in "+q.name, q.receiver) })
 	return transfer(nowait, q.Writable, func() (ShmMqResult, *Proc) { return q.put(message) })
 }
@@ -112,6 +121,7 @@ func ShmMqSend[T comparable](q *ShmMq[T], message T, nowait bool) (result ShmMqR
 //
 //mc:mirrors shm_mq.c:shm_mq_receive
 func ShmMqReceive[T comparable](q *ShmMq[T], nowait bool) (message T, result ShmMqResult) {
+	q.requireForHandles(false)
 	model.Waiting(func() model.Wait { return waitOnPeer("a message in "+q.name, q.sender) })
 	result = transfer(nowait, q.Readable, func() (ShmMqResult, *Proc) { return q.take(&message) })
 	return message, result
@@ -122,14 +132,13 @@ func ShmMqReceive[T comparable](q *ShmMq[T], nowait bool) (message T, result Shm
 //
 //mc:mirrors shm_mq.c:shm_mq_detach
 func ShmMqDetach[T comparable](q *ShmMq[T]) {
+	q.requireForHandles(false)
 	var peer *Proc
 	model.Atomic(func() {
 		model.Assert(q.sender == MyProc() || q.receiver == MyProc(), "ShmMqDetach by neither end of "+q.name)
 		peer = q.leave(MyProc())
 	})
-	if peer != nil {
-		wake(peer)
-	}
+	wake(peer)
 }
 
 // transfer is the loop around one try to send or receive, which says whom to wake.
@@ -139,13 +148,11 @@ func transfer(nowait bool, ready func() bool, try func() (ShmMqResult, *Proc)) S
 		var peer *Proc
 		model.Atomic(func() {
 			if withoutLatches && !nowait {
-				model.Await(func() bool { return ready() || MyProc().mustServeInterrupt() })
+				awaitDirectly(ready)
 			}
 			result, peer = try()
 		})
-		if peer != nil {
-			wake(peer)
-		}
+		wake(peer)
 		if nowait || result != SHM_MQ_WOULD_BLOCK {
 			return result
 		}
@@ -161,7 +168,7 @@ func (q *ShmMq[T]) put(message T) (ShmMqResult, *Proc) {
 	if q.detached {
 		return SHM_MQ_DETACHED, nil
 	}
-	if q.used == len(q.ring) {
+	if !q.Writable() {
 		if q.Fragments != NeverFragment && !q.midMessage {
 			q.midMessage, q.unfinished = true, message
 		}
@@ -209,11 +216,10 @@ func (q *ShmMq[T]) empty() {
 	for i := range q.used {
 		q.ring[i] = queued[T]{}
 	}
-	q.used, q.detached = 0, false
+	q.used, q.consumed, q.detached = 0, 0, false
 	q.forgetFragment()
 }
 
-//mc:mirrors shm_mq.c:shm_mq_detach_internal
 func (q *ShmMq[T]) leave(p *Proc) (peer *Proc) {
 	switch p {
 	case q.sender:

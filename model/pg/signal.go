@@ -2,9 +2,10 @@ package pg
 
 import "github.com/mc/mc/model"
 
-// Signal is a signal that one process sends to another.
+// Signal is a signal that one process sends to another, or a reason for SIGUSR1.
 type Signal int
 
+// What a signal does is up to its target: see [Pqsignal]. These are the defaults.
 const (
 	// SIGUSR1 only sets the target's latch.
 	SIGUSR1 Signal = iota
@@ -13,102 +14,93 @@ const (
 	// SIGTERM is FATAL at the next CHECK_FOR_INTERRUPTS.
 	SIGTERM
 	// PROCSIG_PARALLEL_APPLY_MESSAGE carries a parallel worker's error to its leader:
-	// ERROR at the next CHECK_FOR_INTERRUPTS.
+	// ERROR at the next CHECK_FOR_INTERRUPTS, unless [OnProcSignal] says otherwise.
 	PROCSIG_PARALLEL_APPLY_MESSAGE
+	// SIGHUP is ignored.
+	SIGHUP
+	// SIGUSR2 is ignored.
+	SIGUSR2
+
+	firstNewProcSignal
+	maxSignals Signal = 64
 )
 
-// interrupt is what CHECK_FOR_INTERRUPTS has to act on. A later value overrides an
-// earlier one.
-type interrupt int
+// signalSet is a set of signals, one bit each.
+type signalSet uint64
 
-const (
-	noInterrupt interrupt = iota
-	queryCancelPending
-	parallelApplyMessagePending
-	procDiePending
-)
+func (s Signal) bit() signalSet { return 1 << s }
 
-// Kill sends a signal, which sets p's latch. The target runs on until it checks for
-// interrupts. A signal to a process that is gone is dropped. One step.
+func (s Signal) isProcSignal() bool {
+	return s == PROCSIG_PARALLEL_APPLY_MESSAGE || s >= firstNewProcSignal
+}
+
+// signalState is one struct so that CHECK_FOR_INTERRUPTS reads it in one step.
+type signalState struct {
+	// pending has a flag for each interrupt that CHECK_FOR_INTERRUPTS has to act on.
+	pending signalSet
+	// undelivered holds the signals whose handlers the process has yet to run.
+	undelivered signalSet
+}
+
+// Kill sends a signal, or with a procsignal reason does what SendProcSignal does. The
+// target runs on until it checks for interrupts. A signal to a process that is gone
+// is dropped. One step.
 //
 // A pooled worker's *Proc is used again for its successor, so look the target up in
-// the same step, as the C does under a lock.
+// the same step, as the C does under a lock, or use [KillPid].
 func Kill(p *Proc, signal Signal) {
+	model.Assert(signal >= 0 && signal < nextProcSignal, "not a signal: write a name such as pg.SIGTERM, not its number")
 	model.Atomic(func() {
 		if p.life == gone {
 			return
 		}
-		if p.life == running {
-			switch signal {
-			case SIGINT:
-				p.pending = max(p.pending, queryCancelPending)
-			case PROCSIG_PARALLEL_APPLY_MESSAGE:
-				p.pending = max(p.pending, parallelApplyMessagePending)
-			case SIGTERM:
-				p.pending = procDiePending
-			case SIGUSR1:
-			}
+		if signal.isProcSignal() {
+			p.raise(signal)
+			p.post(SIGUSR1)
+		} else {
+			p.post(signal)
 		}
-		SetLatch(&p.Latch)
 	})
 }
 
-// InterruptPending reports whether p has had a signal, other than SIGUSR1, that it has
-// not acted on. It is for properties and wait conditions.
-func (p *Proc) InterruptPending() bool { return p.pending != noInterrupt }
+// KillPid is Kill for a pid. It reports whether such a process exists. One step.
+func KillPid(pid int, signal Signal) (sent bool) {
+	model.Atomic(func() {
+		p := ProcOfPid(pid)
+		if sent = p != nil; sent {
+			Kill(p, signal)
+		}
+	})
+	return sent
+}
 
-// clearPending writes only if it must: once anybody writes the field, each
-// CHECK_FOR_INTERRUPTS is a step.
-func (p *Proc) clearPending() {
-	if p.pending != noInterrupt {
-		p.pending = noInterrupt
+// post acts for the target where its default handler is in force, which takes fewer
+// states than leaving the signal for the target to find.
+func (p *Proc) post(signal Signal) {
+	switch {
+	case signal == SIGTERM && p.diesAtOnce && p.life == running:
+		if p == self() {
+			bgworkerDie()
+		}
+		p.strike(bgworkerTerminated)
+	case signal == SIGHUP || signal == SIGUSR2 || p.catches&signal.bit() != 0:
+		p.signals.undelivered |= signal.bit()
+	default:
+		p.handleByDefault(signal)
 	}
 }
 
-// Interruptible reports whether p is running, holds no LWLock and has not held off
-// interrupts.
-func (p *Proc) Interruptible() bool {
-	return p.life == running && p.holdoff == 0 && !p.holdsLWLock()
-}
-
-// CHECK_FOR_INTERRUPTS raises FATAL after a SIGTERM and ERROR after a SIGINT, if the
-// caller is interruptible. It is no step in a process that nobody ever signals.
-//
-//mc:mirrors postgres.c:ProcessInterrupts
-func CHECK_FOR_INTERRUPTS() {
-	me := MyProc()
-	if me.pending == noInterrupt {
-		return
+func (p *Proc) handleByDefault(signal Signal) {
+	if signal != SIGUSR1 {
+		p.raise(signal)
 	}
-	model.Note("has an interrupt pending")
-	model.Atomic(func() {
-		if !me.Interruptible() {
-			return
-		}
-		pending := me.pending
-		me.pending = noInterrupt
-		if pending == procDiePending {
-			model.Log("FATAL: terminating logical replication worker due to administrator command")
-			Ereport(FATAL, "terminating due to administrator command")
-		}
-		if pending == parallelApplyMessagePending {
-			model.Log("ERROR: logical replication parallel apply worker exited due to error")
-			Ereport(ERROR, "logical replication parallel apply worker exited due to error")
-		}
-		Ereport(ERROR, "canceling statement due to user request")
-	})
+	SetLatch(&p.Latch)
 }
 
-// HOLD_INTERRUPTS keeps the caller from being interrupted until RESUME_INTERRUPTS or
-// an abort. It nests. One step.
-func HOLD_INTERRUPTS() { model.Atomic(func() { MyProc().holdoff++ }) }
-
-// RESUME_INTERRUPTS undoes one HOLD_INTERRUPTS. One step.
-func RESUME_INTERRUPTS() {
-	model.Atomic(func() {
-		model.Assert(MyProc().holdoff > 0, "RESUME_INTERRUPTS without HOLD_INTERRUPTS")
-		MyProc().holdoff--
-	})
+func (p *Proc) raise(interrupt Signal) {
+	if p.life == running {
+		p.signals.pending |= interrupt.bit()
+	}
 }
 
 // Fail waits until another process is interruptible, and makes it raise FATAL where
@@ -117,9 +109,13 @@ func RESUME_INTERRUPTS() {
 func Fail(p *Proc, message string) {
 	model.Atomic(func() {
 		model.Await(p.Interruptible)
-		p.life = exiting
-		model.Note("%v fails: %s", p.ID, message)
-		model.Log("<pid %d> EXIT: <*>", p.ID)
-		model.Interrupt(p.ID, ErrorData{Level: FATAL, Message: message})
+		p.strike(message)
 	})
+}
+
+func (p *Proc) strike(message string) {
+	p.life = exiting
+	model.Note("%v fails: %s", p.ID, message)
+	model.Log("<pid %d> EXIT: <*>", p.ID)
+	model.Interrupt(p.ID, ErrorData{Level: FATAL, Message: message})
 }
