@@ -99,7 +99,7 @@ func RegisterBackgroundWorker(name string, main func()) *Proc {
 	p := declare(name, func() {
 		for runStaticWorker(main) != 0 {
 			model.Atomic(func() {
-				pause()
+				model.Pause()
 				MyProc().reset(running)
 				model.Note("is started again by the postmaster")
 			})

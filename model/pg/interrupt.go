@@ -57,7 +57,7 @@ func heldOff() bool {
 
 // mustServeInterrupt is for the running process's own waits.
 func (p *Proc) mustServeInterrupt() bool {
-	return p.signals.pending != 0 && p.Interruptible() && !heldOff()
+	return !heldOff() && p.signals.pending != 0 && p.life == running
 }
 
 // CHECK_FOR_INTERRUPTS raises FATAL after a SIGTERM and ERROR after a SIGINT, and then

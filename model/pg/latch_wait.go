@@ -65,7 +65,7 @@ func (w latchWait) block() {
 		if w.ready() {
 			model.Await(w.ready)
 		} else {
-			pause()
+			model.Pause()
 		}
 	default:
 		model.Assert(false, "a timeout is a kind, not a number: write pg.Forever or pg.Idle for none, pg.Poll for a short one in a loop, "+
@@ -73,7 +73,3 @@ func (w latchWait) block() {
 	}
 	*what = ""
 }
-
-// pause is a timer that the design relies on. It never blocks, but it is a sleep as far
-// as NoSpin is concerned.
-func pause() { model.Await(func() bool { return true }) }

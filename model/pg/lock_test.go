@@ -76,7 +76,7 @@ func TestDeadlockDetectorSeesOnlyLockWaits(t *testing.T) {
 		"b: ShareLock on x, on [a], seen true"), "deadlock")
 	withAndWithoutLatches(t, "heavyweight", "hidden-by-prepare", endsInWaits(
 		"a: ShareLock on y, on [b], seen true",
-		"b: ShareLock on x, which is held by gid 1, on [a], seen false"), "deadlock")
+		"b: ShareLock on x, held by gid 1, which only a can finish, on [a], seen false"), "deadlock")
 	withAndWithoutLatches(t, "queues", "hidden-by-queue", endsInWaits(
 		"sender: room in q, on [receiver], seen false",
 		"receiver: ShareLock on x, on [sender], seen true"), "deadlock")

@@ -17,7 +17,8 @@ type LWLock struct {
 	name      string
 	index     int
 	exclusive *Proc
-	shared    procSet
+	// shared has a cell for each reader, so that the steps of two readers commute.
+	shared [maxProcs]bool
 	// nested has the locks that have been taken inside a WithLWLock of this one.
 	nested lwlockSet
 }
@@ -72,9 +73,11 @@ func LWLockConditionalAcquire(l *LWLock, mode LWLockMode) (acquired bool) {
 //mc:mirrors lwlock.c:LWLockRelease
 func LWLockRelease(l *LWLock) {
 	model.Atomic(func() {
-		if !l.release(MyProc()) {
+		hold := l.myHold()
+		if hold == nil || hold.section {
 			misuse("lock " + l.name + " is not held")
 		}
+		hold.release()
 		l.forgetHold()
 	})
 }
@@ -84,8 +87,11 @@ func LWLockRelease(l *LWLock) {
 //mc:mirrors lwlock.c:LWLockReleaseAll
 func LWLockReleaseAll() {
 	if held := myLWLocks.Get(); *held != nil {
-		model.Atomic(MyProc().releaseLWLocks)
-		*held = nil
+		model.Atomic(func() {
+			for ; *held != nil; *held = (*held).older {
+				(*held).release()
+			}
+		})
 	}
 }
 
@@ -104,9 +110,11 @@ func LWLockHeldByMeInMode(l *LWLock, mode LWLockMode) bool {
 
 func (l *LWLock) await(mode LWLockMode) {
 	model.Waiting(func() model.Wait {
-		holders := l.shared
-		if l.exclusive != nil {
-			holders = l.exclusive.bit()
+		var holders procSet
+		for _, p := range procs {
+			if l.heldBy(p) {
+				holders |= p.bit()
+			}
 		}
 		return model.Wait{For: l.name, On: holders.ids()}
 	})
@@ -118,7 +126,17 @@ func (l *LWLock) await(mode LWLockMode) {
 }
 
 func (l *LWLock) isFreeFor(mode LWLockMode) bool {
-	return l.exclusive == nil && (mode == LW_SHARED || l.shared == 0)
+	if l.exclusive != nil {
+		return false
+	}
+	if mode == LW_EXCLUSIVE {
+		for _, p := range procs {
+			if l.shared[p.ID] {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 func (l *LWLock) take(mode LWLockMode) {
@@ -126,7 +144,7 @@ func (l *LWLock) take(mode LWLockMode) {
 	if mode == LW_EXCLUSIVE {
 		l.exclusive = MyProc()
 	} else {
-		l.shared |= MyProc().bit()
+		l.shared[MyProc().ID] = true
 	}
 	l.rememberHold(mode, false)
 }
@@ -153,19 +171,17 @@ func (l *LWLock) forgetHold() {
 	}
 }
 
-func (l *LWLock) heldBy(p *Proc) bool { return l.exclusive == p || l.shared&p.bit() != 0 }
-
-func (l *LWLock) release(p *Proc) (wasHeld bool) {
+func (hold *lwlockHold) release() {
 	switch {
-	case l.exclusive == p:
-		l.exclusive = nil
-	case l.shared&p.bit() != 0:
-		l.shared &^= p.bit()
+	case hold.section:
+	case hold.mode == LW_EXCLUSIVE:
+		hold.lock.exclusive = nil
 	default:
-		return false
+		hold.lock.shared[MyProc().ID] = false
 	}
-	return true
 }
+
+func (l *LWLock) heldBy(p *Proc) bool { return l.exclusive == p || l.shared[p.ID] }
 
 func (p *Proc) holdsLWLock() bool {
 	for _, l := range lwlocks {
@@ -176,8 +192,11 @@ func (p *Proc) holdsLWLock() bool {
 	return false
 }
 
+// releaseLWLocks is for a crash, in which p can do nothing itself.
 func (p *Proc) releaseLWLocks() {
 	for _, l := range lwlocks {
-		l.release(p)
+		if l.heldBy(p) {
+			l.exclusive, l.shared[p.ID] = nil, false
+		}
 	}
 }
