@@ -45,7 +45,8 @@ func Process(string, func()) int { return result[int]() }
 func Property(string, string, func() bool, func() bool) int { return result[int]() }
 
 // Static gives each process its own copy of what a pointer leads to.
-func Static(string, any) { refuse() }
+// Compiled, it does nothing, so that a package with statics can be imported by its tests.
+func Static(string, any) {}
 
 // Guard has each access to what a pointer leads to approved by a function.
 func Guard(any, string, func(bool) bool) { refuse() }

@@ -47,7 +47,7 @@ func TestEachHangHasOneEdgeThatTheDetectorCannotSee(t *testing.T) {
 		forKey    = "ShareLock on the local xid of transaction 1"
 		firstIdle = "worker[0] -> leader: AccessShareLock on stream lock 1"
 		secondKey = "worker[1] -> worker[0]: " + forKey
-		prepared  = forKey + ", which is held by prepared transaction 1"
+		prepared  = forKey + ", held by prepared transaction 1, which only leader can finish"
 	)
 	m := load(t)
 	for _, c := range []struct {
