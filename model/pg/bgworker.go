@@ -93,8 +93,6 @@ func NewWorkerPoolWith(name string, size int, main func(arg int), options PoolOp
 // RegisterBackgroundWorker declares a worker that runs from the server's start, as the
 // logical replication launcher does. It starts as with PoolOptions.BlockSignals, and is
 // started again after each exit whose code is not 0. Set-up only.
-//
-//mc:mirrors bgworker.c:RegisterBackgroundWorker
 func RegisterBackgroundWorker(name string, main func()) *Proc {
 	p := declare(name, func() {
 		for runStaticWorker(main) != 0 {

@@ -57,8 +57,6 @@ func (w *BackgroundWorker) inPool() *BackgroundWorker {
 
 // TerminateBackgroundWorker asks the postmaster to send the worker SIGTERM, or not to
 // start it. It does nothing to a worker that has stopped. One step.
-//
-//mc:mirrors bgworker.c:TerminateBackgroundWorker
 func TerminateBackgroundWorker(handle *BackgroundWorker) {
 	model.Atomic(func() {
 		w := handle.inPool()
@@ -75,16 +73,12 @@ func TerminateBackgroundWorker(handle *BackgroundWorker) {
 
 // WaitForBackgroundWorkerStartup waits on the caller's latch until the worker has
 // started or stopped, and says which.
-//
-//mc:mirrors bgworker.c:WaitForBackgroundWorkerStartup
 func WaitForBackgroundWorkerStartup(handle *BackgroundWorker) BgwHandleStatus {
 	model.Waiting(func() model.Wait { return waitOnPeer("the worker to start", handle.Proc) })
 	return waitForStatus(handle, BGWH_STARTED)
 }
 
 // WaitForBackgroundWorkerShutdown waits on the caller's latch until the worker has stopped.
-//
-//mc:mirrors bgworker.c:WaitForBackgroundWorkerShutdown
 func WaitForBackgroundWorkerShutdown(handle *BackgroundWorker) BgwHandleStatus {
 	model.Waiting(func() model.Wait { return waitOnPeer("the worker to stop", handle.Proc) })
 	return waitForStatus(handle, BGWH_STOPPED)

@@ -67,8 +67,6 @@ func (seg *DSMSegment) Index() int { return seg.index }
 
 // DSMCreate makes a segment and attaches to it. If the pool is full the run is left
 // unchecked, since a server would have had room. One step.
-//
-//mc:mirrors dsm.c:dsm_create
 func DSMCreate(pool *DSMPool) (seg *DSMSegment) {
 	model.Atomic(func() {
 		index, handle := pool.indexOf(0), unusedHandle()
@@ -84,8 +82,6 @@ func DSMCreate(pool *DSMPool) (seg *DSMSegment) {
 
 // DSMAttach maps a segment, or returns nil if everybody has left it. A handle that
 // reached a background worker at its launch never names a later segment. One step.
-//
-//mc:mirrors dsm.c:dsm_attach
 func DSMAttach(pool *DSMPool, handle int) (seg *DSMSegment) {
 	model.Atomic(func() {
 		index := pool.indexOf(handle)
@@ -104,21 +100,15 @@ func DSMAttach(pool *DSMPool, handle int) (seg *DSMSegment) {
 
 // DSMPinMapping keeps a mapping that was made in a transaction past that transaction's
 // end. It is not a step.
-//
-//mc:mirrors dsm.c:dsm_pin_mapping
 func DSMPinMapping(seg *DSMSegment) { seg.inTransaction = false }
 
 // RegisterOnDSMDetach registers a callback that runs, newest first, when the caller
 // leaves seg. It is not a step.
-//
-//mc:mirrors dsm.c:on_dsm_detach
 func RegisterOnDSMDetach(seg *DSMSegment, callback func()) {
 	seg.onDetach = &detachCallback{call: callback, older: seg.onDetach}
 }
 
 // DSMDetach runs seg's callbacks, and then leaves it in one step. Exit does the same.
-//
-//mc:mirrors dsm.c:dsm_detach
 func DSMDetach(seg *DSMSegment) {
 	model.Assert(seg.link() != nil, "DSMDetach of a segment that the caller has not mapped, or has left already")
 	if seg.onDetach != nil {
@@ -145,7 +135,6 @@ func (seg *DSMSegment) runCallbacks() {
 	}
 }
 
-//mc:mirrors dsm.c:cancel_on_dsm_detach
 func (seg *DSMSegment) cancel(callback *detachCallback) {
 	for link := &seg.onDetach; *link != nil; link = &(*link).older {
 		if *link == callback {

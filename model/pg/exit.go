@@ -51,8 +51,6 @@ func RegisterBeforeShmemExit(callback func(code int)) {
 
 // CancelBeforeShmemExit removes the newest callback of RegisterBeforeShmemExit. It is
 // not a step.
-//
-//mc:mirrors ipc.c:cancel_before_shmem_exit
 func CancelBeforeShmemExit() {
 	mine := myExit.Get()
 	if mine.beforeShmem == nil || mine.beforeShmem.builtIn {
@@ -63,8 +61,6 @@ func CancelBeforeShmemExit() {
 
 // RegisterOnShmemExit registers a callback that runs after the caller has left its
 // DSM segments. It is not a step.
-//
-//mc:mirrors ipc.c:on_shmem_exit
 func RegisterOnShmemExit(callback func(code int)) {
 	mine := myExit.Get()
 	mine.onShmem = &exitCallback{call: callback, older: mine.onShmem}
@@ -229,7 +225,6 @@ func finishExit(end ending, last func()) {
 	})
 }
 
-//mc:mirrors proc.c:ProcKill
 func (p *Proc) procKill() {
 	if mySession.Get().connected {
 		for _, l := range locks {

@@ -5,11 +5,8 @@ import "github.com/mc/mc/model"
 // LibpqGetResult waits for a remote server's answer, as libpqsrv_get_result and the
 // walreceiver's calls do. Whenever the latch is set it resets it and checks for
 // interrupts, so it swallows wakeups that were meant for the caller's own loop.
-//
 // what completes "waits for ...". arrived says whether the answer is there. If it is
 // nil, the answer comes by itself, at any moment.
-//
-//mc:mirrors libpq-be-fe-helpers.h:libpqsrv_get_result
 func LibpqGetResult(what string, arrived func() bool) {
 	model.Waiting(func() model.Wait { return model.Wait{For: what} })
 	if arrived == nil {

@@ -5,8 +5,6 @@ import "github.com/mc/mc/model"
 // BecomeLockGroupLeader lets others join the caller's lock group. Members of a group
 // do not conflict with each other, and the deadlock detector takes them for one
 // process. One step.
-//
-//mc:mirrors proc.c:BecomeLockGroupLeader
 func BecomeLockGroupLeader() {
 	model.Atomic(func() {
 		me := MyProc()
@@ -17,8 +15,6 @@ func BecomeLockGroupLeader() {
 
 // BecomeLockGroupMember joins leader's group until the caller exits. It returns false
 // if leader leads none, as after its exit. One step.
-//
-//mc:mirrors proc.c:BecomeLockGroupMember
 func BecomeLockGroupMember(leader *Proc) (joined bool) {
 	model.Atomic(func() {
 		me := MyProc()

@@ -57,8 +57,6 @@ func LWLockAcquire(l *LWLock, mode LWLockMode) {
 }
 
 // LWLockConditionalAcquire takes the lock if that needs no wait. One step.
-//
-//mc:mirrors lwlock.c:LWLockConditionalAcquire
 func LWLockConditionalAcquire(l *LWLock, mode LWLockMode) (acquired bool) {
 	model.Atomic(func() {
 		if acquired = l.isFreeFor(mode) && !LWLockHeldByMe(l); acquired {
@@ -101,8 +99,6 @@ func LWLockReleaseAll() {
 func LWLockHeldByMe(l *LWLock) bool { return l.myHold() != nil }
 
 // LWLockHeldByMeInMode reports whether the caller holds l in this mode. It is not a step.
-//
-//mc:mirrors lwlock.c:LWLockHeldByMeInMode
 func LWLockHeldByMeInMode(l *LWLock, mode LWLockMode) bool {
 	hold := l.myHold()
 	return hold != nil && hold.mode == mode

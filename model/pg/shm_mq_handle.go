@@ -27,15 +27,11 @@ func (q *ShmMq[T]) Receiver() *Proc { return q.receiver }
 
 // ShmMqSetSender makes p the sender: one step, and one more to set the receiver's
 // latch if there is a receiver.
-//
-//mc:mirrors shm_mq.c:shm_mq_set_sender
 func ShmMqSetSender[T comparable](q *ShmMq[T], p *Proc) {
 	q.setEnd("sender", &q.sender, &q.receiver, p)
 }
 
 // ShmMqSetReceiver is ShmMqSetSender for the other end.
-//
-//mc:mirrors shm_mq.c:shm_mq_set_receiver
 func ShmMqSetReceiver[T comparable](q *ShmMq[T], p *Proc) {
 	q.setEnd("receiver", &q.receiver, &q.sender, p)
 }
@@ -54,8 +50,6 @@ func (q *ShmMq[T]) setEnd(role string, end, other **Proc, p *Proc) {
 // ShmMqAttach returns the caller's handle. If seg is not nil, leaving that segment
 // detaches from the queue, and so exit does; nothing else does. If worker is not nil,
 // its end before it has attached counts as a detach. It is not a step.
-//
-//mc:mirrors shm_mq.c:shm_mq_attach
 func ShmMqAttach[T comparable](q *ShmMq[T], seg *DSMSegment, worker *BackgroundWorker) *ShmMqHandle[T] {
 	q.requireForHandles(true)
 	h := &ShmMqHandle[T]{queue: q, segment: seg, worker: worker}
@@ -67,8 +61,6 @@ func ShmMqAttach[T comparable](q *ShmMq[T], seg *DSMSegment, worker *BackgroundW
 }
 
 // SetHandle names the worker at the other end, as ShmMqAttach can. It is not a step.
-//
-//mc:mirrors shm_mq.c:shm_mq_set_handle
 func (h *ShmMqHandle[T]) SetHandle(worker *BackgroundWorker) { h.worker = worker }
 
 // Send is ShmMqSend. A message that fits needs no receiver yet.
@@ -120,8 +112,6 @@ func (h *ShmMqHandle[T]) Receive(nowait bool) (message T, result ShmMqResult) {
 }
 
 // WaitForAttach waits until the queue has its other end, or never will.
-//
-//mc:mirrors shm_mq.c:shm_mq_wait_for_attach
 func (h *ShmMqHandle[T]) WaitForAttach() ShmMqResult {
 	q := h.attached()
 	model.Waiting(func() model.Wait { return h.explainWait("the other end of ", nil) })
@@ -154,7 +144,6 @@ func (h *ShmMqHandle[T]) attached() *ShmMq[T] {
 	return h.queue
 }
 
-//mc:mirrors shm_mq.c:shm_mq_counterparty_gone
 func (h *ShmMqHandle[T]) neverComes(peer *Proc) bool {
 	return peer == nil && h.worker != nil && h.worker.Stopped()
 }

@@ -102,8 +102,6 @@ func (mine *dispositions) handle(signal Signal) {
 
 // BackgroundWorkerBlockSignals makes the caller's signals wait for
 // BackgroundWorkerUnblockSignals.
-//
-//mc:mirrors bgworker.c:BackgroundWorkerBlockSignals
 func BackgroundWorkerBlockSignals() {
 	model.Atomic(func() {
 		MyProc().runHandlers()
@@ -114,8 +112,6 @@ func BackgroundWorkerBlockSignals() {
 
 // BackgroundWorkerUnblockSignals lets the caller's signals in. A background worker
 // that has no handler for SIGTERM can from now on be ended by one wherever it stands.
-//
-//mc:mirrors bgworker.c:BackgroundWorkerUnblockSignals
 func BackgroundWorkerUnblockSignals() {
 	mine := myDispositions.Get()
 	mine.blocked = false
@@ -133,32 +129,22 @@ func startAsBgworker() { *myDispositions.Get() = dispositions{blocked: true, bgw
 func bgworkerDie() { Ereport(FATAL, bgworkerTerminated) }
 
 // Die is the handler that makes the next CHECK_FOR_INTERRUPTS raise FATAL.
-//
-//mc:mirrors postgres.c:die
 func Die() { model.Atomic(func() { MyProc().handleByDefault(SIGTERM) }) }
 
 // StatementCancelHandler makes the next CHECK_FOR_INTERRUPTS raise ERROR.
-//
-//mc:mirrors postgres.c:StatementCancelHandler
 func StatementCancelHandler() { model.Atomic(func() { MyProc().handleByDefault(SIGINT) }) }
 
 // ProcsignalSigusr1Handler sets the latch. It is SIGUSR1's default, and leaving it so
 // takes fewer states than installing it.
-//
-//mc:mirrors procsignal.c:procsignal_sigusr1_handler
 func ProcsignalSigusr1Handler() { SetLatch(MyLatch()) }
 
 // SignalHandlerForConfigReload sets ConfigReloadPending and the latch.
-//
-//mc:mirrors interrupt.c:SignalHandlerForConfigReload
 func SignalHandlerForConfigReload() {
 	ConfigReloadPending.Set(true)
 	SetLatch(MyLatch())
 }
 
 // SignalHandlerForShutdownRequest sets ShutdownRequestPending and the latch.
-//
-//mc:mirrors interrupt.c:SignalHandlerForShutdownRequest
 func SignalHandlerForShutdownRequest() {
 	ShutdownRequestPending.Set(true)
 	SetLatch(MyLatch())

@@ -20,8 +20,6 @@ var (
 // RegisterBeforeShmemExit callbacks: those registered later run before it. From here
 // on only a transaction that StartTransactionCommand has opened is aborted, so session
 // locks outlast an exit's abort if there is none. It is not a step.
-//
-//mc:mirrors postinit.c:ShutdownPostgres
 func InitPostgres() {
 	model.Assert(!mySession.Get().connected, "InitPostgres is called twice in one life of a process")
 	mySession.Get().connected = true
