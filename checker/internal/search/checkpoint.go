@@ -219,7 +219,6 @@ func (s *search) resume(f *checkpointFile) error {
 	if f.Reducer != nil {
 		s.newReducer()
 		s.reducer.Restore(f.Reducer)
-		s.table.SetReducer(s.reducer)
 	}
 	if err := errors.Join(s.source.UnmarshalBinary(f.Random), s.newStores()); err != nil {
 		return err

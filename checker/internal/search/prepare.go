@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/mc/mc/checker/internal/interp"
-	"github.com/mc/mc/checker/internal/reduce"
 	"github.com/mc/mc/checker/internal/steps"
 	"github.com/mc/mc/checker/internal/walk"
 )
@@ -28,78 +27,13 @@ func (s *search) prepare() error {
 	if slices.ContainsFunc(s.starts, func(start interp.Outcome) bool { return start.Status == interp.Failed }) {
 		return nil
 	}
-	if s.Reduce {
-		s.newReducer()
-		s.table.SetReducer(s.reducer)
+	if !s.Reduce {
+		return s.wander(mostWalk, s.table.Positions)
 	}
-	if err := s.wander(mostWalk, s.table.Positions); err != nil || !s.Reduce {
-		return err
-	}
-	s.reducer.FindLocks()
-	return s.replan()
-}
-
-func (s *search) newReducer() {
-	// An AtRest condition sees only states at rest, which merging keeps.
-	watches := slices.Repeat([]bool{true}, len(s.goals.conditions))
-	for _, g := range s.goals.all {
-		if g.kind == interp.AtRest {
-			watches[g.condition] = false
-		}
-	}
-	s.reducer = reduce.New(s.table.Slots(), len(s.Sys.Processes), watches, s.Flaw)
-}
-
-// replan learns some more, makes a new plan and begins the search again.
-func (s *search) replan() error {
-	effort, pointless := max(mostWalk, s.states.Len()/8), s.mergesTooLittle()
-	s.resetWorkers()
-	if pointless {
-		s.reducer = nil
-		s.table.SetReducer(nil)
-	}
-	if err := s.begin(); err != nil || pointless {
-		return err
-	}
-	s.reducer.Suspend()
-	s.table.SetReducer(s.reducer)
-	if err := s.wander(effort, func() int { return len(s.reducer.Sketches) }); err != nil {
-		return err
-	}
-	for _, g := range s.goals.all {
-		if g.kind == interp.Sometimes && s.FoundAt[g.index] == beforeSearch {
-			s.reducer.Unwatch(g.condition)
-		}
-	}
+	s.newReducer()
+	err := s.wander(mostWalk, func() int { return s.table.Positions() + s.reducer.Learned() })
 	s.reducer.Plan()
-	s.table.SetReducer(s.reducer)
-	return nil
-}
-
-// trialStates is the size at which a search decides whether reduction pays.
-const trialStates = 30_000
-
-// mergesTooLittle reports whether checking permits costs more than it saves.
-func (s *search) mergesTooLittle() bool {
-	return s.states.Len() >= trialStates && s.Merged*12 < s.Transitions
-}
-
-// checkPlan asks for a new plan if a permit that was used has proved wrong. It
-// first lets the search double, to learn more for the same cost.
-func (s *search) checkPlan() error {
-	if s.reducer == nil {
-		return nil
-	}
-	if s.ReplanAt == 0 && !s.reducer.Stands() {
-		s.ReplanAt = 2 * s.states.Len()
-	}
-	if onTrial := s.Levels[len(s.Levels)-2] < trialStates; onTrial && !s.exhausted() && s.mergesTooLittle() {
-		s.ReplanAt = 1
-	}
-	if s.ReplanAt > 0 && (s.exhausted() || s.states.Len() >= s.ReplanAt) && (s.All || !s.violated() || s.exhausted()) {
-		return errReplan
-	}
-	return nil
+	return err
 }
 
 // wander walks until known has stopped growing for as long as it took to grow.

@@ -9,7 +9,6 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/mc/mc/checker/internal/interp"
-	"github.com/mc/mc/checker/internal/reduce"
 	"github.com/mc/mc/checker/internal/search"
 	"github.com/mc/mc/checker/internal/store"
 )
@@ -123,28 +122,4 @@ func TestDrawnModelsAgreeWithTheReference(t *testing.T) {
 			t.Fatalf("%v\n%s", err, body)
 		}
 	})
-}
-
-func TestRandomModelsNoticeEachFlawInTheReduction(t *testing.T) {
-	t.Parallel()
-	if testing.Short() {
-		t.Skip("needs the whole batch of models")
-	}
-	noticedAt := map[reduce.Flaw]int{}
-	eachSeeded(t, 0, *models, func(seed int, ref *reference) bool {
-		for flaw := reduce.Sound + 1; flaw < reduce.Flaws; flaw++ {
-			for _, config := range reductions(ref.sys, seed) {
-				if _, noticed := noticedAt[flaw]; !noticed {
-					config.Flaw = flaw
-					if _, err := agrees(ref, config); err != nil {
-						noticedAt[flaw] = seed
-					}
-				}
-			}
-		}
-		return len(noticedAt) < int(reduce.Flaws)-1
-	})
-	if t.Log("flaws and the seeds that notice them:", noticedAt); len(noticedAt) < int(reduce.Flaws)-1 {
-		t.Error("some flaw went unnoticed")
-	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mc/mc/checker/internal/graph"
 	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/reduce"
 	"github.com/mc/mc/checker/internal/steps"
 	"github.com/mc/mc/checker/internal/store"
 )
@@ -26,6 +27,9 @@ type worker struct {
 	counts            []uint32
 	todo              span
 	err               error
+	// merger lengthens edges without hiding a change to the conditions in watching.
+	merger   *reduce.Merger
+	watching []int
 
 	transitions, merged int64
 	found               []bool
@@ -50,6 +54,9 @@ func (w *worker) expandStates(states []uint64) {
 func (w *worker) bite(todo span) int {
 	end := min(todo.to, todo.from+w.cursor.Appetite())
 	w.expandStates(w.states.States(todo.from, end, &w.unfolded))
+	if w.reducer != nil {
+		w.merge(todo.from)
+	}
 	return end
 }
 

@@ -31,7 +31,6 @@ type Cursor struct {
 	// These are prefixes of the table's append-only lists, readable without its lock.
 	values    [][]string
 	positions [][]int32
-	classes   []Class
 	_         [64]byte // keeps cursors off each other's cache lines
 }
 

@@ -6,7 +6,6 @@ import (
 	"unsafe"
 
 	"github.com/mc/mc/checker/internal/interp"
-	"github.com/mc/mc/checker/internal/vocab"
 )
 
 // Edge describes how a successor is reached: by one branch of a process's step,
@@ -14,14 +13,13 @@ import (
 type Edge uint64
 
 const (
-	goesOn       = Edge(vocab.Spare) // the process's next step may be mergeable
 	processShift = 8
 	branchShift  = 16
 	mergedShift  = 32
 )
 
-// Flags are those of the first step, with Waited if any step waited.
-func (e Edge) Flags() interp.Flags { return interp.Flags(e & (goesOn - 1)) }
+// Flags are those of the first step, with Waited and Paused if any step has them.
+func (e Edge) Flags() interp.Flags { return interp.Flags(e) }
 
 // Process is the process that moves.
 func (e Edge) Process() int { return int(uint8(e >> processShift)) }
@@ -189,13 +187,8 @@ func (c *Cursor) Expand(states []uint64, out *Successors) {
 		}
 	}
 	out.Edges, out.States = resize(out.Edges, room+1), resize(out.States, (room+1)*words)
-	total, edges := c.apply(moving, states, out)
+	total := c.apply(moving, states, out)
 	out.Edges, out.States = out.Edges[:total], out.States[:total*words]
-	for i := 0; edges&goesOn != 0 && i < total; i++ {
-		if out.Edges[i]&goesOn != 0 {
-			c.merge(out.States[i*words:][:words], &out.Edges[i])
-		}
-	}
 }
 
 // listMoving returns the leaves that have successors, as record<<32|state.
@@ -215,17 +208,16 @@ func (c *Cursor) listMoving(summaries []Summary) []uint64 {
 	return c.moving[:n]
 }
 
-// apply writes the successors, and returns their number and the union of their edges.
-func (c *Cursor) apply(moving, states []uint64, out *Successors) (int, Edge) {
+// apply writes the successors, and returns their number.
+func (c *Cursor) apply(moving, states []uint64, out *Successors) int {
 	entries, first, words := &c.table.flat.entries[0], &states[0], uint64(c.table.Words())
 	to, edges, ends := &out.States[0], (*uint64)(&out.Edges[0]), out.Ends
 	clear(ends)
-	var n, all uint64
+	var n uint64
 	for _, m := range moving {
 		from, next := at(first, uint64(uint32(m))*words), m>>32+1
 		for left := uint32(*at(entries, m>>32)); left > 0; left-- {
-			edge := *at(entries, next)
-			*at(edges, n), all = edge, all|edge
+			*at(edges, n) = *at(entries, next)
 			masks, successor := at(entries, next+1), at(to, n*words)
 			*successor = *from&*masks | *at(masks, 1)
 			for w := uint64(1); w < words; w++ {
@@ -238,5 +230,5 @@ func (c *Cursor) apply(moving, states []uint64, out *Successors) (int, Edge) {
 	for i := 1; i < len(ends); i++ {
 		ends[i] = max(ends[i], ends[i-1])
 	}
-	return int(n), Edge(all)
+	return int(n)
 }

@@ -15,7 +15,7 @@ import (
 //	leaf:  summary (16 bits), zeros (16), index of its record or 0 (32)
 //
 // and 0 is a path not yet filled in. A record is a header (the number of
-// successors, and from bit 32 the leaf's class), then for each successor its Edge
+// successors), then for each successor its Edge
 // and, word by word, the bits to keep and the bits to set.
 //
 // Entries are stored atomically, children first, so cursors read without a lock.
@@ -48,7 +48,6 @@ const (
 	Fails             // an outcome has failed
 	Surprises         // an outcome loops, or writes a constant cell
 	True              // the condition holds
-	mergeable         // the record has a class
 
 	// Notable is all that makes the search look at a leaf's outcomes.
 	Notable = Fails | Surprises | 0xFF00
@@ -85,7 +84,7 @@ func (f *flat) allocate(n int) (at int, ok bool) {
 // publish fills in a state's path to a leaf. It returns the leaf's entry, or 0 if
 // room must be made first.
 func (t *Table) publish(root int, state []uint64, reads []Value, leaf *Leaf) uint64 {
-	entry := t.leafEntry(root, reads, leaf)
+	entry := t.leafEntry(root, leaf)
 	if entry == 0 {
 		return 0
 	}
@@ -113,7 +112,7 @@ func (t *Table) publish(root int, state []uint64, reads []Value, leaf *Leaf) uin
 	return entry
 }
 
-func (t *Table) leafEntry(root int, reads []Value, leaf *Leaf) uint64 {
+func (t *Table) leafEntry(root int, leaf *Leaf) uint64 {
 	summary, words := leaf.summary|filled, t.Words()
 	record := make([]uint64, 1, 2+2*words)
 	for branch := range leaf.Outcomes {
@@ -129,9 +128,6 @@ func (t *Table) leafEntry(root int, reads []Value, leaf *Leaf) uint64 {
 			}
 			t.layout.set(masks[:words], int(w.Slot), ^uint32(0))
 			t.layout.set(masks[words:], int(w.Slot), w.Code)
-			if t.reducer != nil && int(w.Slot) == 1+root && t.reducer.MayMergeAt(t.slots[w.Slot].positions[w.Code]) {
-				edge |= goesOn
-			}
 		}
 		record[0]++
 		record = append(record, uint64(edge))
@@ -143,10 +139,6 @@ func (t *Table) leafEntry(root int, reads []Value, leaf *Leaf) uint64 {
 		return uint64(summary)
 	}
 	t.mostBranches.Store(max(t.mostBranches.Load(), uint32(record[0])))
-	if class := t.classify(root, reads, leaf); class != 0 {
-		summary |= mergeable
-		record[0] |= uint64(class) << 32
-	}
 	key := unsafe.String((*byte)(unsafe.Pointer(&record[0])), 8*len(record))
 	at, ok := t.flat.records[key]
 	if !ok {

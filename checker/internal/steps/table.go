@@ -49,8 +49,7 @@ type Table struct {
 	flat           flat
 	conditionReads map[conditionRead]bool
 	cramped        bool
-	reducer        Reducer
-	classes        []Class
+	observer       Observer
 	// Moved marks the processes that have been seen to take a step.
 	Moved   []bool
 	cursors []*Cursor
@@ -70,7 +69,7 @@ type slot struct {
 func New(sys *interp.System, variable []bool, conditions []interp.Condition) (*Table, []interp.Outcome, error) {
 	t := &Table{
 		sys: sys, variable: variable, conditions: conditions,
-		dense: map[int]int32{}, positions: map[uint64]int32{}, Moved: make([]bool, len(sys.Processes)), classes: []Class{nil},
+		dense: map[int]int32{}, positions: map[uint64]int32{}, Moved: make([]bool, len(sys.Processes)),
 		conditionReads: map[conditionRead]bool{},
 	}
 	machine := sys.NewMachine(variable, false)

@@ -1,0 +1,6 @@
+//go:build flaws
+
+package reduce
+
+// FlawsBuiltIn says whether a Flaw has any effect.
+const FlawsBuiltIn = true

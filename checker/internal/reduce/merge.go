@@ -1,0 +1,177 @@
+package reduce
+
+import (
+	"slices"
+
+	"github.com/mc/mc/checker/internal/steps"
+	"github.com/mc/mc/checker/internal/vocab"
+)
+
+// Merger makes one thread's edges as long as they may be.
+type Merger struct {
+	*Reducer
+	cursor *steps.Cursor
+
+	strands []strand
+	// watched holds the slots whose change ends a strand: those that are visible, and
+	// those read by the conditions and by the processes that cannot move.
+	watched, visible mask
+	waits            []waitMasks
+	// These are scratch space.
+	reads, mixed, blockedReads, lastRead mask
+}
+
+// waitMasks is the Waits that have the same first slot.
+type waitMasks struct{ first, all mask }
+
+// NewMerger returns a merger that uses a cursor, and sets its Err.
+func (r *Reducer) NewMerger(cursor *steps.Cursor) *Merger {
+	return &Merger{Reducer: r, cursor: cursor, strands: make([]strand, 0, maxStrands)}
+}
+
+// Extend moves the successors of some states on, by the steps that can be merged.
+// The conditions are those that are looked at in every state.
+func (m *Merger) Extend(states []uint64, conditions []int, out *steps.Successors) {
+	words, from := m.Table.Words(), 0
+	m.layOut(words)
+	for i, end := range out.Ends {
+		if n := int(end) - from; n > 0 && n <= maxStrands && m.cursor.Err == nil {
+			m.growStrands(states[i*words:][:words], conditions)
+			for k := 0; k < n && m.cursor.Err == nil; k++ {
+				s := &m.strands[k]
+				out.Edges[from+k] = s.links[s.last()].edge
+				copy(out.States[(from+k)*words:], s.end())
+			}
+		}
+		from = int(end)
+	}
+}
+
+// growStrands grows a state's strands in turns, a link at a time, until all have ended.
+func (m *Merger) growStrands(state []uint64, conditions []int) {
+	m.watched, m.strands = append(m.watched[:0], m.visible...), m.strands[:0]
+	for _, condition := range conditions {
+		if !m.Flaw.is(IgnoreConditions) {
+			m.cursor.ProbeCondition(condition, state, m.watched)
+		}
+	}
+	for process := range m.Processes {
+		step := m.probe(process, state)
+		if step.Successors == 0 && !m.Flaw.is(IgnoreBlocked) {
+			m.widenWait(m.reads)
+			m.watched.include(m.reads)
+		}
+		for branch := range step.Successors {
+			m.strands = m.strands[:len(m.strands)+1]
+			s := &m.strands[len(m.strands)-1]
+			s.begin(process, state)
+			s.add(m.cursor, step, branch, m.reads, m.Flaw)
+			m.settle(len(m.strands) - 1)
+		}
+	}
+	for growing := true; growing && m.cursor.Err == nil; {
+		growing = false
+		for i := range m.strands {
+			if m.strands[i].open && m.grow(&m.strands[i]) {
+				m.settle(i)
+				growing = true
+			}
+		}
+	}
+	if m.fair() {
+		m.showStarvation()
+	}
+}
+
+// layOut makes the masks for the table's present layout.
+func (m *Merger) layOut(words int) {
+	m.reads, m.visible, m.waits = zeroed(m.reads, words), zeroed(m.visible, words), m.waits[:0]
+	for _, slot := range m.order.Visible {
+		m.Table.Mark(m.visible, slot)
+	}
+	for i, wait := range m.order.Waits {
+		if i == 0 || wait.First != m.order.Waits[i-1].First {
+			m.waits = append(m.waits, waitMasks{make(mask, words), make(mask, words)})
+		}
+		latest := m.waits[len(m.waits)-1]
+		m.Table.Mark(latest.first, wait.First)
+		m.Table.Mark(latest.all, wait.Slot)
+	}
+}
+
+// probe looks up a step, and leaves what it reads in m.reads.
+func (m *Merger) probe(process int, state []uint64) steps.Probed {
+	clear(m.reads)
+	return m.cursor.Probe(process, state, m.reads)
+}
+
+// grow adds a link to a strand, or else ends it.
+func (m *Merger) grow(s *strand) bool {
+	s.open = false
+	if m.mustEnd(s) {
+		return false
+	}
+	if len(s.links) == maxLinks {
+		s.cutAtLoop()
+		return false
+	}
+	step := m.probe(s.process, s.end())
+	if !m.mayFollow(step) {
+		return false
+	}
+	s.add(m.cursor, step, 0, m.reads, m.Flaw)
+	s.open = true
+	return true
+}
+
+// mustEnd reports whether the state after a strand's last link has to be stored.
+func (m *Merger) mustEnd(s *strand) bool {
+	changed := s.footprint(s.last()).changed()
+	return changed.meets(m.watched) ||
+		s.last() > s.lock && changed.meets(s.held) && !m.Flaw.is(PassRelease) ||
+		slices.Equal(s.end(), s.before(0)) ||
+		len(m.order.Dodgeable) > 0 && (m.mayDodge(s.process, s.end()) || m.mayDodge(s.process, s.before(s.last())))
+}
+
+func (m *Merger) mayDodge(process int, state []uint64) bool {
+	_, found := slices.BinarySearch(m.order.Dodgeable, m.cursor.Position(process, state))
+	return found
+}
+
+// mayFollow reports whether a step is bound to come, has one outcome, and need not be looked at.
+func (m *Merger) mayFollow(step steps.Probed) bool {
+	if step.Successors != 1 || step.Summary&steps.Notable != 0 && !m.Flaw.is(MergeViolations) {
+		return false
+	}
+	edge := m.cursor.Edge(step, 0)
+	return edge.Branch() == 0 && (edge.Flags()&^(vocab.Waited|vocab.Paused|vocab.Fair) == 0 || m.Flaw.is(MergeOptional))
+}
+
+// settle compares a strand's new link with the other processes' strands. Where it
+// conflicts, both end, unless that is only because both take one lock.
+func (m *Merger) settle(i int) {
+	s := &m.strands[i]
+	latest := s.footprint(s.last())
+	for j := range m.strands {
+		other := &m.strands[j]
+		if other.process == s.process || !latest.conflicts(other.all) {
+			continue
+		}
+		links := len(other.links)
+		if s.rivals>>j&1 != 0 {
+			links = min(links, other.lock)
+		}
+		for link := range links {
+			if !latest.conflicts(other.footprint(link)) {
+				continue
+			}
+			if !m.exclude(i, j, link) {
+				s.open = false
+				if !m.Flaw.is(CutOnlyLater) {
+					other.cut(link)
+				}
+			}
+			break
+		}
+	}
+}

@@ -1,0 +1,113 @@
+package reduce
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/mc/mc/checker/internal/steps"
+	"github.com/mc/mc/checker/internal/vocab"
+)
+
+// Fact is one thing that has been seen of a model, and that matters to fairness.
+type Fact struct {
+	Kind              factKind
+	Process, Position int32
+	// First is the first slot that a step reads, after its process's own.
+	First, Slot int32
+}
+
+type factKind uint8
+
+const (
+	goalReads    factKind = iota // a condition of a fair run reads Slot
+	takesFairly                  // Process has a Fairly step at Position, which reads Slot
+	takesOther                   // there is a step at Position that is not one, or is optional
+	blockedReads                 // a step at Position reads First, and Slot, and is blocked
+	signalled                    // Process is restarted or interrupted
+)
+
+// Order says which steps must keep their order, although they commute.
+type Order struct {
+	// Visible lists slots. A step that changes one ends its strand.
+	Visible []int32
+	// Waits lists, for the slot that a Fairly step reads first, all that can block it.
+	Waits []Wait
+	// Dodgeable lists the positions that a process can leave without taking the Fairly
+	// step that is there. A step to one, or from one, ends its strand.
+	Dodgeable []int32
+}
+
+// Wait is a slot that some Fairly steps read first, and one that may keep them waiting.
+type Wait struct{ First, Slot int32 }
+
+func (o Order) equal(other Order) bool {
+	return slices.Equal(o.Visible, other.Visible) && slices.Equal(o.Waits, other.Waits) && slices.Equal(o.Dodgeable, other.Dodgeable)
+}
+
+// ObserveStep adds to the facts.
+func (r *Reducer) ObserveStep(step steps.Step) {
+	var fair, other bool
+	for _, o := range step.Outcomes {
+		if o.Status == vocab.Moved {
+			obliges := o.Flags&(vocab.Fair|vocab.Optional) == vocab.Fair
+			fair, other = fair || obliges, other || !obliges
+		}
+	}
+	if other {
+		r.facts[Fact{Kind: takesOther, Position: step.Position}] = true
+	}
+	if fair {
+		r.facts[Fact{Kind: takesFairly, Process: int32(step.Process), Position: step.Position, Slot: noSlot}] = true
+	}
+	for _, read := range step.Reads[1:] {
+		if fair {
+			r.facts[Fact{Kind: takesFairly, Process: int32(step.Process), Position: step.Position, Slot: read.Slot}] = true
+		} else if !other {
+			r.facts[Fact{Kind: blockedReads, Position: step.Position, First: step.Reads[1].Slot, Slot: read.Slot}] = true
+		}
+	}
+	for _, process := range step.Signals {
+		r.facts[Fact{Kind: signalled, Process: int32(process)}] = true
+	}
+}
+
+const noSlot = -1
+
+// ObserveCondition adds to the facts.
+func (r *Reducer) ObserveCondition(condition int, reads []steps.Value) {
+	if !r.Covers(condition) {
+		return
+	}
+	for _, read := range reads {
+		r.facts[Fact{Kind: goalReads, Slot: read.Slot}] = true
+	}
+}
+
+// neededOrder works out the order from all the facts so far.
+func (r *Reducer) neededOrder() Order {
+	visible, fair, dodgeable, waits := map[int32]bool{}, map[int32]bool{}, map[int32]bool{}, map[Wait]bool{}
+	for f := range r.facts {
+		if f.Kind == goalReads {
+			visible[f.Slot] = true
+		}
+		if f.Kind != takesFairly {
+			continue
+		}
+		fair[f.Position] = true
+		if r.facts[Fact{Kind: takesOther, Position: f.Position}] && !r.Flaw.is(IgnoreDodging) ||
+			r.facts[Fact{Kind: signalled, Process: f.Process}] && !r.Flaw.is(IgnoreSignals) {
+			dodgeable[f.Position], visible[f.Slot] = true, true
+		}
+	}
+	delete(visible, noSlot)
+	for f := range r.facts {
+		if f.Kind == blockedReads && fair[f.Position] && f.Slot != f.First && !r.Flaw.is(IgnoreLaterCells) {
+			waits[Wait{f.First, f.Slot}] = true
+		}
+	}
+	return Order{
+		Visible: slices.Sorted(maps.Keys(visible)), Dodgeable: slices.Sorted(maps.Keys(dodgeable)),
+		Waits: slices.SortedFunc(maps.Keys(waits), func(a, b Wait) int { return cmp.Or(cmp.Compare(a.First, b.First), cmp.Compare(a.Slot, b.Slot)) }),
+	}
+}

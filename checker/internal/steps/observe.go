@@ -1,0 +1,63 @@
+package steps
+
+// Step is a step that has just been interpreted.
+type Step struct {
+	Process int
+	// Position is where the process stands.
+	Position int32
+	// Reads is in the order of first reading, from the process's own slot.
+	Reads    []Value
+	Outcomes []Outcome
+	// Signals lists the processes that it restarts or interrupts.
+	Signals []int
+}
+
+// Observer is told of all that is interpreted, under the table's lock.
+type Observer interface {
+	ObserveStep(Step)
+	ObserveCondition(condition int, reads []Value)
+}
+
+// SetObserver must come before the first lookup, or else be given nil.
+func (t *Table) SetObserver(o Observer) { t.observer = o }
+
+func (t *Table) observe(root int, reads []Value, leaf *Leaf) {
+	switch processes := len(t.sys.Processes); {
+	case t.observer == nil:
+	case root < processes:
+		t.observer.ObserveStep(t.step(root, reads, leaf))
+	default:
+		t.observer.ObserveCondition(root-processes, reads)
+	}
+}
+
+func (t *Table) step(process int, reads []Value, leaf *Leaf) Step {
+	own := reads[0]
+	step := Step{Process: process, Position: t.slots[own.Slot].positions[own.Code], Reads: reads, Outcomes: leaf.Outcomes}
+	for _, outcome := range leaf.Outcomes {
+		for _, w := range outcome.Writes {
+			if t.isProcess(w.Slot) && w.Slot != own.Slot {
+				step.Signals = append(step.Signals, t.processIn(w.Slot))
+			}
+		}
+	}
+	return step
+}
+
+// ProcessSlot returns the slot of a process.
+func (t *Table) ProcessSlot(process int) int32 { return int32(1 + process) }
+
+func (t *Table) processIn(slot int32) int { return int(slot - t.ProcessSlot(0)) }
+
+// Position returns where a process stands in a state.
+func (c *Cursor) Position(process int, state []uint64) int32 {
+	t := c.table
+	slot := t.ProcessSlot(process)
+	code := t.layout.get(state, int(slot))
+	if int(code) >= len(c.positions[slot]) {
+		t.mu.Lock()
+		c.positions[slot] = t.slots[slot].positions
+		t.mu.Unlock()
+	}
+	return c.positions[slot][code]
+}

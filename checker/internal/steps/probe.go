@@ -1,0 +1,85 @@
+package steps
+
+import (
+	"sync/atomic"
+
+	"github.com/mc/mc/checker/internal/vocab"
+)
+
+// Probed is what a process does in one state.
+type Probed struct {
+	Summary Summary
+	// Successors is the number of branches that lead to a state.
+	Successors int
+	// record is where those branches are described, and last the last node on the way there.
+	record, last uint64
+}
+
+// Probe looks up one process's step in one state, and adds the bits of the slots
+// that it reads to reads.
+func (c *Cursor) Probe(process int, state, reads []uint64) (p Probed) {
+	entries := &c.table.flat.entries[0]
+	for {
+		e := atomic.LoadUint64(at(entries, uint64(process)))
+		for ; e&maskBits != 0; e = child(entries, &state[0], e) {
+			*at(&reads[0], e>>6&(maxWords-1)) |= uint64(uint16(e>>16)) << (e & 63)
+			p.last = e
+		}
+		if e == 0 && c.miss(process, state) != 0 {
+			continue
+		}
+		if p.Summary, p.record = Summary(e), e>>32; p.record != 0 {
+			p.Successors = int(uint32(*at(entries, p.record)))
+		}
+		return p
+	}
+}
+
+// ProbeCondition adds the bits of the slots that a condition reads in a state to
+// reads, and returns its value.
+func (c *Cursor) ProbeCondition(condition int, state, reads []uint64) bool {
+	return c.Probe(c.processes+condition, state, reads).Summary&True != 0
+}
+
+func (c *Cursor) branch(p Probed, i, words int) *uint64 {
+	return at(&c.table.flat.entries[0], p.record+1+uint64(i*(1+2*words)))
+}
+
+// Edge returns the edge to the i-th successor.
+func (c *Cursor) Edge(p Probed, i int) Edge { return Edge(*c.branch(p, i, c.table.Words())) }
+
+// Take turns a state into its i-th successor, and adds the bits of the slots that
+// this writes to writes.
+func (c *Cursor) Take(p Probed, i int, state, writes []uint64) {
+	branch := c.branch(p, i, len(state))
+	for w := range state {
+		keep := *at(branch, uint64(1+2*w))
+		state[w] = state[w]&keep | *at(branch, uint64(2+2*w))
+		writes[w] |= ^keep
+	}
+}
+
+// MarkLastRead adds to a mask the bits of the slot that a step read last.
+func (c *Cursor) MarkLastRead(mask []uint64, p Probed) {
+	t := c.table
+	t.Mark(mask, t.layout.slotAt(int(p.last>>6&(maxWords-1)), uint8(p.last&63)))
+}
+
+// Mark adds the bits of a slot to a mask.
+func (t *Table) Mark(mask []uint64, slot int32) { t.layout.set(mask, int(slot), ^uint32(0)) }
+
+func (l *Layout) slotAt(word int, bit uint8) int32 {
+	for slot, fragments := range l.Slots {
+		for _, f := range fragments {
+			if int(f.Word) == word && bit-f.Shift < f.Width {
+				return int32(slot)
+			}
+		}
+	}
+	panic("steps: a node tests bits that belong to no slot")
+}
+
+// Extended returns the edge with a further step of its process merged in.
+func (e Edge) Extended(by Edge) Edge {
+	return e + 1<<mergedShift | by&Edge(vocab.Waited|vocab.Paused)
+}
