@@ -123,6 +123,8 @@ type Func struct {
 	Captures []Field
 	// Variables names the registers that hold a source variable or its address.
 	Variables map[int32]string
+	// Locals names the values that a trace shows, by their first register.
+	Locals map[int32]Local
 	// UnwindPC is where a frame stands while a panic runs its deferred calls, and
 	// RecoverPC where it goes on once one of them has recovered.
 	UnwindPC, RecoverPC int32

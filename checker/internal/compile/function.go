@@ -60,6 +60,7 @@ func (c *compiler) compileBody(fn *ssa.Function) {
 		b.fn.Code[pc].N = starts[b.fn.Code[pc].N]
 	}
 	b.finish(c.sizeOf(fn.Signature.Results()))
+	b.nameLocals(fn)
 	if fn.Recover != nil {
 		b.fn.RecoverPC = starts[fn.Recover.Index]
 	}

@@ -30,6 +30,8 @@ type Machine struct {
 	narrate   bool
 	// setUp is non-nil while set-up runs.
 	setUp *setUp
+	// tracker is non-nil in a machine that a Tracker drives.
+	tracker *Tracker
 
 	memory
 	thread

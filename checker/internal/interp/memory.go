@@ -151,6 +151,9 @@ func (m *Machine) isVolatile(p code.Value, size int) bool {
 
 // read returns the first size leaves of a window.
 func (m *Machine) read(p code.Value, size int) []code.Value {
+	if m.tracker != nil {
+		m.tracker.touch(&m.tracker.loaded, p, size)
+	}
 	from := p.Offset()
 	switch p.Kind {
 	case code.Ref:
@@ -178,6 +181,9 @@ func (m *Machine) loadCell(cell int) {
 
 // store writes values at the start of a window.
 func (m *Machine) store(p code.Value, values []code.Value) {
+	if m.tracker != nil {
+		m.tracker.touch(&m.tracker.stored, p, len(values))
+	}
 	from := p.Offset()
 	if p.Kind == code.Static {
 		m.checkGuards(from, len(values), true)

@@ -40,7 +40,11 @@ func (m *Machine) runToFault() (why stop) {
 		f := &m.frames[len(m.frames)-1]
 		in := &f.fn.Code[f.pc]
 		m.fuel--
-		if !in.Ghost || m.quiet > 0 && m.narrate {
+		if m.tracker != nil && !in.Ghost {
+			if s := m.tracker.execute(f, in); s != running {
+				return s
+			}
+		} else if !in.Ghost || m.quiet > 0 && m.narrate {
 			if s := m.execute(f, in); s != running {
 				return s
 			}
