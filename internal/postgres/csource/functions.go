@@ -42,8 +42,10 @@ func (f *Function) Calls(name string) int {
 }
 
 // Functions returns what source defines, in order. Under #if 0 nothing is defined.
-func Functions(source []byte) []*Function {
-	f := finder{tokens: tokenize(source), byName: map[string]*Function{}, name: -1}
+func Functions(source []byte) []*Function { return find(source).functions }
+
+func find(source []byte) *finder {
+	f := &finder{tokens: tokenize(source), byName: map[string]*Function{}, name: -1}
 	for at := 0; at < len(f.tokens); at++ {
 		switch {
 		case f.tokens[at].kind == directiveStart:
@@ -52,7 +54,7 @@ func Functions(source []byte) []*Function {
 			f.code(at)
 		}
 	}
-	return f.functions
+	return f
 }
 
 // conditional is an open #if.
@@ -62,16 +64,23 @@ type conditional struct {
 	dead, ignored bool
 }
 
+// span holds the indexes of a definition's tokens: the first, the name and the outer braces.
+type span struct{ first, name, open, last int }
+
 type finder struct {
 	tokens    []token
 	functions []*Function
 	byName    map[string]*Function
+	// bodies has an entry for each definition of a function that is no macro.
+	bodies []span
 
 	depth int
 	// head holds the indexes of the tokens of the top-level declaration so far.
 	head []int
 	// name is the index of the name of the function whose body is open, or -1.
 	name int
+	// open is the index of that body's brace.
+	open int
 
 	conditionals []conditional
 	ignoring     int // how many of them are ignored
@@ -83,7 +92,7 @@ func (f *finder) code(at int) {
 		f.head = f.head[:0] // extern "C" { holds ordinary declarations
 	case text == "{":
 		if f.depth == 0 {
-			f.name = f.functionName()
+			f.name, f.open = f.functionName(), at
 		}
 		f.depth++
 	case text == "}" && f.depth > 1:
@@ -91,6 +100,7 @@ func (f *finder) code(at int) {
 	case text == "}":
 		if f.name >= 0 {
 			f.define(f.head[0], f.name, at)
+			f.bodies = append(f.bodies, span{f.head[0], f.name, f.open, at})
 		}
 		f.depth, f.name, f.head = 0, -1, f.head[:0]
 	case f.depth > 0:

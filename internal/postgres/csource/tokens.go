@@ -1,4 +1,3 @@
-// Package csource finds the functions in a C file, without preprocessing it.
 package csource
 
 import (
@@ -22,6 +21,12 @@ type token struct {
 	line int
 	// joined is true if the token touches the one before it.
 	joined bool
+	// offset is where it starts in the file.
+	offset int
+	// member is true in the name of a field, which cannot clash with any other name.
+	member bool
+	// renamed is what a later version of the file calls it, if that differs.
+	renamed string
 }
 
 // Longest first, so that a+++b is a ++ + b.
@@ -32,6 +37,8 @@ type scanner struct {
 	text string
 	// lineStarts holds the offsets in text at which the file's lines begin, after the first.
 	lineStarts []int
+	// fileStarts holds the offsets in the file at which its lines begin.
+	fileStarts []int
 	line       int
 	tokens     []token
 }
@@ -68,7 +75,10 @@ func tokenize(source []byte) []token {
 func newScanner(source []byte) *scanner {
 	s := &scanner{}
 	var text strings.Builder
-	for line := range bytes.Lines(bytes.TrimPrefix(source, []byte("\ufeff"))) {
+	unmarked := bytes.TrimPrefix(source, []byte("\ufeff"))
+	s.fileStarts = []int{len(source) - len(unmarked)}
+	for line := range bytes.Lines(unmarked) {
+		s.fileStarts = append(s.fileStarts, s.fileStarts[len(s.fileStarts)-1]+len(line))
 		content, spliced := bytes.CutSuffix(bytes.TrimRight(line, "\r\n"), []byte(`\`))
 		text.Write(content)
 		if !spliced {
@@ -84,7 +94,15 @@ func (s *scanner) emit(k kind, at, length int, joined bool) {
 	for s.line < len(s.lineStarts)-1 && s.lineStarts[s.line] <= at {
 		s.line++
 	}
-	s.tokens = append(s.tokens, token{k, s.text[at : at+length], s.line + 1, joined})
+	column := at
+	if s.line > 0 {
+		column -= s.lineStarts[s.line-1]
+	}
+	t := token{kind: k, text: s.text[at : at+length], line: s.line + 1, joined: joined, offset: s.fileStarts[s.line] + column}
+	if n := len(s.tokens); n > 0 && k == identifier {
+		t.member = s.tokens[n-1].text == "." || s.tokens[n-1].text == "->"
+	}
+	s.tokens = append(s.tokens, t)
 }
 
 // blankLength is the length of the blank or the comment that text begins with, or 0.
