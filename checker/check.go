@@ -15,6 +15,7 @@ import (
 	"github.com/mc/mc/checker/internal/offheap"
 	"github.com/mc/mc/checker/internal/search"
 	"github.com/mc/mc/checker/internal/store"
+	"github.com/mc/mc/checker/internal/walk"
 )
 
 const maxWorkers = 1024
@@ -50,6 +51,11 @@ func (m *Model) Check(ctx context.Context, options Options) (_ *Result, err erro
 		return nil, err
 	}
 	r.addUnchecked(found.Traps, r.Verdict != Violated || options.All)
+	if r.Verdict == Holds && !options.SkipTraces {
+		if err := walk.Rehearse(config.Sys, found.Variable); err != nil {
+			return nil, err
+		}
+	}
 	if r.Complete {
 		r.Vacuous = vacuities(config.Sys, found)
 	}

@@ -25,6 +25,7 @@ func isCoverMark(call *ssa.CallCommon) bool {
 }
 
 func (b *builder) call(call *ssa.CallCommon, dst code.Span) {
+	b.checkNarration(call)
 	args := b.arguments(call)
 	builtin, isBuiltin := call.Value.(*ssa.Builtin)
 	static, isStatic := call.Value.(*ssa.Function)

@@ -47,7 +47,7 @@ func Compile(source *load.Program) (_ *code.Program, err error) {
 			Fset: source.SSA.Fset, Statements: len(source.Statements),
 			Funcs: []*code.Func{nil}, Types: []*code.Type{nil}, Strings: []string{""},
 		},
-		funcs: map[*ssa.Function]*code.Func{}, origins: map[string]code.Origin{}, ghosts: newGhostFinder(),
+		funcs: map[*ssa.Function]*code.Func{}, origins: map[string]code.Origin{},
 		boxed: map[*code.Type]bool{}, globals: map[*ssa.Global]code.Value{},
 		constants: map[code.Value]int32{}, strings: map[string]int64{},
 	}
@@ -58,6 +58,7 @@ func Compile(source *load.Program) (_ *code.Program, err error) {
 			c.origins[file.Package] = code.Library
 		}
 	}
+	c.ghosts = newGhostFinder(c.textActs())
 	p := c.program
 	p.Init, p.Model = c.function(source.Main.Func("init")), c.function(source.Model)
 	p.RuntimeError = c.boxedType(c.runtimeErrorType())

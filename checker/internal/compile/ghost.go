@@ -10,7 +10,7 @@ import (
 // A ghost is an instruction, parameter or captured variable whose only purpose
 // is narration. The search skips ghosts, so a note adds no step and keeps no
 // value alive. They are found by slicing backwards from the narration intrinsics
-// through instructions that have no effect, then giving up each one that
+// through instructions that are skippable, then giving up each one that
 // something real also uses.
 type ghosts struct {
 	instrs map[ssa.Instruction]bool
@@ -21,10 +21,12 @@ type ghostFinder struct {
 	found map[*ssa.Function]*ghosts
 	pure  map[*ssa.Function]bool
 	held  map[ssa.Value]*ssa.Function
+	// textActs is true if turning a value into text may write or assert.
+	textActs bool
 }
 
-func newGhostFinder() *ghostFinder {
-	return &ghostFinder{found: map[*ssa.Function]*ghosts{}, pure: map[*ssa.Function]bool{}, held: map[ssa.Value]*ssa.Function{}}
+func newGhostFinder(textActs bool) *ghostFinder {
+	return &ghostFinder{textActs: textActs, found: map[*ssa.Function]*ghosts{}, pure: map[*ssa.Function]bool{}, held: map[ssa.Value]*ssa.Function{}}
 }
 
 // of analyses fn. The inputs of a recursive function count as real: callers that
@@ -124,7 +126,7 @@ func (s *slicer) add(instr ssa.Instruction) {
 }
 
 func (s *slicer) addValue(v ssa.Value) {
-	if instr, ok := v.(ssa.Instruction); ok && s.effectless(instr) && s.skippable(instr) {
+	if instr, ok := v.(ssa.Instruction); ok && s.skippable(instr) {
 		s.add(instr)
 	}
 }
@@ -139,7 +141,7 @@ func (s *slicer) prune() {
 					delete(s.instrs, instr)
 				}
 			case ssa.Value:
-				if self := instr.(ssa.Instruction); !isNarration(self) && !s.onlyNarrated(instr) {
+				if self := instr.(ssa.Instruction); !isNarration(self) && !s.onlyNarrated(instr) || s.readsRealVariable(self) {
 					delete(s.instrs, self)
 				}
 			}
@@ -149,6 +151,13 @@ func (s *slicer) prune() {
 		}
 		changed = len(s.instrs) < before
 	}
+}
+
+// readsRealVariable finds a read, outside a note, of a local variable that real code
+// uses too. That variable may have become shared, which makes the read a step.
+func (s *slicer) readsRealVariable(instr ssa.Instruction) bool {
+	read, ok := instr.(*ssa.UnOp)
+	return ok && read.Op == token.MUL && !s.told(positionOf(read)) && !s.instrs[base(read.X).(*ssa.Alloc)]
 }
 
 // pruneShortcut keeps an expression's branches real unless all of it is ghost.

@@ -18,13 +18,23 @@ func (f *ghostFinder) heldFunction(v ssa.Value) *ssa.Function {
 	if known {
 		return fn
 	}
-	if variable, ok := declaration(read.X).(*ssa.Alloc); ok {
-		if values, all := assigned(variable); all && len(values) == 1 {
-			fn = (&ssa.CallCommon{Value: values[0]}).StaticCallee()
-		}
-	}
+	fn = (&ssa.CallCommon{Value: heldValue(v)}).StaticCallee()
 	f.held[read.X] = fn
 	return fn
+}
+
+// heldValue sees through the read of a local variable that is assigned once.
+func heldValue(v ssa.Value) ssa.Value {
+	read, ok := v.(*ssa.UnOp)
+	if !ok || read.Op != token.MUL {
+		return v
+	}
+	if variable, ok := declaration(read.X).(*ssa.Alloc); ok {
+		if values, all := assigned(variable); all && len(values) == 1 {
+			return values[0]
+		}
+	}
+	return v
 }
 
 // declaration follows a captured variable out to the function that declares it.

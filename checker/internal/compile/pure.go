@@ -23,7 +23,7 @@ func (f *ghostFinder) effectless(instr ssa.Instruction) bool {
 
 func (f *ghostFinder) pureCall(call *ssa.CallCommon) bool {
 	if call.IsInvoke() {
-		return len(call.Args) == 0 && (call.Method.Name() == "String" || call.Method.Name() == "Error")
+		return len(call.Args) == 0 && isTextMethod(call.Method) && !f.textActs
 	}
 	if builtin, ok := call.Value.(*ssa.Builtin); ok {
 		if builtin.Name() == "append" || builtin.Name() == "copy" {
@@ -37,6 +37,9 @@ func (f *ghostFinder) pureCall(call *ssa.CallCommon) bool {
 	callee := call.StaticCallee()
 	if callee == nil {
 		callee = f.heldFunction(call.Value)
+	}
+	if callee != nil && packagePath(callee) == "fmt" && f.textActs {
+		return false
 	}
 	return callee != nil && (isTextFunction(callee) || f.pureFunc(callee))
 }

@@ -11,18 +11,75 @@ import (
 	"github.com/mc/mc/checker/internal/load"
 )
 
-// skippable reports whether the search may leave out an instruction without an
-// effect. Among a note's own arguments it may. Elsewhere the instruction is the
-// model's, and stays if it could panic or fail to end.
+// skippable reports whether the search may leave out an instruction whose result
+// only narration uses. That is so in two cases, and no others:
+//
+//   - it is written inside the parentheses of a narration call, and has no effect;
+//   - it is silent, so that nobody could tell whether it ran.
 func (s *slicer) skippable(instr ssa.Instruction) bool {
-	if call, ok := instr.(*ssa.Call); ok {
-		// These write to memory that, though local, real code may read.
-		if builtin, ok := call.Call.Value.(*ssa.Builtin); ok &&
-			(builtin.Name() == "copy" || builtin.Name() == "append" && !growsFromNil(call, map[ssa.Value]bool{})) {
-			return false
-		}
+	if isSilent(instr) {
+		return true
 	}
-	return !canFail(instr) || s.told(positionOf(instr))
+	// What Note itself does with its arguments is no code of the model's.
+	effectless := s.effectless(instr) || packagePath(instr.Parent()) == load.ModelPath
+	return s.told(positionOf(instr)) && effectless && !writesItsOperand(instr)
+}
+
+// isSilent lists what cannot panic, calls nothing, and touches no memory but a local
+// variable. Whether that variable is narration's alone is for prune to say.
+func isSilent(instr ssa.Instruction) bool {
+	switch instr := instr.(type) {
+	case *ssa.Alloc, *ssa.Phi, *ssa.ChangeType, *ssa.ChangeInterface, *ssa.MakeInterface, *ssa.MakeClosure, *ssa.Field, *ssa.Extract:
+		return true
+	case *ssa.Convert:
+		return isBasic(instr.X.Type()) && isBasic(instr.Type())
+	case *ssa.BinOp:
+		return isBasic(instr.X.Type()) && !slices.Contains([]token.Token{token.QUO, token.REM, token.SHL, token.SHR}, instr.Op)
+	case *ssa.UnOp:
+		return instr.Op != token.MUL || isLocal(instr.X)
+	case *ssa.FieldAddr:
+		return isLocal(instr)
+	case *ssa.IndexAddr:
+		return isLocal(instr)
+	case *ssa.Slice:
+		return isLocal(instr.X) && instr.Low == nil && instr.High == nil && instr.Max == nil
+	}
+	return false
+}
+
+func isBasic(t types.Type) bool {
+	_, basic := t.Underlying().(*types.Basic)
+	return basic
+}
+
+// isLocal reports whether an address is surely that of a local variable, or of a part of one.
+func isLocal(address ssa.Value) bool {
+	switch a := address.(type) {
+	case *ssa.Alloc:
+		return true
+	case *ssa.FieldAddr:
+		return isLocal(a.X)
+	case *ssa.IndexAddr:
+		index, constant := a.Index.(*ssa.Const)
+		return constant && isLocal(a.X) && within(index, a.X.Type())
+	}
+	return false
+}
+
+func within(index *ssa.Const, pointerToArray types.Type) bool {
+	array := pointerToArray.Underlying().(*types.Pointer).Elem().Underlying().(*types.Array)
+	i := integer(index.Value)
+	return i >= 0 && i < array.Len()
+}
+
+// writesItsOperand finds the built-ins that write to memory which, though local, real code may read.
+func writesItsOperand(instr ssa.Instruction) bool {
+	call, ok := instr.(*ssa.Call)
+	if !ok {
+		return false
+	}
+	builtin, ok := call.Call.Value.(*ssa.Builtin)
+	return ok && (builtin.Name() == "copy" || builtin.Name() == "append" && !growsFromNil(call, map[ssa.Value]bool{}))
 }
 
 func growsFromNil(v ssa.Value, seen map[ssa.Value]bool) bool {
@@ -53,70 +110,12 @@ func positionOf(instr ssa.Instruction) token.Pos {
 	return instr.Pos()
 }
 
-func neverNil(address ssa.Value) bool {
-	switch address.(type) {
-	case *ssa.Alloc, *ssa.Global, *ssa.FieldAddr, *ssa.IndexAddr:
-		return true
-	case *ssa.FreeVar:
-		return address.Parent().Syntax() != nil // a bound method captures its receiver by value
-	}
-	return false
-}
-
-func isConstant(v ssa.Value) bool {
-	_, ok := v.(*ssa.Const)
-	return ok
-}
-
-func canFail(instr ssa.Instruction) bool {
-	switch instr := instr.(type) {
-	case *ssa.Alloc, *ssa.Phi, *ssa.ChangeType, *ssa.Convert, *ssa.ChangeInterface, *ssa.MakeInterface,
-		*ssa.MakeClosure, *ssa.MakeMap, *ssa.Field, *ssa.Extract:
-		return false
-	case *ssa.UnOp:
-		return instr.Op == token.MUL && !neverNil(instr.X)
-	case *ssa.FieldAddr:
-		return !neverNil(instr.X)
-	case *ssa.IndexAddr:
-		_, array := instr.X.Type().Underlying().(*types.Pointer)
-		return !array || !neverNil(instr.X) || !isConstant(instr.Index)
-	case *ssa.Slice:
-		_, array := instr.X.(*ssa.Alloc)
-		return !array || instr.Low != nil || instr.High != nil
-	case *ssa.Lookup:
-		return !isPlain(instr.Index.Type())
-	case *ssa.BinOp:
-		if slices.Contains([]token.Token{token.QUO, token.REM, token.SHL, token.SHR}, instr.Op) {
-			return !isConstant(instr.Y)
-		}
-		return !isPlain(instr.X.Type()) && !isConstant(instr.X) && !isConstant(instr.Y)
-	case *ssa.TypeAssert:
-		return !instr.CommaOk
-	case *ssa.Call:
-		if builtin, ok := instr.Call.Value.(*ssa.Builtin); ok {
-			return builtin.Name() == "ssa:wrapnilchk"
-		}
-		callee := instr.Call.StaticCallee()
-		return callee == nil || packagePath(callee) != "fmt" && packagePath(callee) != load.ModelPath
-	}
-	return true
-}
-
-// isPlain reports whether comparing values of a type can never panic.
-func isPlain(t types.Type) bool {
-	switch t.Underlying().(type) {
-	case *types.Basic, *types.Pointer:
-		return true
-	}
-	return false
-}
-
 // narrationArguments returns a test for being inside a call of Note or its kin.
 func narrationArguments(fn *ssa.Function) func(token.Pos) bool {
 	opens := map[token.Pos]bool{}
 	for _, block := range fn.Blocks {
 		for _, instr := range block.Instrs {
-			if call, ok := instr.(ssa.CallInstruction); ok && isNarrationFunc(call.Common().StaticCallee()) {
+			if call, ok := instr.(ssa.CallInstruction); ok && (isNarration(instr) || isNarrationFunc(call.Common().StaticCallee())) {
 				opens[call.Common().Pos()] = true
 			}
 		}

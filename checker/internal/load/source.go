@@ -25,7 +25,7 @@ const (
 	ModelPath     = Module + "/model"
 	IntrinsicPath = Module + "/internal/runtime/intrinsic"
 
-	propertiesPath = Module + "/properties"
+	PropertiesPath = Module + "/properties"
 	stdFolder      = "internal/runtime/std"
 	builtinFolder  = "model/protocols"
 )
@@ -166,7 +166,7 @@ func (s *Source) files(importPath string) ([]File, error) {
 // runtimeFolder returns where mc keeps a package that no module may replace.
 func runtimeFolder(importPath string) (string, bool) {
 	switch importPath {
-	case ModelPath, propertiesPath, IntrinsicPath:
+	case ModelPath, PropertiesPath, IntrinsicPath:
 		return strings.TrimPrefix(importPath, Module+"/"), true
 	}
 	folder := path.Join(stdFolder, importPath)

@@ -31,10 +31,9 @@ func Model() {
 			model.Waiting(func() model.Wait { return model.Wait{For: "a job"} }) // told
 			model.Sleep(func() bool { return size() > 0 })
 			j := queue[0]
-			owner := j.owner // told
 			model.Atomic(func() { queue = queue[1:] })
 			done += j.size
-			model.Log("finished a job of %d", owner)                       // told
+			model.Log("finished a job of %d", j.owner)                     // told
 			model.Narrate(func() { model.Note("%d so far", j.size+done) }) // told
 		}
 	})
