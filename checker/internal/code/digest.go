@@ -37,8 +37,11 @@ func (p *Program) Digest() []byte {
 }
 
 // Counts reports whether the program ever calls model.Count.
-func (p *Program) Counts() bool {
+func (p *Program) Counts() bool { return p.Calls(InCount) }
+
+// Calls reports whether the program ever calls an intrinsic.
+func (p *Program) Calls(which Intrinsic) bool {
 	return slices.ContainsFunc(p.Funcs[1:], func(f *Func) bool {
-		return slices.ContainsFunc(f.Code, func(in Instr) bool { return in.Op == OpIntrinsic && Intrinsic(in.N) == InCount })
+		return slices.ContainsFunc(f.Code, func(in Instr) bool { return in.Op == OpIntrinsic && Intrinsic(in.N) == which })
 	})
 }

@@ -13,7 +13,17 @@ type decoder struct {
 	met []int32
 	// bound is how many of the slot's bindings have been used.
 	bound int
+	// In an annex, residents counts its objects so far, and depth those that are being read.
+	annex            *holder
+	residents, depth int
 }
+
+// What a decoder reads, when that is not a slot of the state.
+const (
+	paused   = -1 // a Pause
+	inAnnex  = -3 // an annex
+	detached = -2 // a slot's value without the heap, so that its references lead nowhere
+)
 
 func (d *decoder) byte() byte {
 	b := d.text[0]
@@ -66,6 +76,9 @@ func (d *decoder) value() code.Value {
 		d.fill(leaves)
 		return code.Value{Kind: code.Box, N: int64(n), Obj: id}
 	case tagNewObject:
+		if d.slot == inAnnex {
+			return d.resident()
+		}
 		v := d.window(code.Ref)
 		id, leaves := d.allocate(d.number())
 		v.Obj, d.objects[id].shared = id, d.slot == HeapSlot
@@ -74,38 +87,45 @@ func (d *decoder) value() code.Value {
 		return v
 	case tagOldObject:
 		v := d.window(code.Ref)
+		if d.slot == inAnnex {
+			d.met = d.annex.objects
+		}
 		v.Obj = d.met[d.number()]
 		return v
 	case tagShared:
-		d.loadHeap()
 		d.bound++
-		return d.bindings[d.slot][d.bound-1]
+		return d.binding(d.bound - 1)
 	}
 }
 
-func (m *Machine) loadHeap() {
-	if m.heapLoaded {
-		return
+func (d *decoder) binding(i int) code.Value {
+	switch d.slot {
+	case inAnnex:
+		return d.remote()
+	case paused:
+		return d.piece.bound[i]
+	case detached:
+		id, _ := d.allocate(0)
+		d.objects[id].shared = true
+		return code.Value{Kind: code.Ref, Obj: id}
 	}
-	m.heapLoaded, m.heapEncoding = true, m.state.Slot(HeapSlot)
-	for d := (decoder{Machine: m, slot: HeapSlot, text: m.heapEncoding}); d.text != ""; {
-		slot := d.number()
-		bound := make([]code.Value, d.number())
-		d.fill(bound)
-		m.bindings[slot] = bound
-	}
+	return d.bindingsOf(d.slot)[i]
 }
 
 // loadThread makes a process the running one, as this step has left it so far.
 func (m *Machine) loadThread(process int) {
-	var room [32]int32
-	d := decoder{Machine: m, slot: ProcessSlot(process), met: room[:0]}
+	d := decoder{Machine: m, slot: ProcessSlot(process), met: m.met[:0]}
 	if earlier := m.written(d.slot); earlier != nil {
 		d.text = earlier.Value
 	} else {
 		d.text = m.state.Slot(d.slot)
 	}
-	header := d.number()
+	d.thread(process)
+}
+
+// thread decodes the rest of the text as the running thread.
+func (d *decoder) thread(process int) {
+	m, header := d.Machine, d.number()
 	m.frames, m.regs, m.self, m.endless = m.frames[:0], m.regs[:0], process, header&1 != 0
 	for i := range header / 2 {
 		fn := m.sys.Program.Funcs[d.number()]
@@ -121,4 +141,5 @@ func (m *Machine) loadThread(process int) {
 		cell := d.number()
 		m.setStatic(cell, d.value())
 	}
+	m.met = d.met
 }

@@ -2,8 +2,6 @@ package interp
 
 import (
 	"encoding/binary"
-	"maps"
-	"slices"
 
 	"github.com/mc/mc/checker/internal/code"
 	"github.com/mc/mc/checker/internal/fault"
@@ -29,19 +27,22 @@ const (
 const maxSlotBytes = 1 << 16
 
 type encoder struct {
-	text []byte
+	// head is a second buffer, for what must come before text.
+	text, head []byte
 	// mark stamps the objects met by the current encoding.
 	mark    uint64
 	objects int32
 	// inHeap is true when shared objects are written out rather than bound.
 	inHeap bool
 	bound  []code.Value
+	// home is the slot whose annex is being written.
+	home int32
 }
 
 func (m *Machine) beginEncoding(inHeap bool) {
 	e := &m.encoder
 	e.mark++
-	e.text, e.objects, e.inHeap, e.bound = e.text[:0], 0, inHeap, nil
+	e.text, e.objects, e.inHeap, e.bound = e.text[:0], 0, inHeap, e.bound[:0]
 }
 
 func (m *Machine) putNumber(n int) { m.encoder.text = binary.AppendUvarint(m.encoder.text, uint64(n)) }
@@ -56,11 +57,11 @@ func (m *Machine) reach(v code.Value) {
 	low, high := int32(v.Offset()), int32(v.Offset()+v.Extent())
 	if v.Kind == code.Box {
 		low, high = 0, int32(len(o.leaves))
-	} else if o.shared && !m.encoder.inHeap {
+	} else if o.shared && !m.encoder.inHeap || o.absent {
 		return
 	}
 	if o.mark != m.encoder.mark {
-		o.mark, o.low, o.high, o.number = m.encoder.mark, low, low, -1
+		o.mark, o.low, o.high, o.number, o.owner = m.encoder.mark, low, low, -1, noOwner
 	}
 	before, after := o.leaves[min(low, o.low):o.low], o.leaves[o.high:max(high, o.high)]
 	o.low, o.high = min(low, o.low), max(high, o.high)
@@ -126,6 +127,8 @@ func (m *Machine) putReference(v code.Value) {
 	case o.shared && !e.inHeap:
 		m.putTag(tagShared)
 		e.bound = append(e.bound, v)
+	case e.inHeap && m.sys.refined:
+		m.putInAnnex(v)
 	case o.number >= 0:
 		m.putTag(tagOldObject)
 		m.putWindow(v, o.low)
@@ -144,15 +147,15 @@ func (m *Machine) finishSlot(slot int) string {
 	if len(m.encoder.text) > maxSlotBytes {
 		m.outgrown(slot)
 	}
-	text, bound := string(m.encoder.text), m.encoder.bound
-	if len(bound) > 0 {
-		m.loadHeap()
-		m.bindings[slot] = bound
-	} else if m.heapLoaded {
-		delete(m.bindings, slot)
+	text := m.encoded()
+	if m.piece.held && slot == ProcessSlot(m.self) {
+		m.bindingsOf(slot)
 	}
+	m.rebind(slot, m.encoder.bound)
 	return text
 }
+
+func (m *Machine) encoded() string { return string(m.encoder.text) }
 
 func (m *Machine) outgrown(slot int) {
 	name, _ := m.largest(slot)
@@ -182,6 +185,10 @@ func (m *Machine) live(i int) []int32 {
 
 func (m *Machine) putThread() {
 	m.beginEncoding(false)
+	m.appendThread()
+}
+
+func (m *Machine) appendThread() {
 	for i, f := range m.frames {
 		for _, reg := range m.live(i) {
 			m.reach(m.regs[f.base+int(reg)])
@@ -223,23 +230,4 @@ func (m *Machine) snapshot() (text string, ok bool) {
 		m.putWindow(v, 0)
 	}
 	return string(m.encoder.text), len(m.encoder.text) <= maxSlotBytes
-}
-
-// encodeHeap writes each slot's bindings, with the shared objects that they reach.
-func (m *Machine) encodeHeap() string {
-	slots := slices.Sorted(maps.Keys(m.bindings))
-	m.beginEncoding(true)
-	for _, slot := range slots {
-		for _, v := range m.bindings[slot] {
-			m.reach(v)
-		}
-	}
-	for _, slot := range slots {
-		m.putNumber(slot)
-		m.putAll(m.bindings[slot])
-	}
-	if len(m.encoder.text) > maxSlotBytes {
-		m.outgrown(HeapSlot)
-	}
-	return string(m.encoder.text)
 }

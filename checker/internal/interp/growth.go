@@ -13,7 +13,9 @@ import (
 func (m *Machine) Growing(state State, slot int) (name string, size uint64, err error) {
 	defer fault.Catch(&err)
 	m.begin(state)
-	m.loadHeap()
+	if home, isAnnex := m.sys.HomeOf(slot); isAnnex {
+		slot = home
+	}
 	name, size = m.largest(slot)
 	if cell := m.sys.CellOf(slot); cell >= 0 {
 		m.loadCell(cell)
@@ -24,6 +26,7 @@ func (m *Machine) Growing(state State, slot int) (name string, size uint64, err 
 
 func (m *Machine) largest(slot int) (name string, most uint64) {
 	if slot == HeapSlot {
+		m.loadHeap()
 		for _, holder := range slices.Backward(slices.Sorted(maps.Keys(m.bindings))) {
 			// Cells come first: a process that points into a shared variable is not its owner.
 			if size := m.magnitude(m.bindings[holder], map[int32]bool{}); size > most {
@@ -35,6 +38,10 @@ func (m *Machine) largest(slot int) (name string, most uint64) {
 		}
 	}
 	if cell := m.sys.CellOf(slot); cell >= 0 {
+		if m.sys.refined && m.sys.mayRefer[cell] && m.variable[cell] {
+			m.loadCell(cell)
+			most = m.magnitude(m.cells[cell:][:1], map[int32]bool{})
+		}
 		return m.sys.CellName(cell), most
 	}
 	process := slot - ProcessSlot(0)

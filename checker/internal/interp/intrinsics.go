@@ -83,6 +83,9 @@ func (m *Machine) processCall(in *code.Instr, r []code.Value) stop {
 		if m.requireProcess(); !m.mayStep() {
 			return yielded
 		}
+		if code.Intrinsic(in.N) == code.InChoose && m.pausesToChoose(a.N) {
+			return yielded
+		}
 		m.stepCall(in, r)
 	}
 	return running
@@ -152,8 +155,8 @@ func (m *Machine) otherProcess(p int64) int {
 }
 
 func (m *Machine) choose(n int64) int {
-	if n < 1 || n > maxBranches {
-		m.refuse("Choose(%d): the number of values must be from 1 to %d", n, maxBranches)
+	if n < 1 || n > MaxBranches {
+		m.refuse("Choose(%d): the number of values must be from 1 to %d", n, MaxBranches)
 	}
 	made := len(m.outcome.Choices)
 	if made == len(m.choices) {
@@ -161,6 +164,9 @@ func (m *Machine) choose(n int64) int {
 			m.refuse("this step calls Choose more than %d times: does it never end?", maxCallDepth)
 		}
 		m.choices = append(m.choices, choice{of: int(n)})
+	}
+	if made >= m.piece.given && n > 1 {
+		m.piece.goOnToEnd() // a piece that has several branches is a last one
 	}
 	m.outcome.Choices = append(m.outcome.Choices, m.choices[made].taken)
 	return m.choices[made].taken

@@ -12,8 +12,10 @@ const (
 	maxInstructions = 100_000_000
 	maxAllocated    = 8 << 20 // leaves
 	maxCallDepth    = 2000
-	maxBranches     = 1 << 16
 )
+
+// MaxBranches bounds the branches of one step.
+const MaxBranches = 1 << 16
 
 // Machine takes steps. It keeps nothing from one call to the next but buffers,
 // and is not safe for concurrent use.
@@ -36,6 +38,9 @@ type Machine struct {
 	memory
 	thread
 	encoder encoder
+	// met is the decoder's buffer.
+	met   []int32
+	piece piece
 
 	outcome Outcome
 	// stepped is true once the running process has used its step.
@@ -90,6 +95,8 @@ func (m *Machine) begin(state State) {
 	m.stepped, m.atomicAt, m.conditionAt, m.observing, m.quiet, m.spoilt = false, 0, 0, false, 0, ""
 	m.fuel, m.outer, m.guarding = maxInstructions, nil, false
 	m.watch.reset(m.fuel)
+	m.piece = piece{bound: m.piece.bound[:0]}
+	m.piece.goOnToEnd()
 }
 
 // Start runs a process up to its first step. The outcome writes its first encoding.
@@ -120,21 +127,37 @@ func (m *Machine) Step(state State, process int) (_ []Outcome, err error) {
 	return m.judgePolls(state, process, m.branches(state, process)), nil
 }
 
-func (m *Machine) branches(state State, process int) (outcomes []Outcome) {
+func (m *Machine) branches(state State, process int) []Outcome {
+	return m.branchesFrom(state, process, Piece{}, Patience{Never, Never})
+}
+
+func (m *Machine) branchesFrom(state State, process int, from Piece, first Patience) (outcomes []Outcome) {
 	m.choices = m.choices[:0]
+	if from.Branches > 0 {
+		m.choices = append(m.choices, choice{taken: from.Choice, of: from.Choice + 1})
+	}
 	for before := m.Spent; ; {
 		m.begin(state)
-		if m.loadThread(process); len(m.frames) == 0 {
+		if from.Text == "" {
+			m.beginPiece(first)
+			m.loadThread(process)
+		} else {
+			m.resume(from, process)
+		}
+		if len(m.frames) == 0 {
 			return nil
 		}
-		if len(outcomes) == maxBranches {
-			m.refuse("this step has more than %d branches: use Choose on fewer values, or in separate steps", maxBranches)
+		if len(outcomes) == MaxBranches {
+			m.refuse("this step has more than %d branches: use Choose on fewer values, or in separate steps", MaxBranches)
 		}
 		if m.Spent-before > maxInstructions {
 			m.refuse("the branches of this step take more than %d instructions between them: use Choose on fewer values", maxInstructions)
 		}
 		m.branch()
 		m.Spent += int64(maxInstructions - m.fuel)
+		if m.piece.pause.Text != "" {
+			return nil
+		}
 		outcomes = append(outcomes, m.outcome)
 		if !m.nextChoices() {
 			return outcomes
@@ -152,6 +175,10 @@ func (m *Machine) branch() {
 		return
 	}
 	m.proceed()
+	if m.piece.pause.Text != "" {
+		return
+	}
+	m.piece.goOnToEnd()
 	m.outcome.signals = len(m.signals) > 0
 	for i := 0; i < len(m.signals) && m.outcome.Status == Moved && !m.scouting; i++ {
 		m.deliver(m.signals[i])
@@ -199,7 +226,9 @@ func (m *Machine) proceed() {
 			story.Failure = "panic: " + m.describePanic(m.escaped)
 		}
 	case yielded, finished:
-		m.saveThread()
+		if m.piece.pause.Text == "" {
+			m.saveThread()
+		}
 	}
 }
 
@@ -207,7 +236,7 @@ func (m *Machine) proceed() {
 func (m *Machine) deliver(s signal) {
 	m.watch.reset(m.fuel)
 	if s.panics.IsZero() {
-		m.loadHeap() // the process's references to shared objects go with its stack
+		m.bindingsOf(ProcessSlot(s.process)) // the process's references to shared objects go with its stack
 		m.enter(s.process)
 	} else {
 		if m.loadThread(s.process); len(m.frames) == 0 {
@@ -223,12 +252,21 @@ func (m *Machine) deliver(s signal) {
 func (m *Machine) Holds(state State, condition Condition) (_ bool, err error) {
 	defer fault.Catch(&err)
 	m.begin(state)
+	m.beginCondition(condition)
+	return m.finishCondition(), nil
+}
+
+func (m *Machine) beginCondition(condition Condition) {
 	m.observing, m.atomicAt, m.conditionAt = true, 1, 1
 	m.pushValue(condition.fn)
-	if m.run() == panicked {
-		return false, fault.At(m.panickedAt.Position, "a property's condition panics: %s", m.describePanic(m.escaped))
+}
+
+func (m *Machine) finishCondition() bool {
+	why := m.run()
+	if why == panicked {
+		panic(fault.At(m.panickedAt.Position, "a property's condition panics: %s", m.describePanic(m.escaped)))
 	}
-	return m.results[0].N != 0, nil
+	return why == finished && m.results[0].N != 0
 }
 
 // Initial returns the encoding of a cell's value after set-up.

@@ -27,55 +27,116 @@ func (m *Machine) mapOperation(in *code.Instr, r []code.Value) bool {
 	if (writes && m.isShared(p) || m.isVolatile(p, 1)) && !m.mayStep() {
 		return false
 	}
-	all, width := m.entries(p), t.Key.Size+t.Elem.Size
 	switch in.Op {
 	case code.OpLenMap:
-		result[0] = code.Int(len(all) / width)
-	case code.OpRangeMap:
-		var keys []code.Value
-		for entry := range slices.Chunk(all, width) {
-			keys = append(keys, entry[:t.Key.Size]...)
+		length, ok := m.lengthOf(t, p)
+		if !ok {
+			return false
 		}
-		result[0], result[1] = p, m.newBox(0, keys...)
+		result[0] = code.Int(length)
+	case code.OpRangeMap:
+		result[0], result[1] = p, m.keysOf(t, p)
 	case code.OpLookup:
+		value := m.lookUp(t, p, m.span(r, in.Args[1]))
 		clear(result)
-		if at, found := m.find(t, all, m.span(r, in.Args[1])); found {
-			copy(result, all[at+t.Key.Size:at+width])
-			if len(result) > t.Elem.Size {
-				result[t.Elem.Size] = code.Bool(true)
-			}
+		copy(result, value)
+		if len(result) > t.Elem.Size {
+			result[t.Elem.Size] = code.Bool(value != nil)
 		}
 	case code.OpInsert:
 		m.insert(t, p, m.span(r, in.Args[1]), m.span(r, in.Args[2]))
 	case code.OpDelete:
-		if at, found := m.find(t, all, m.span(r, in.Args[1])); found {
-			m.editEntries(p, at, width)
-		}
+		m.remove(t, p, m.span(r, in.Args[1]))
 	case code.OpClearMap:
-		if len(all) > 0 {
-			m.editEntries(p, 0, len(all))
+		if s := m.splitOf(p); s != nil {
+			m.clearSplit(s)
+		}
+		if own := m.ownEntries(p); len(own) > 0 {
+			m.editEntries(p, 0, len(own))
 		}
 	}
 	return true
 }
 
+// entries returns all of a map's keys and values.
 func (m *Machine) entries(p code.Value) []code.Value {
+	if s := m.splitOf(p); s != nil {
+		return m.joined(s, m.ownEntries(p))
+	}
+	return m.ownEntries(p)
+}
+
+// ownEntries leaves out those that have cells of their own.
+func (m *Machine) ownEntries(p code.Value) []code.Value {
 	if p.IsZero() {
 		return nil
 	}
 	return m.unbox(m.read(p, 1)[0])
 }
 
+func (m *Machine) lengthOf(t *code.Type, p code.Value) (length int, ok bool) {
+	if s := m.splitOf(p); s != nil {
+		if length, ok = m.countSplit(s); !ok {
+			return 0, false
+		}
+	}
+	return length + len(m.ownEntries(p))/(t.Key.Size+t.Elem.Size), true
+}
+
+// keysOf returns the box with which a range begins.
+func (m *Machine) keysOf(t *code.Type, p code.Value) code.Value {
+	var all []code.Value
+	s := m.splitOf(p)
+	lazy := s != nil && m.mayRangeLazily(s)
+	if lazy {
+		all = m.ownEntries(p)
+	} else {
+		all = m.entries(p)
+	}
+	width := t.Key.Size + t.Elem.Size
+	id, keys := m.allocate(len(all) / width * t.Key.Size)
+	for entry := range slices.Chunk(all, width) {
+		keys = keys[copy(keys, entry[:t.Key.Size]):]
+	}
+	return code.Value{Kind: code.Box, N: int64(bit(lazy)), Obj: id}
+}
+
+// lookUp returns a key's value, or nil.
+func (m *Machine) lookUp(t *code.Type, p code.Value, key []code.Value) []code.Value {
+	if cell, ok := m.cellFor(p, key); ok {
+		return m.valueIn(cell)
+	}
+	own := m.ownEntries(p)
+	if at, found := m.find(t, own, key); found {
+		return own[at+t.Key.Size:][:t.Elem.Size]
+	}
+	return nil
+}
+
 func (m *Machine) insert(t *code.Type, p code.Value, key, value []code.Value) {
 	if p.IsZero() {
 		panic(runtimeFault("assignment to entry in nil map"))
 	}
+	if cell, ok := m.cellFor(p, key); ok {
+		m.setEntry(cell, m.newBox(0, value...))
+		return
+	}
 	entry := slices.Concat(key, value)
-	if at, found := m.find(t, m.entries(p), key); found {
+	if at, found := m.find(t, m.ownEntries(p), key); found {
 		m.editEntries(p, at, len(entry), entry...)
 	} else {
 		m.charge(len(entry))
 		m.editEntries(p, at, 0, entry...)
+	}
+}
+
+func (m *Machine) remove(t *code.Type, p code.Value, key []code.Value) {
+	if cell, ok := m.cellFor(p, key); ok {
+		if m.valueIn(cell) != nil {
+			m.setEntry(cell, code.Value{})
+		}
+	} else if at, found := m.find(t, m.ownEntries(p), key); found {
+		m.editEntries(p, at, t.Key.Size+t.Elem.Size)
 	}
 }
 
@@ -156,20 +217,38 @@ func (m *Machine) orderKeys(a, b []code.Value, t *code.Type) int {
 // nextEntry advances the iterator (map, keys at the start) and gives (ok, key,
 // value). It skips keys that have gone, and does not visit ones added since.
 func (m *Machine) nextEntry(t *code.Type, iterator, result []code.Value) bool {
-	p, keys := iterator[0], &m.objects[iterator[1].Obj].leaves
-	if len(*keys) > 0 && m.isVolatile(p, 1) && !m.mayStep() {
+	p, keys := iterator[0], &iterator[1]
+	if len(m.unbox(*keys)) > 0 && m.isVolatile(p, 1) && !m.mayStep() {
 		return false
 	}
-	clear(result)
-	if len(*keys) == 0 {
-		return true
-	}
-	all := m.entries(p)
-	for keys = &m.objects[iterator[1].Obj].leaves; len(*keys) > 0 && result[0].N == 0; *keys = (*keys)[t.Key.Size:] {
-		if at, found := m.find(t, all, (*keys)[:t.Key.Size]); found {
+	for {
+		key, ok := m.nextKey(t, p, keys)
+		if !ok {
+			return false
+		}
+		if key == nil {
+			clear(result)
+			return true
+		}
+		if value := m.lookUp(t, p, key); value != nil {
 			result[0] = code.Bool(true)
-			copy(result[1:], all[at:])
+			copy(result[1+copy(result[1:], key):], value)
+			return true
 		}
 	}
-	return true
+}
+
+// nextKey returns nil after the last key, and reports false if it has paused.
+func (m *Machine) nextKey(t *code.Type, p code.Value, keys *code.Value) (key []code.Value, ok bool) {
+	if keys.N > 0 {
+		return m.nextSplitKey(m.splitOf(p), keys)
+	}
+	return m.popKey(t, *keys), true
+}
+
+func (m *Machine) popKey(t *code.Type, keys code.Value) (key []code.Value) {
+	if left := &m.objects[keys.Obj].leaves; len(*left) > 0 {
+		key, *left = (*left)[:t.Key.Size], (*left)[t.Key.Size:]
+	}
+	return key
 }

@@ -28,21 +28,25 @@ type memory struct {
 	allocated int
 	strings   stringTable
 
-	// bindings holds where each slot's references to shared objects lead. It is
-	// filled once heapLoaded is set.
-	bindings              map[int][]code.Value
-	heapLoaded, heapDirty bool
-	heapEncoding          string
+	wholeHeap
+	homes
+	// heapDirty is set by a write to a shared object.
+	heapDirty bool
 }
 
 // object is a run of leaves made since set-up.
 type object struct {
 	leaves []code.Value
 	shared bool
+	// absent is set until the annex that holds its leaves is opened.
+	absent bool
+	// home is the slot in whose annex it was found, or 0, and ordinal its number there.
+	home, ordinal int32
 	// The rest belongs to the encoder.
 	mark      uint64
 	low, high int32
 	number    int32
+	owner     int32
 }
 
 const arenaLeaves = 1 << 13
@@ -51,7 +55,7 @@ func newMemory(cells []code.Value, variable []bool) memory {
 	return memory{
 		variable: variable, cells: slices.Clone(cells),
 		loaded: make([]uint64, len(cells)), assigned: make([]uint64, len(cells)),
-		bindings: map[int][]code.Value{},
+		wholeHeap: wholeHeap{bindings: map[int][]code.Value{}},
 	}
 }
 
@@ -68,10 +72,20 @@ func (m *Machine) reset(state State) {
 		clear(m.bindings)
 	}
 	m.heapLoaded, m.heapDirty = false, false
+	m.homes.reset()
 }
 
 // allocate makes an object of zero leaves, which never move.
 func (m *Machine) allocate(size int) (int32, []code.Value) {
+	leaves := m.newLeaves(size)
+	if m.setUp != nil {
+		m.setUp.origins = append(m.setUp.origins, origin{})
+	}
+	m.objects = append(m.objects, object{leaves: leaves})
+	return int32(len(m.objects) - 1), leaves
+}
+
+func (m *Machine) newLeaves(size int) []code.Value {
 	if size > code.MaxLeaves {
 		m.refuse("this allocation is too large: one value is limited to %d cells", code.MaxLeaves)
 	}
@@ -87,11 +101,7 @@ func (m *Machine) allocate(size int) (int32, []code.Value) {
 		m.free += size
 		clear(leaves)
 	}
-	if m.setUp != nil {
-		m.setUp.origins = append(m.setUp.origins, origin{})
-	}
-	m.objects = append(m.objects, object{leaves: leaves})
-	return int32(len(m.objects) - 1), leaves
+	return leaves
 }
 
 func (m *Machine) charge(leaves int) {
@@ -130,7 +140,7 @@ func (m *Machine) unbox(v code.Value) []code.Value {
 // not, it stands before the instruction, which must not have had any effect.
 func (m *Machine) mayStep() bool {
 	if m.atomicAt > 0 || m.quiet > 0 {
-		return true
+		return !m.pauses()
 	}
 	first := !m.stepped
 	m.stepped = true
@@ -157,7 +167,7 @@ func (m *Machine) read(p code.Value, size int) []code.Value {
 	from := p.Offset()
 	switch p.Kind {
 	case code.Ref:
-		return m.objects[p.Obj].leaves[from : from+size]
+		return m.objectOf(p).leaves[from : from+size]
 	case code.Static:
 		m.checkGuards(from, size, false)
 		for cell := from; cell < from+size && !m.sys.isStatic(cell); cell++ {
@@ -168,11 +178,20 @@ func (m *Machine) read(p code.Value, size int) []code.Value {
 	return nil
 }
 
+// objectOf returns the object that a window is on, until another is made.
+func (m *Machine) objectOf(p code.Value) *object {
+	if m.objects[p.Obj].absent {
+		m.fetch(p.Obj)
+	}
+	return &m.objects[p.Obj]
+}
+
 func (m *Machine) loadCell(cell int) {
 	if !m.variable[cell] {
 		m.readConstant = true
 	} else if m.loaded[cell] != m.serial {
 		m.loaded[cell] = m.serial
+		m.piece.reads++
 		slot := m.sys.CellSlot(cell)
 		d := decoder{Machine: m, slot: slot, text: m.state.Slot(slot)}
 		m.cells[cell] = d.value()
@@ -198,7 +217,7 @@ func (m *Machine) store(p code.Value, values []code.Value) {
 		m.watch.outdated = true
 	}
 	if p.Kind == code.Ref {
-		o := &m.objects[p.Obj]
+		o := m.objectOf(p)
 		m.heapDirty = m.heapDirty || o.shared
 		copy(o.leaves[from:], values)
 		return
@@ -210,10 +229,14 @@ func (m *Machine) store(p code.Value, values []code.Value) {
 		if m.setUp == nil && m.sys.mayRefer[cell] {
 			m.loadCell(cell) // the old value may hold a shared object alive
 		}
-		m.loaded[cell], m.assigned[cell] = m.serial, m.serial
-		m.dirty = append(m.dirty, cell)
+		m.markAssigned(cell)
 	}
 	copy(m.cells[from:], values)
+}
+
+func (m *Machine) markAssigned(cell int) {
+	m.loaded[cell], m.assigned[cell] = m.serial, m.serial
+	m.dirty = append(m.dirty, cell)
 }
 
 func (m *Machine) checkWritable(p code.Value) {
@@ -248,9 +271,5 @@ func (m *Machine) saveMemory() {
 	for _, cell := range m.dirty {
 		m.outcome.Writes = append(m.outcome.Writes, Write{Slot: m.sys.CellSlot(cell), Value: m.encodeCell(cell)})
 	}
-	if m.heapLoaded {
-		if heap := m.encodeHeap(); m.heapDirty || heap != m.heapEncoding {
-			m.write(Write{Slot: HeapSlot, Value: heap})
-		}
-	}
+	m.saveHeap()
 }

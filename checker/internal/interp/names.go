@@ -226,6 +226,7 @@ func fieldPackage(t *code.Type) *types.Package {
 
 // CellName returns the source expression for a cell, such as slots[0].inUse.
 func (s *System) CellName(cell int) string {
+	cell = s.plainCell(cell)
 	r := s.regionOf(cell)
 	path, _ := r.locate(cell, nil)
 	return path

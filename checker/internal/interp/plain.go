@@ -63,7 +63,7 @@ func (s Plain) Slot(slot int) string {
 
 func (c *initialCells) value(slot int) string {
 	value, ok := c.known[slot]
-	if !ok {
+	if _, isAnnex := c.machine.sys.HomeOf(slot); !ok && !isAnnex {
 		var err error
 		if value, err = c.machine.Initial(c.machine.sys.CellOf(slot)); err != nil {
 			panic(err) // a fault, which the step that is reading the slot returns

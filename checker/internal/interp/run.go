@@ -105,8 +105,12 @@ func (m *Machine) execute(f *frame, in *code.Instr) stop {
 		}
 	case code.OpJump:
 		backward := in.N <= f.pc
-		if f.pc = in.N; backward && m.fuel < m.watch.at {
-			return m.watchLoop()
+		f.pc = in.N
+		if backward {
+			m.piece.limit = min(m.piece.limit, m.piece.patience.Looping)
+			if m.fuel < m.watch.at {
+				return m.watchLoop()
+			}
 		}
 		return running
 	case code.OpIf:

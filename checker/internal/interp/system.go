@@ -39,6 +39,16 @@ type System struct {
 	guards []guard
 	// guardsOf holds each cell's guards, if there are any.
 	guardsOf [][]*guard
+	// polls is set if the program ever calls model.Poll.
+	polls bool
+
+	// The rest is set by Refine. The cells from plainCells on are keys' own, mapOf
+	// holds the map's cell of each, and splits is indexed by that.
+	refined    bool
+	plainCells int
+	mapOf      []int
+	splits     []*splitMap
+
 	// trap is the first that set-up reached.
 	trap *Trap
 }
@@ -79,7 +89,12 @@ func ProcessSlot(process int) int { return 1 + process }
 func (s *System) CellSlot(cell int) int { return 1 + len(s.Processes) + cell }
 
 // CellOf returns the cell in a slot, or a negative number if it holds none.
-func (s *System) CellOf(slot int) int { return slot - s.CellSlot(0) }
+func (s *System) CellOf(slot int) int {
+	if cell := slot - s.CellSlot(0); cell < len(s.cells) {
+		return cell
+	}
+	return -1
+}
 
 // Cells is the number of cells, written or not.
 func (s *System) Cells() int { return len(s.cells) }
