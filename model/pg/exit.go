@@ -123,7 +123,7 @@ func ProcExitInProgress() bool { return myExit.Get().inProgress }
 // However that function ends, the process then exits.
 //
 //mc:mirrors ipc.c:before_shmem_exit
-//mc:deferred it would run the callback and end the process here; write "defer pg.BeforeShmemExit(...)" in the process's main function, or call pg.RegisterBeforeShmemExit
+//mc:deferred write "defer pg.BeforeShmemExit(...)" in the process's main function, or call pg.RegisterBeforeShmemExit, which works anywhere
 func BeforeShmemExit(callback func()) {
 	beginExit(endingOf(recover()))
 	callback()

@@ -40,6 +40,7 @@ type loader struct {
 	program  *Program
 	packages map[string]*types.Package // nil while a package is being loaded
 	names    map[string]bool
+	deferred map[types.Object]deferredOnly
 	size     int
 }
 
@@ -49,7 +50,7 @@ func Load(source *Source, cover bool) (*Program, error) {
 	fset := token.NewFileSet()
 	l := &loader{
 		source: source, cover: cover, fset: fset,
-		packages: map[string]*types.Package{}, names: map[string]bool{},
+		packages: map[string]*types.Package{}, names: map[string]bool{}, deferred: map[types.Object]deferredOnly{},
 		program: &Program{
 			SSA:     ssa.NewProgram(fset, ssa.InstantiateGenerics|ssa.BuildSerially),
 			Mirrors: map[token.Pos]string{},
@@ -140,6 +141,9 @@ func (l *loader) load(importPath string) (*types.Package, error) {
 		return nil, err
 	}
 	if err := l.refuseFloats(syntax, info); err != nil {
+		return nil, err
+	}
+	if err := l.refuseEarlyEnds(syntax, info); err != nil {
 		return nil, err
 	}
 	l.packages[importPath] = pkg
