@@ -272,7 +272,7 @@ func (l *loader) check(importPath string, syntax []*ast.File) (*types.Package, *
 	}
 	const mostShown = 10
 	var mistakes []error
-	config := types.Config{Importer: l, Sizes: types.SizesFor("gc", "amd64"), Error: func(err error) {
+	config := types.Config{Importer: l, GoVersion: l.source.language(importPath), Sizes: types.SizesFor("gc", "amd64"), Error: func(err error) {
 		if mistake, ok := errors.AsType[types.Error](err); ok && len(mistakes) < mostShown {
 			mistakes = append(mistakes, l.at(mistake.Pos, "%s", explainTypeError(mistake.Msg)))
 		}

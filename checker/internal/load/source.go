@@ -13,8 +13,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"golang.org/x/mod/modfile"
-
 	"github.com/mc/mc"
 	"github.com/mc/mc/checker/internal/fault"
 )
@@ -51,9 +49,10 @@ type Source struct {
 	// Builtin is the model's name if it is one of mc's own.
 	Builtin string
 
-	main                  string
-	modulePath, moduleDir string
-	packages              map[string][]File
+	main string
+	// module is nil if no go.mod stands above the model.
+	module   *module
+	packages map[string][]File
 }
 
 // Builtins lists the models that mc carries.
@@ -125,15 +124,14 @@ func (s *Source) findModule(dir string) error {
 	}
 	s.main = "command-line-arguments"
 	for root := abs; ; root = filepath.Dir(root) {
-		if file, err := readFile(filepath.Join(root, "go.mod")); err == nil {
-			if s.modulePath = modfile.ModulePath(file.Text); s.modulePath == "" {
-				return nil
-			}
-			inside, _ := filepath.Rel(root, abs) // root is an ancestor of abs
-			up, _ := filepath.Rel(abs, root)
-			s.moduleDir = filepath.Join(dir, up)
-			s.main = path.Join(s.modulePath, filepath.ToSlash(inside))
-			return nil
+		up, _ := filepath.Rel(abs, root) // root is an ancestor of abs
+		s.module, err = readModule(filepath.Join(dir, up))
+		if s.module != nil && s.module.path != "" {
+			inside, _ := filepath.Rel(root, abs)
+			s.main = path.Join(s.module.path, filepath.ToSlash(inside))
+		}
+		if s.module != nil || err != nil {
+			return err
 		}
 		if root == filepath.Dir(root) {
 			return nil
@@ -154,13 +152,29 @@ func (s *Source) files(importPath string) ([]File, error) {
 	if folder, ok := runtimeFolder(importPath); ok {
 		return readEmbedded(folder)
 	}
-	if rest, ok := within(importPath, s.modulePath); ok {
-		return readFolder(filepath.Join(s.moduleDir, filepath.FromSlash(rest)))
+	provider, err := s.module.provider(importPath)
+	if err != nil {
+		return nil, err
+	}
+	if provider != nil {
+		return provider.readPackage(importPath)
 	}
 	if _, ok := within(importPath, ModelPath); ok {
 		return readEmbedded(strings.TrimPrefix(importPath, Module+"/"))
 	}
 	return nil, errNoSuchPackage
+}
+
+// language returns the version of Go that a package is written in, or "" for mc's own.
+func (s *Source) language(importPath string) string {
+	if importPath == s.main {
+		return s.module.language()
+	}
+	if _, runtime := runtimeFolder(importPath); runtime {
+		return ""
+	}
+	provider, _ := s.module.provider(importPath) // files has reported any fault
+	return provider.language()
 }
 
 // runtimeFolder returns where mc keeps a package that no module may replace.
@@ -230,12 +244,12 @@ func readFolder(dir string) ([]File, error) {
 	return files, nil
 }
 
-// excluded reports whether a build constraint, such as "ignore", leaves the file
-// out. The platform is fixed so that a model means the same everywhere.
+// excluded reports whether a build constraint, such as "ignore", or a suffix such as
+// _windows leaves the file out. The platform is fixed so that a model means the same everywhere.
 func excluded(file File) bool {
 	context := build.Context{GOOS: "linux", GOARCH: "amd64", Compiler: "gc", ReleaseTags: build.Default.ReleaseTags}
 	context.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(file.Text)), nil }
-	match, err := context.MatchFile("", "model.go")
+	match, err := context.MatchFile("", file.Name)
 	return err == nil && !match
 }
 
