@@ -87,7 +87,7 @@ func (g *gateRun) run(ctx context.Context, con *console, args []string) (exitCod
 		err = errors.New("there is no mc.toml here; name a gate file, or start one with mc new")
 	}
 	if err == nil {
-		err = g.probeOutputs(path)
+		err = g.probeOutputs(opened)
 	}
 	if err != nil {
 		return g.refuse(con, path, err)
@@ -121,9 +121,9 @@ func (g *gateRun) finish(con *console, run *gate.Run, err error) (exitCode, erro
 	return exitCode(run.Outcome.ExitCode()), errors.Join(err, run.Write(con.stdout, g.format, version(), con.reportOptions()))
 }
 
-func (g *gateRun) probeOutputs(path string) error {
+func (g *gateRun) probeOutputs(opened *gate.Gate) error {
 	if g.update {
-		if err := atomicfile.Probe(path); err != nil {
+		if err := errors.Join(opened.Updatable(), atomicfile.Probe(opened.Path)); err != nil {
 			return err
 		}
 	}

@@ -136,7 +136,7 @@ func (m *mutation) cases(model *checker.Model, ref string) ([]mutate.Case, error
 	}
 	var cases []mutate.Case
 	for _, c := range file.Checks {
-		if !namesModel(file, c.Model, ref) {
+		if !namesModel(c, ref) {
 			continue
 		}
 		name := cmp.Or(c.Name, target.Target{Ref: c.Model, Config: c.Config}.String())
@@ -155,12 +155,13 @@ func (m *mutation) cases(model *checker.Model, ref string) ([]mutate.Case, error
 }
 
 // namesModel reports whether a model as the gate file writes it is ref.
-func namesModel(file *gate.File, written, ref string) bool {
+func namesModel(check gate.Check, ref string) bool {
+	written := check.Model
 	if builtins := checker.Builtins(); slices.Contains(builtins, written) || slices.Contains(builtins, ref) {
 		return written == ref
 	}
 	if !filepath.IsAbs(written) {
-		written = filepath.Join(filepath.Dir(file.Path), written)
+		written = filepath.Join(filepath.Dir(check.Path), written)
 	}
 	theirs, errTheirs := os.Stat(written)
 	ours, errOurs := os.Stat(ref)

@@ -36,10 +36,14 @@ type File struct {
 
 	// text is the file's bytes, byte order mark and all.
 	text []byte
+	// includes holds the patterns of the files whose checks Read adds.
+	includes []*node
 }
 
 // Check is one [[check]] table.
 type Check struct {
+	// Path is the gate file that has it.
+	Path string
 	// Name is empty unless the file gives one.
 	Name string
 	// Model is a built-in name, or a path relative to the gate file.
@@ -80,8 +84,19 @@ func Locate(path string) string {
 	return path
 }
 
-// Read reads a gate file, without loading its models.
+// Read reads a gate file and those that it includes, without loading their models.
 func Read(path string) (*File, error) {
+	file, err := readAlone(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := file.readIncluded(); err != nil {
+		return nil, err
+	}
+	return file, nil
+}
+
+func readAlone(path string) (*File, error) {
 	text, err := readBounded(path)
 	if err != nil {
 		return nil, err
@@ -124,11 +139,11 @@ func Parse(path string, text []byte) (*File, error) {
 		p.add(fault.line, "%s", fault.message)
 		return nil, p.err()
 	}
-	checks := p.file(d.root)
+	checks, includes := p.file(d.root)
 	if p.any() {
 		return nil, p.err()
 	}
-	return &File{Path: path, Checks: checks, text: text}, nil
+	return &File{Path: path, Checks: checks, text: text, includes: includes}, nil
 }
 
 // problems gathers what is wrong with a file, so that one run tells it all.
@@ -151,18 +166,19 @@ func (p *problems) err() error { return errors.Join(p.list...) }
 
 type parser struct{ problems }
 
-func (p *parser) file(root *node) []Check {
+func (p *parser) file(root *node) (checks []Check, includes []*node) {
 	// A later version may have other keys, so it is the only complaint.
 	if !p.version(root.byKey["version"]) {
-		return nil
+		return nil, nil
 	}
-	p.onlyKeys(root, "version", "strict", "check")
+	p.onlyKeys(root, "version", "strict", "include", "check")
 	strict := p.flag(root.byKey["strict"], false)
-	var checks []Check
+	includes = p.includes(root.byKey["include"])
 	tables := root.byKey["check"]
 	switch {
 	case tables != nil && tables.kind != unstable.Array:
 		p.add(tables.line, "each check starts with [[check]], in double brackets")
+	case tables == nil && root.byKey["include"] != nil:
 	case tables == nil || len(tables.items) == 0:
 		p.add(root.lineOf("version"), "the file has no checks; add a [[check]] with a model")
 	default:
@@ -172,7 +188,7 @@ func (p *parser) file(root *node) []Check {
 			}
 		}
 	}
-	return checks
+	return checks, includes
 }
 
 func (p *parser) version(version *node) bool {
@@ -199,6 +215,7 @@ func (p *parser) check(table *node, strict bool) Check {
 		p.add(table.line, "this check has no model")
 	}
 	return Check{
+		Path:       p.path,
 		Name:       p.word(table.byKey["name"]),
 		Model:      p.word(table.byKey["model"]),
 		Config:     checker.Config{Variant: p.word(table.byKey["variant"]), Params: p.params(table.byKey["params"])},

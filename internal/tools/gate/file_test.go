@@ -60,7 +60,7 @@ func TestVersion1Sample(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if diff := cmp.Diff(want, file.Checks, cmpopts.IgnoreUnexported(gate.Check{})); diff != "" {
+		if diff := cmp.Diff(want, file.Checks, cmpopts.IgnoreUnexported(gate.Check{}), cmpopts.IgnoreFields(gate.Check{}, "Path")); diff != "" {
 			t.Error(diff)
 		}
 	}

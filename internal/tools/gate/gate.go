@@ -80,6 +80,7 @@ type loader struct {
 }
 
 func (l *loader) load(check *Check) loadedCheck {
+	l.path = check.Path
 	c := loadedCheck{Check: check, target: target.Target{Ref: l.ref(check.Model), Config: check.Config}}
 	model, tried := l.models[c.target.Ref]
 	if !tried {

@@ -28,7 +28,7 @@ func (g *Gate) Search(ctx context.Context, index int, options Options) Result {
 	result := Result{
 		Number:  index + 1,
 		Name:    g.Name(index),
-		Place:   report.Place{File: relative(g.Path), Line: c.table.line},
+		Place:   report.Place{File: relative(c.Path), Line: c.table.line},
 		Model:   c.description.Name,
 		Variant: c.description.Variant,
 		Params:  target.ParamsOf(c.description.Params),

@@ -29,7 +29,7 @@ func (g *Gate) Warnings() []string {
 				settled[key] = true
 				warnings = append(warnings, words.OneLine(fmt.Sprintf(
 					"%s:%d: no check covers the property %q; add it to properties, or leave that list out to check them all",
-					g.Path, c.table.lineOf("properties"), p.Name)))
+					c.Path, c.table.lineOf("properties"), p.Name)))
 			}
 		}
 	}
