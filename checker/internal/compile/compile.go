@@ -68,6 +68,9 @@ func Compile(source *load.Program) (_ *code.Program, err error) {
 	for i := 0; i < len(c.pending); i++ {
 		c.compileBody(c.pending[i])
 	}
+	if err := p.Check(); err != nil {
+		return nil, fault.Bug(err)
+	}
 	return p, nil
 }
 
