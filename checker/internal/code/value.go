@@ -1,9 +1,3 @@
-// Package code is the form in which the interpreter runs a model: functions of
-// register instructions over flat values.
-//
-// Every Go value is a run of leaves. An integer, bool, string, pointer, slice,
-// map, function or interface is one leaf; a struct or array is its parts' leaves
-// in order, and at least one. A leaf in shared memory is a cell.
 package code
 
 // Kind says what a leaf's other fields mean.

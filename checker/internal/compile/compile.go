@@ -1,5 +1,3 @@
-// Package compile turns a model's SSA form into register code. It compiles what
-// set-up can reach, in an order that depends only on the source.
 package compile
 
 import (

@@ -129,8 +129,10 @@ func (s *refState) blocked(p int) bool {
 		slices.ContainsFunc(s.outcomes[p], func(o interp.Outcome) bool { return o.Status == interp.Blocked })
 }
 
+// fails reports whether some run ends at a failed assertion or a trap.
 func (r *reference) fails() bool {
-	return r.safety(slices.IndexFunc(r.sys.Properties, func(p interp.Property) bool { return p.Kind == interp.Assertions })) >= 0
+	failed := func(o interp.Outcome) bool { return o.Status == interp.Failed }
+	return slices.ContainsFunc(r.starts, failed) || slices.ContainsFunc(r.states, func(s *refState) bool { return s.any(failed) })
 }
 
 func (r *reference) judge(property int) expected {
@@ -151,7 +153,7 @@ func (r *reference) judge(property int) expected {
 func (r *reference) safety(property int) int {
 	p := r.sys.Properties[property]
 	breaks := func(o interp.Outcome) bool {
-		return p.Kind == interp.Assertions && o.Status == interp.Failed || slices.Contains(o.Violates, property)
+		return p.Kind == interp.Assertions && o.Status == interp.Failed && o.Trap == nil || slices.Contains(o.Violates, property)
 	}
 	if slices.ContainsFunc(r.starts, breaks) {
 		return 1
