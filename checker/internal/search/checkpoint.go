@@ -68,6 +68,7 @@ type snapshot struct {
 	// shorter walks could change the counts, and there is nothing to lose.
 	Unbegun  bool
 	Variable []bool
+	Grain    grain
 	Table    *steps.Saved
 	Reducer  *reduce.Saved
 	Random   []byte
@@ -98,7 +99,7 @@ func (s *search) save() error {
 }
 
 func (s *search) writeCheckpoint(file io.Writer) error {
-	saved := snapshot{Unbegun: s.unbegun, Variable: s.variable, Table: s.table.Save(), Ledger: s.ledger, States: s.states.Len(), Covered: slices.Clone(s.Sys.Covered)}
+	saved := snapshot{Unbegun: s.unbegun, Variable: s.variable, Grain: s.grain, Table: s.table.Save(), Ledger: s.ledger, States: s.states.Len(), Covered: slices.Clone(s.Sys.Covered)}
 	s.table.Covered(saved.Covered)
 	saved.Random, _ = s.source.MarshalBinary() // a PCG always can
 	if s.reducer != nil {

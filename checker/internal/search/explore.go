@@ -100,6 +100,9 @@ func (s *search) finishLevel() error {
 	if len(again.cells) > 0 {
 		return &again
 	}
+	if err := s.checkMaps(); err != nil {
+		return err
+	}
 	s.gatherFindings()
 	if s.Levels = append(s.Levels, s.states.Len()); s.graph != nil {
 		s.Edges = s.graph.Edges.Load()

@@ -5,7 +5,6 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/mc/mc/checker/internal/interp"
 	"github.com/mc/mc/checker/internal/walk"
 )
 
@@ -15,25 +14,27 @@ const (
 	maxOtherValues = 1 << 23
 )
 
-// busiest returns the cell's slot, and the other slot, with the most values.
-func (s *search) busiest() (cell, other slotValues) {
+// busiest returns the slot with the most values among the cells', the annexes and the processes'.
+func (s *search) busiest() (cell, annex, process slotValues) {
 	for slot, values := range s.table.Values() {
-		best := &other
-		if s.Sys.CellOf(slot) >= 0 {
+		best := &process
+		if _, isAnnex := s.fine.HomeOf(slot); isAnnex {
+			best = &annex
+		} else if s.fine.CellOf(slot) >= 0 {
 			best = &cell
 		}
 		if values > best.values {
 			*best = slotValues{slot, values}
 		}
 	}
-	return cell, other
+	return cell, annex, process
 }
 
 type slotValues struct{ slot, values int }
 
 func (s *search) unbounded() bool {
-	cell, other := s.busiest()
-	return cell.values > maxCellValues || other.values > maxOtherValues
+	cell, annex, process := s.busiest()
+	return cell.values > maxCellValues || max(annex.values, process.values) > maxOtherValues
 }
 
 // growing names, after a cut, a variable that is seen to go on growing, or else
@@ -43,15 +44,15 @@ func (s *search) growing() string {
 	if s.garbled {
 		return ""
 	}
-	cell, other := s.busiest()
-	// The heap comes before a process, which may only hold copies.
-	for _, suspect := range []slotValues{cell, {interp.HeapSlot, other.values}, other} {
+	cell, annex, process := s.busiest()
+	// A shared object comes before a process, which may only hold copies.
+	for _, suspect := range []slotValues{cell, annex, process} {
 		if suspect.values < many {
 			continue
 		}
 		states := s.states.States(max(0, s.states.Len()-late), s.states.Len(), new([]uint64))
-		state := s.Sys.NewPlain(s.workers[0].cursor.Unpack(s.table.Latest(suspect.slot, states)))
-		run := walk.From(s.Sys, s.Sys.NewMachine(s.variable, false), state)
+		state := s.fine.NewPlain(s.workers[0].cursor.Unpack(s.table.Latest(suspect.slot, states)))
+		run := walk.From(s.fine, s.fine.NewMachine(s.fine.Variable(s.variable), false), state)
 		name, _, err := run.Machine.Growing(state, suspect.slot)
 		switch {
 		case err != nil || !walk.KeepsGrowing(run, suspect.slot):
@@ -62,7 +63,7 @@ func (s *search) growing() string {
 		}
 	}
 	if cell.values >= notable {
-		return fmt.Sprintf("; the variable with the most values is %s, with %d", s.Sys.CellName(s.Sys.CellOf(cell.slot)), cell.values)
+		return fmt.Sprintf("; the variable with the most values is %s, with %d", s.fine.CellName(s.fine.CellOf(cell.slot)), cell.values)
 	}
 	return ""
 }

@@ -28,13 +28,16 @@ func (s *search) prepare() error {
 		return nil
 	}
 	if !s.Reduce {
-		return s.wander(mostWalk, s.table.Positions)
+		return s.wander(mostWalk, s.landmarks)
 	}
 	s.newReducer()
-	err := s.wander(mostWalk, func() int { return s.table.Positions() + s.reducer.Learned() })
+	err := s.wander(mostWalk, func() int { return s.landmarks() + s.reducer.Learned() })
 	s.reducer.Plan()
 	return err
 }
+
+// landmarks counts what the walks are there to find: places, and keys of split maps.
+func (s *search) landmarks() int { return s.table.Positions() + s.strayValues() }
 
 // wander walks until known has stopped growing for as long as it took to grow.
 // Faults are left for the search to meet in order.
@@ -73,6 +76,9 @@ func (s *search) wander(most int, known func() int) error {
 		i := walk.Pick(s.random, len(w.out.Edges), func(i int) bool { return w.out.Edges[i].Process() == last })
 		last = w.out.Edges[i].Process()
 		copy(state, w.out.States[i*len(state):])
+	}
+	if err := s.checkMaps(); err != nil {
+		return err
 	}
 	s.unbegun = s.ctx.Err() != nil
 	for _, g := range s.goals.all {

@@ -45,9 +45,10 @@ type Config struct {
 	Progress   func(Progress)
 
 	// Tests use these to force collisions, to cut the random walks to a few steps
-	// (or none, if negative) and to break the reduction.
+	// (or none, if negative), to split maps early and to break the reduction.
 	HashBits int
 	Walks    int
+	SplitAt  int
 	Flaw     reduce.Flaw
 }
 
@@ -104,16 +105,21 @@ type search struct {
 	Config
 	*monitor
 	variable []bool
-	goals    goals
-	table    *steps.Table
-	starts   []interp.Outcome
-	reducer  *reduce.Reducer
-	workers  []*worker
-	events   events
-	remarks  []string
-	source   *rand.PCG
-	random   *rand.Rand
-	nextSave time.Time
+	grain
+	// fine is Sys, cut into slots by the grain.
+	fine *interp.System
+	// unsplittable holds the number of values at which a map's cell was found to have no keys to give.
+	unsplittable map[int]int
+	goals        goals
+	table        *steps.Table
+	starts       []interp.Outcome
+	reducer      *reduce.Reducer
+	workers      []*worker
+	events       events
+	remarks      []string
+	source       *rand.PCG
+	random       *rand.Rand
+	nextSave     time.Time
 
 	// The rest is made anew when the reduction is planned again.
 	states *store.Store
@@ -155,14 +161,15 @@ const (
 	beforeSearch = -2
 )
 
-// restart asks for a new attempt, in which more cells are variable.
+// restart asks for a new attempt, in which more cells are variable or more keys have slots.
 type restart struct {
 	cells []int
 	// at is a state in which one of them is written.
-	at []interp.Write
+	at   []interp.Write
+	keys []interp.MapKey
 }
 
-func (*restart) Error() string { return "a cell taken for constant is written" }
+func (*restart) Error() string { return "states need other slots" }
 
 // Run searches. Limits and the context give a result; only a bad model, or a
 // checkpoint that cannot be read or written, gives an error.
@@ -178,13 +185,14 @@ func Run(ctx context.Context, config Config) (*Result, error) {
 		return nil, err
 	}
 	variable := make([]bool, config.Sys.Cells())
+	var cutBy grain
 	if saved != nil {
-		variable = saved.Variable
+		variable, cutBy = saved.Variable, saved.Grain
 	} else if config.Walks >= 0 {
 		walk.Discover(m.ctx, config.Sys, variable, nil)
 	}
 	for {
-		s := &search{Config: config, monitor: m, variable: variable, remarks: remarks}
+		s := &search{Config: config, monitor: m, variable: variable, grain: cutBy, remarks: remarks}
 		result, err := s.attempt(saved)
 		again, ok := errors.AsType[*restart](err)
 		if !ok {
@@ -193,14 +201,23 @@ func Run(ctx context.Context, config Config) (*Result, error) {
 			}
 			return result, err
 		}
-		saved, variable = nil, slices.Clone(variable)
-		for _, cell := range again.cells {
-			variable[cell] = true
-		}
-		if config.Walks >= 0 {
-			walk.Discover(m.ctx, config.Sys, variable, again.at)
+		saved, variable = nil, s.variableAfter(again)
+		if len(again.keys) > 0 {
+			cutBy = grain{Keys: slices.Concat(cutBy.Keys, again.keys), Splits: cutBy.Splits + 1}
 		}
 	}
+}
+
+// variableAfter adds a restart's cells to the variable ones, and those that walks from its state write.
+func (s *search) variableAfter(again *restart) []bool {
+	variable := s.fine.Variable(s.variable)
+	for _, cell := range again.cells {
+		variable[cell] = true
+	}
+	if s.Walks >= 0 && len(again.cells) > 0 {
+		walk.Discover(s.ctx, s.fine, variable, again.at)
+	}
+	return variable[:len(s.variable)]
 }
 
 func (s *search) attempt(saved *checkpointFile) (_ *Result, err error) {
@@ -208,7 +225,8 @@ func (s *search) attempt(saved *checkpointFile) (_ *Result, err error) {
 	defer s.free()
 	defer func() { s.table.Free() }()
 	s.goals = newGoals(s.Sys, s.Properties, s.Store != store.Fingerprint)
-	if s.table, s.starts, err = steps.New(s.Sys, s.variable, s.goals.conditions); err != nil {
+	s.fine, s.unsplittable = s.Sys.Refine(s.Keys), map[int]int{}
+	if s.table, s.starts, err = steps.New(s.fine, s.fine.Variable(s.variable), s.goals.conditions); err != nil {
 		return nil, err
 	}
 	for range s.Workers {

@@ -117,7 +117,7 @@ func (w *worker) checkAssumptions(i int) {
 					w.traps.Add(*rare.Trap)
 				}
 				if len(rare.Written) > 0 {
-					w.rewrite.include(restart{rare.Written, w.cursor.Unpack(w.state(i))})
+					w.rewrite.include(restart{cells: rare.Written, at: w.cursor.Unpack(w.state(i))})
 				}
 			}
 		}

@@ -2,7 +2,6 @@ package steps
 
 import (
 	"errors"
-	"slices"
 	"sync/atomic"
 
 	"github.com/mc/mc/checker/internal/interp"
@@ -28,6 +27,10 @@ type Cursor struct {
 	// state and reads belong to the step being interpreted.
 	state       []uint64
 	reads, path []Value
+	// readAt holds the run in which each slot was last read.
+	readAt  []uint64
+	runs    uint64
+	scratch scratch
 	// These are prefixes of the table's append-only lists, readable without its lock.
 	values    [][]string
 	positions [][]int32
@@ -38,7 +41,7 @@ type Cursor struct {
 func (t *Table) NewCursor() *Cursor {
 	c := &Cursor{
 		table: t, machine: t.sys.NewMachine(t.variable, false), processes: len(t.sys.Processes),
-		values: make([][]string, len(t.slots)), positions: make([][]int32, len(t.slots)),
+		values: make([][]string, len(t.slots)), positions: make([][]int32, len(t.slots)), readAt: make([]uint64, len(t.slots)),
 	}
 	t.cursors = append(t.cursors, c)
 	return c
@@ -49,8 +52,8 @@ func (c *Cursor) Slot(slot int) string {
 	t := c.table
 	index := t.dense[slot]
 	read := Value{index, t.layout.get(c.state, int(index))}
-	if !slices.Contains(c.reads, read) {
-		c.reads = append(c.reads, read)
+	if c.readAt[index] != c.runs {
+		c.readAt[index], c.reads = c.runs, append(c.reads, read)
 	}
 	if int(read.Code) >= len(c.values[index]) {
 		t.mu.Lock()
@@ -60,71 +63,9 @@ func (c *Cursor) Slot(slot int) string {
 	return c.values[index][read.Code]
 }
 
-// Leaf returns what a process does in a state, or nil if it sets Err.
-func (c *Cursor) Leaf(process int, state []uint64) *Leaf {
-	leaf, _ := c.learn(process, state)
-	return leaf
-}
-
-func (c *Cursor) miss(root int, state []uint64) uint64 {
-	if c.Err == nil && c.Halt != nil && c.Halt.Load() {
-		c.Err = ErrCramped
-	}
-	if c.Err != nil {
-		return 0
-	}
-	_, entry := c.learn(root, state)
-	return entry
-}
-
-// learn finds a state's leaf, by interpreting if need be, and fills in the way to it.
-func (c *Cursor) learn(root int, state []uint64) (*Leaf, uint64) {
-	t := c.table
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	var leaf *Leaf
-	if leaf, c.path = t.find(root, state, c.path[:0]); leaf == nil {
-		outcomes, holds, err := c.interpretUnlocked(root, state)
-		if err != nil {
-			c.Err = err
-			return nil, 0
-		}
-		leaf, c.path = t.record(root, c.reads, outcomes, holds), append(c.path[:0], c.reads...)
-	}
-	entry := t.publish(root, state, c.path, leaf)
-	if entry == 0 || t.known.size > maxKnownBytes {
-		t.cramped, c.Err = true, ErrCramped
-		return nil, 0
-	}
-	return leaf, entry
-}
-
-func (c *Cursor) interpretUnlocked(root int, state []uint64) (outcomes []interp.Outcome, holds bool, err error) {
-	t := c.table
-	t.mu.Unlock()
-	defer t.mu.Lock()
+func (c *Cursor) beginReading(state []uint64) {
 	c.state, c.reads = state, c.reads[:0]
-	if processes := len(t.sys.Processes); root >= processes {
-		holds, err = c.machine.Holds(c, t.conditions[root-processes])
-	} else {
-		outcomes, err = c.machine.Step(c, root)
-	}
-	return outcomes, holds, err
-}
-
-func (t *Table) record(root int, reads []Value, outcomes []interp.Outcome, holds bool) *Leaf {
-	leaf := &Leaf{}
-	if root < len(t.sys.Processes) {
-		leaf = t.newLeaf(root, outcomes)
-	} else {
-		t.noteReads(root-len(t.sys.Processes), reads)
-		if holds {
-			leaf.summary = True
-		}
-	}
-	t.known.add(root, reads, leaf)
-	t.observe(root, reads, leaf)
-	return leaf
+	c.runs++
 }
 
 // Unpack returns a state's encodings.

@@ -66,17 +66,25 @@ func child(entries, state *uint64, node uint64) uint64 {
 // nonZero is 1 if a number below 2^63 is not 0, without a branch.
 func nonZero(n uint64) uint64 { return -n >> 63 }
 
+// follow takes a state from an entry to the end of its way, which may be 0.
+func follow(entries, state *uint64, e uint64) uint64 {
+	for e&maskBits != 0 {
+		e = child(entries, state, e)
+	}
+	return e
+}
+
 // lookup returns one state's leaf entry in a tree.
 func (c *Cursor) lookup(root int, state []uint64) uint64 {
 	entries := &c.table.flat.entries[0]
-	e := atomic.LoadUint64(at(entries, uint64(root)))
-	for e&maskBits != 0 {
-		e = child(entries, &state[0], e)
+	e := follow(entries, &state[0], atomic.LoadUint64(at(entries, uint64(root))))
+	if e == 0 {
+		e = c.miss(root, state)
 	}
-	if e != 0 {
-		return e
+	if Summary(e)&forks != 0 {
+		return c.join(root, state, e, nil)
 	}
-	return c.miss(root, state)
+	return e
 }
 
 // descend finds many states' leaf entries in a tree. It takes 64 at a time down
@@ -98,8 +106,11 @@ func (c *Cursor) descend(root int, states, leaves []uint64) {
 		}
 	}
 	for i, e := range leaves {
-		if e == 0 {
+		switch Summary(e) & (filled | forks) {
+		case 0:
 			leaves[i] = c.lookup(root, states[i*words:][:words])
+		case filled | forks:
+			leaves[i] = c.join(root, states[i*words:][:words], e, nil)
 		}
 	}
 }
@@ -173,6 +184,7 @@ func (c *Cursor) Appetite() int {
 func (c *Cursor) Expand(states []uint64, out *Successors) {
 	words := c.table.Words()
 	n := len(states) / words
+	c.scratch.next = c.scratch.from
 	c.leaves, c.moving = resize(c.leaves, n*c.processes), resize(c.moving, n*c.processes+1)
 	for process := range c.processes {
 		c.descend(process, states, c.Steps(process))

@@ -2,7 +2,6 @@ package steps
 
 import (
 	"sync/atomic"
-	"unsafe"
 
 	"github.com/mc/mc/checker/internal/fault"
 	"github.com/mc/mc/checker/internal/offheap"
@@ -13,10 +12,13 @@ import (
 //
 //	node:  shift (6 bits), word (10), mask (16), index of the first child (32)
 //	leaf:  summary (16 bits), zeros (16), index of its record or 0 (32)
+//	fork:  as a leaf, but the record is a number of trees and then their tops
 //
 // and 0 is a path not yet filled in. A record is a header (the number of
-// successors), then for each successor its Edge
-// and, word by word, the bits to keep and the bits to set.
+// successors, and from bit 48 the leaf's outcomes less one),
+// then for each successor its Edge and, word by word, the bits to keep and the bits
+// to set. A pause that is no fork leaves no trace: the way goes straight on to the
+// top of its tree, which many ways share.
 //
 // Entries are stored atomically, children first, so cursors read without a lock.
 type flat struct {
@@ -24,13 +26,14 @@ type flat struct {
 	entries []uint64
 	memory  offheap.Array[uint64]
 	used    int
-	// records finds equal records, so that leaves share them and stay in cache.
-	records map[string]uint32
 	wanted  int
+	// generation advances when the array is emptied.
+	generation uint64
 }
 
 const (
-	maskBits = 0xFFFF << 16
+	maskBits      = 0xFFFF << 16
+	outcomesShift = 48
 	// A process's own code is tested in one node, other codes a few bits at a time.
 	rootWidth, innerWidth = 16, 5
 	// maxEntries keeps indexes within 32 bits, and the array within reason.
@@ -48,6 +51,7 @@ const (
 	Fails             // an outcome has failed
 	Surprises         // an outcome loops, or writes a constant cell
 	True              // the condition holds
+	forks             // the entry is a fork, which no caller sees
 
 	// Notable is all that makes the search look at a leaf's outcomes.
 	Notable = Fails | Surprises | 0xFF00
@@ -58,7 +62,8 @@ func MayViolate(property int) Summary { return 0x100 << (property % 8) }
 
 func (f *flat) reset(roots int) {
 	clear(f.entries[:f.used])
-	f.used, f.records = roots, map[string]uint32{}
+	f.used = roots
+	f.generation++
 }
 
 func (f *flat) makeRoom() (err error) {
@@ -81,17 +86,26 @@ func (f *flat) allocate(n int) (at int, ok bool) {
 	return f.used - n, true
 }
 
-// publish fills in a state's path to a leaf. It returns the leaf's entry, or 0 if
-// room must be made first.
-func (t *Table) publish(root int, state []uint64, reads []Value, leaf *Leaf) uint64 {
-	entry := t.leafEntry(root, leaf)
-	if entry == 0 {
-		return 0
+// place gives a pause's trees their tops, after their number. It reports false if room must be made first.
+func (f *flat) place(p *pause) bool {
+	if p.generation == f.generation {
+		return true
 	}
-	f, at := &t.flat, root
+	at, ok := f.allocate(1 + max(1, p.Branches))
+	if ok {
+		f.entries[at] = uint64(p.Branches)
+		p.entry, p.generation = at+1, f.generation
+	}
+	return ok
+}
+
+// publish fills in a state's path from the top of a tree to an entry. It reports
+// false if room must be made first.
+func (t *Table) publish(top int, state []uint64, reads []Value, entry uint64) bool {
+	f, at := &t.flat, top
 	for i, read := range reads {
 		width := uint8(innerWidth)
-		if i == 0 && root < len(t.sys.Processes) {
+		if i == 0 && top < len(t.sys.Processes) {
 			width = rootWidth
 		}
 		for _, fragment := range t.layout.Slots[read.Slot] {
@@ -100,7 +114,7 @@ func (t *Table) publish(root int, state []uint64, reads []Value, leaf *Leaf) uin
 				if f.entries[at] == 0 {
 					children, ok := f.allocate(int(mask) + 1)
 					if !ok {
-						return 0
+						return false
 					}
 					atomic.StoreUint64(&f.entries[at], uint64(children)<<32|mask<<16|uint64(fragment.Word)<<6|uint64(shift))
 				}
@@ -109,10 +123,18 @@ func (t *Table) publish(root int, state []uint64, reads []Value, leaf *Leaf) uin
 		}
 	}
 	atomic.StoreUint64(&f.entries[at], entry)
-	return entry
+	return true
 }
 
+// leafEntry returns a leaf's entry, or 0 if room must be made first.
 func (t *Table) leafEntry(root int, leaf *Leaf) uint64 {
+	if leaf.generation != t.flat.generation || leaf.entry == 0 {
+		leaf.entry, leaf.generation = t.newEntry(root, leaf), t.flat.generation
+	}
+	return leaf.entry
+}
+
+func (t *Table) newEntry(root int, leaf *Leaf) uint64 {
 	summary, words := leaf.summary|filled, t.Words()
 	record := make([]uint64, 1, 2+2*words)
 	for branch := range leaf.Outcomes {
@@ -135,19 +157,15 @@ func (t *Table) leafEntry(root int, leaf *Leaf) uint64 {
 			record = append(record, ^masks[word], masks[words+word])
 		}
 	}
-	if record[0] == 0 {
+	if record[0] == 0 && len(leaf.Outcomes) <= 1 {
 		return uint64(summary)
 	}
-	t.mostBranches.Store(max(t.mostBranches.Load(), uint32(record[0])))
-	key := unsafe.String((*byte)(unsafe.Pointer(&record[0])), 8*len(record))
-	at, ok := t.flat.records[key]
+	t.noteBranches(uint32(record[0]))
+	record[0] |= uint64(len(leaf.Outcomes)-1) << outcomesShift
+	at, ok := t.flat.allocate(len(record))
 	if !ok {
-		start, ok := t.flat.allocate(len(record))
-		if !ok {
-			return 0
-		}
-		copy(t.flat.entries[start:], record)
-		at, t.flat.records[key] = uint32(start), uint32(start)
+		return 0
 	}
+	copy(t.flat.entries[at:], record)
 	return uint64(at)<<32 | uint64(summary)
 }

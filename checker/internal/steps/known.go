@@ -1,6 +1,10 @@
 package steps
 
-import "github.com/mc/mc/checker/internal/interp"
+import (
+	"encoding/binary"
+
+	"github.com/mc/mc/checker/internal/interp"
+)
 
 // maxKnownBytes bounds what is learned. A step that reads most of the state can
 // have a leaf for nearly every state; then the trees are dropped and relearned.
@@ -16,6 +20,25 @@ type Value struct {
 type Leaf struct {
 	Outcomes []Outcome
 	summary  Summary
+	// pause is set if the leaf only ends a piece.
+	pause *pause
+	// entry is the leaf's in the flat array of that generation.
+	entry, generation uint64
+}
+
+// pause is where pieces end and others begin. It has a tree for each branch.
+type pause struct {
+	interp.Pause
+	// node is the first tree's top in known, and entry in the flat array of that generation.
+	node       int32
+	entry      int
+	generation uint64
+}
+
+// pauseKey keeps the roots' pauses apart, so that what is read after one is read by that root.
+type pauseKey struct {
+	root int
+	text string
 }
 
 // Outcome is a branch of a step.
@@ -42,8 +65,15 @@ type known struct {
 	nodes []node
 	// children maps node<<32|code to a node.
 	children map[uint64]int32
-	size     int
+	// Equal leaves are one, so that they share a record, which stays in cache.
+	leaves map[string]*Leaf
+	pauses map[pauseKey]*Leaf
+	truths [2]Leaf
+	size   int
 }
+
+// What known is taken to cost, in bytes.
+const nodeBytes, leafBytes, outcomeBytes = 48, 128, 96
 
 // node asks for a slot, or is a leaf, or is an empty root.
 type node struct {
@@ -53,13 +83,16 @@ type node struct {
 }
 
 func (t *Table) forget() {
-	t.known = known{nodes: make([]node, t.roots()), children: map[uint64]int32{}}
+	t.known = known{
+		nodes: make([]node, t.roots()), children: map[uint64]int32{},
+		leaves: map[string]*Leaf{}, pauses: map[pauseKey]*Leaf{}, truths: [2]Leaf{1: {summary: True}},
+	}
 	t.flat.reset(t.roots())
 }
 
 // find follows a state down a tree, appending what it reads to path.
-func (t *Table) find(root int, state []uint64, path []Value) (*Leaf, []Value) {
-	for at := int32(root); ; {
+func (t *Table) find(top int32, state []uint64, path []Value) (*Leaf, []Value) {
+	for at := top; ; {
 		n := &t.known.nodes[at]
 		if !n.asks {
 			return n.leaf, path
@@ -73,9 +106,8 @@ func (t *Table) find(root int, state []uint64, path []Value) (*Leaf, []Value) {
 	}
 }
 
-func (k *known) add(root int, reads []Value, leaf *Leaf) {
-	const nodeBytes, outcomeBytes = 56, 64
-	at := int32(root)
+func (k *known) add(top int32, reads []Value, leaf *Leaf) {
+	at := top
 	for _, read := range reads {
 		k.nodes[at].asks, k.nodes[at].slot = true, read.Slot
 		key := uint64(at)<<32 | uint64(read.Code)
@@ -87,7 +119,39 @@ func (k *known) add(root int, reads []Value, leaf *Leaf) {
 		}
 	}
 	k.nodes[at].leaf = leaf
-	k.size += outcomeBytes * (1 + len(leaf.Outcomes))
+}
+
+// pausedAt returns the leaf of the pieces that end in a pause.
+func (k *known) pausedAt(root int, at interp.Pause) *Leaf {
+	key := pauseKey{root, at.Text}
+	leaf := k.pauses[key]
+	if leaf == nil {
+		leaf = &Leaf{pause: &pause{Pause: at, node: int32(len(k.nodes))}}
+		k.pauses[key], k.nodes = leaf, append(k.nodes, make([]node, max(1, at.Branches))...)
+		k.size += leafBytes + len(at.Text) + nodeBytes*max(1, at.Branches)
+	}
+	return leaf
+}
+
+// share returns the one leaf that is equal to a new one.
+func (k *known) share(process int, leaf *Leaf) *Leaf {
+	var room [128]byte
+	key, rare := append(room[:0], byte(process)), false
+	for _, o := range leaf.Outcomes {
+		rare = rare || o.Rare != nil
+		key = binary.AppendUvarint(append(key, byte(o.Status), byte(o.Flags)), uint64(len(o.Writes)))
+		for _, w := range o.Writes {
+			key = binary.AppendUvarint(binary.AppendUvarint(key, uint64(w.Slot)), uint64(w.Code))
+		}
+	}
+	if !rare {
+		if same := k.leaves[string(key)]; same != nil {
+			return same
+		}
+		k.leaves[string(key)] = leaf
+	}
+	k.size += leafBytes + outcomeBytes*len(leaf.Outcomes)
+	return leaf
 }
 
 // newLeaf turns the interpreter's outcomes into codes.
@@ -101,10 +165,10 @@ func (t *Table) newLeaf(process int, outcomes []interp.Outcome) *Leaf {
 		*to = Outcome{Status: from.Status, Flags: from.Flags, Writes: make([]Value, 0, len(from.Writes))}
 		written := from.Unmarked
 		for _, w := range from.Writes {
-			if slot, ok := t.dense[w.Slot]; ok {
+			if slot := t.dense[w.Slot]; slot != absent {
 				to.Writes = append(to.Writes, Value{slot, t.intern(slot, w)})
-			} else {
-				written = append(written, t.sys.CellOf(w.Slot))
+			} else if cell := t.sys.CellOf(w.Slot); cell >= 0 {
+				written = append(written, cell)
 			}
 		}
 		if notable := notableBits(from, written); notable != 0 || len(from.Counts) > 0 {
@@ -116,7 +180,7 @@ func (t *Table) newLeaf(process int, outcomes []interp.Outcome) *Leaf {
 		}
 		t.Moved[process] = t.Moved[process] || from.Possible()
 	}
-	return leaf
+	return t.known.share(process, leaf)
 }
 
 func notableBits(o *interp.Outcome, written []int) (bits Summary) {

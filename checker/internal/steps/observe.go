@@ -1,5 +1,7 @@
 package steps
 
+import "github.com/mc/mc/checker/internal/code"
+
 // Step is a step that has just been interpreted.
 type Step struct {
 	Process int
@@ -12,14 +14,21 @@ type Step struct {
 	Signals []int
 }
 
-// Observer is told of all that is interpreted, under the table's lock.
+// Observer is told of what is interpreted, under the table's lock: of each piece of a
+// condition, and of the steps that are whole. If the model ever calls Fairly, all are.
 type Observer interface {
 	ObserveStep(Step)
 	ObserveCondition(condition int, reads []Value)
 }
 
 // SetObserver must come before the first lookup, or else be given nil.
-func (t *Table) SetObserver(o Observer) { t.observer = o }
+func (t *Table) SetObserver(o Observer) {
+	whole := o != nil && t.sys.Program.Calls(code.InFairly)
+	if whole != t.wholeSteps {
+		t.forget()
+	}
+	t.observer, t.wholeSteps = o, whole
+}
 
 func (t *Table) observe(root int, reads []Value, leaf *Leaf) {
 	switch processes := len(t.sys.Processes); {
@@ -53,11 +62,11 @@ func (t *Table) processIn(slot int32) int { return int(slot - t.ProcessSlot(0)) 
 func (c *Cursor) Position(process int, state []uint64) int32 {
 	t := c.table
 	slot := t.ProcessSlot(process)
-	code := t.layout.get(state, int(slot))
-	if int(code) >= len(c.positions[slot]) {
+	value := t.layout.get(state, int(slot))
+	if int(value) >= len(c.positions[slot]) {
 		t.mu.Lock()
 		c.positions[slot] = t.slots[slot].positions
 		t.mu.Unlock()
 	}
-	return c.positions[slot][code]
+	return c.positions[slot][value]
 }

@@ -18,21 +18,37 @@ type Probed struct {
 // Probe looks up one process's step in one state, and adds the bits of the slots
 // that it reads to reads.
 func (c *Cursor) Probe(process int, state, reads []uint64) (p Probed) {
-	entries := &c.table.flat.entries[0]
-	for {
-		e := atomic.LoadUint64(at(entries, uint64(process)))
-		for ; e&maskBits != 0; e = child(entries, &state[0], e) {
-			*at(&reads[0], e>>6&(maxWords-1)) |= uint64(uint16(e>>16)) << (e & 63)
-			p.last = e
-		}
-		if e == 0 && c.miss(process, state) != 0 {
-			continue
-		}
-		if p.Summary, p.record = Summary(e), e>>32; p.record != 0 {
-			p.Successors = int(uint32(*at(entries, p.record)))
-		}
-		return p
+	entries, way := &c.table.flat.entries[0], trail{reads: &reads[0]}
+	e := way.follow(entries, &state[0], atomic.LoadUint64(at(entries, uint64(process))))
+	if e == 0 && c.miss(process, state) != 0 {
+		e = way.follow(entries, &state[0], atomic.LoadUint64(at(entries, uint64(process))))
 	}
+	if Summary(e)&forks != 0 {
+		e = c.join(process, state, e, &way)
+	}
+	p = Probed{Summary: Summary(e), record: e >> 32, last: way.last}
+	if p.record != 0 {
+		p.Successors = int(uint32(*at(entries, p.record)))
+	}
+	return p
+}
+
+// trail collects the bits that nodes ask for.
+type trail struct {
+	reads *uint64
+	// last is the last node that asked for new ones. A later piece may ask for some again.
+	last uint64
+}
+
+func (t *trail) follow(entries, state *uint64, e uint64) uint64 {
+	for ; e&maskBits != 0; e = child(entries, state, e) {
+		word, asked := at(t.reads, e>>6&(maxWords-1)), uint64(uint16(e>>16))<<(e&63)
+		if *word&asked == 0 {
+			t.last = e
+		}
+		*word |= asked
+	}
+	return e
 }
 
 // ProbeCondition adds the bits of the slots that a condition reads in a state to
@@ -59,7 +75,8 @@ func (c *Cursor) Take(p Probed, i int, state, writes []uint64) {
 	}
 }
 
-// MarkLastRead adds to a mask the bits of the slot that a step read last.
+// MarkLastRead adds to a mask the bits of the slot that a step read last. The reads
+// given to Probe must have been empty.
 func (c *Cursor) MarkLastRead(mask []uint64, p Probed) {
 	t := c.table
 	t.Mark(mask, t.layout.slotAt(int(p.last>>6&(maxWords-1)), uint8(p.last&63)))

@@ -30,9 +30,11 @@ type Table struct {
 	variable   []bool
 	conditions []interp.Condition
 
-	// Slots are numbered densely here: the heap, the processes, the variable cells.
-	slots []slot
-	dense map[int]int32
+	// Slots are numbered densely here: the heap, the processes, the variable cells, and
+	// from annexes on the annexes of those.
+	slots   []slot
+	dense   []int32
+	annexes int
 	// positions numbers the places where processes stand, whatever their data.
 	positions map[uint64]int32
 	layout    *Layout
@@ -49,11 +51,16 @@ type Table struct {
 	flat           flat
 	conditionReads map[conditionRead]bool
 	cramped        bool
-	observer       Observer
+	// wholeSteps keeps steps from being cut into pieces.
+	wholeSteps bool
+	observer   Observer
 	// Moved marks the processes that have been seen to take a step.
 	Moved   []bool
 	cursors []*Cursor
 }
+
+// absent is the dense number of a slot that is not in a state.
+const absent = -1
 
 // slot is a dictionary of one slot's encodings.
 type slot struct {
@@ -69,7 +76,7 @@ type slot struct {
 func New(sys *interp.System, variable []bool, conditions []interp.Condition) (*Table, []interp.Outcome, error) {
 	t := &Table{
 		sys: sys, variable: variable, conditions: conditions,
-		dense: map[int]int32{}, positions: map[uint64]int32{}, Moved: make([]bool, len(sys.Processes)),
+		dense: slices.Repeat([]int32{absent}, 2*sys.CellSlot(sys.Cells())), positions: map[uint64]int32{}, Moved: make([]bool, len(sys.Processes)),
 		conditionReads: map[conditionRead]bool{},
 	}
 	machine := sys.NewMachine(variable, false)
@@ -91,6 +98,12 @@ func New(sys *interp.System, variable []bool, conditions []interp.Condition) (*T
 			return nil, nil, err
 		}
 		t.addSlot(interp.Write{Slot: sys.CellSlot(cell), Value: value})
+	}
+	t.annexes = len(t.slots)
+	for _, s := range t.slots[:t.annexes] {
+		if annex, ok := sys.AnnexOf(s.system); ok {
+			t.addSlot(interp.Write{Slot: annex})
+		}
 	}
 	t.flat.wanted = t.roots() + 1<<10
 	if err := t.flat.makeRoom(); err != nil {
@@ -115,6 +128,11 @@ func (t *Table) addSlot(first interp.Write) {
 }
 
 func (t *Table) isProcess(slot int32) bool { return slot >= 1 && int(slot) <= len(t.sys.Processes) }
+
+// IsCell reports whether a slot, as the table numbers it, is a cell's.
+func (t *Table) IsCell(slot int32) bool {
+	return int(slot) > len(t.sys.Processes) && int(slot) < t.annexes
+}
 
 func (t *Table) intern(index int32, w interp.Write) uint32 {
 	s := &t.slots[index]
@@ -180,12 +198,12 @@ func (t *Table) MakeRoom(states int) (Recoder, error) {
 func (t *Table) layOut(words int) error {
 	widths := make([]int, len(t.slots))
 	for i := range widths {
-		// A variable cell will need a bit; the heap often stays empty.
-		widths[i] = max(bitsFor(len(t.slots[i].values)), min(i, 1))
+		// A variable cell will need a bit; an annex often stays empty.
+		widths[i] = max(bitsFor(len(t.slots[i].values)), bit(i > 0 && i < t.annexes))
 	}
 	layout := newLayout(widths, words)
 	if layout.Words() > maxWords {
-		return fault.New("a state of this model takes more than %d KiB, the limit: %d variables are written", 8*maxWords>>10, len(t.slots)-1-len(t.sys.Processes))
+		return fault.New("a state of this model takes more than %d KiB, the limit: %d variables are written", 8*maxWords>>10, t.annexes-1-len(t.sys.Processes))
 	}
 	t.setLayout(layout)
 	return nil
@@ -213,6 +231,9 @@ func (t *Table) Values() iter.Seq2[int, int] {
 		}
 	}
 }
+
+// Encodings lists the values of a slot, as the interpreter numbers it, by their codes.
+func (t *Table) Encodings(slot int) []string { return t.slots[t.dense[slot]].values }
 
 // Covered marks the statements that any cursor has run.
 func (t *Table) Covered(covered []bool) {

@@ -1,0 +1,190 @@
+package steps
+
+import (
+	"github.com/mc/mc/checker/internal/interp"
+)
+
+// tree is a root, or what follows a pause: its top in known and in flat, and where
+// the interpreter begins.
+type tree struct {
+	node  int32
+	entry int
+	from  interp.Piece
+}
+
+// lesson is the learning of one root's leaves in one state.
+type lesson struct {
+	*Cursor
+	root  int
+	state []uint64
+	// leaves, if it is not nil, collects the last pieces. outcomes counts their branches.
+	leaves   []*Leaf
+	outcomes int
+}
+
+// Leaf returns what a process does in a state, or nil if it sets Err.
+func (c *Cursor) Leaf(process int, state []uint64) *Leaf {
+	l := lesson{Cursor: c, root: process, state: state, leaves: make([]*Leaf, 0, 1)}
+	if l.run() == 0 {
+		return nil
+	}
+	if len(l.leaves) == 1 {
+		return l.leaves[0]
+	}
+	whole := &Leaf{}
+	for _, leaf := range l.leaves {
+		whole.Outcomes = append(whole.Outcomes, leaf.Outcomes...)
+	}
+	return whole
+}
+
+// miss fills in a state's way to its leaf, or to all the leaves beyond a fork. It
+// returns the entry that the way ends in, or 0 if it sets Err.
+func (c *Cursor) miss(root int, state []uint64) uint64 {
+	if c.Err == nil && c.Halt != nil && c.Halt.Load() {
+		c.Err = ErrCramped
+	}
+	if c.Err != nil {
+		return 0
+	}
+	l := lesson{Cursor: c, root: root, state: state}
+	return l.run()
+}
+
+func (l *lesson) run() uint64 {
+	t := l.table
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	l.path = l.path[:0]
+	entry := l.learn(tree{node: int32(l.root), entry: l.root})
+	if l.Err == nil && (entry == 0 || t.known.size > maxKnownBytes) {
+		t.cramped, l.Err = true, ErrCramped
+	}
+	if l.Err != nil {
+		return 0
+	}
+	return entry
+}
+
+// learn finds the state's leaf in a tree, by interpreting if need be, and publishes
+// the way to it once all that follows is there. It returns the entry that the way
+// ends in, or 0 if it has set Err or needs room.
+func (l *lesson) learn(in tree) (end uint64) {
+	t, start := l.table, len(l.path)
+	var leaf *Leaf
+	if leaf, l.path = t.find(in.node, l.state, l.path); leaf == nil {
+		if leaf = l.interpret(in); leaf == nil {
+			return 0
+		}
+		l.path = append(l.path[:start], l.reads...)
+	}
+	var entry uint64
+	if leaf.pause == nil {
+		entry = l.finish(leaf)
+		end = entry
+	} else {
+		entry, end = l.goOn(leaf.pause)
+	}
+	if entry == 0 || !t.publish(in.entry, l.state, l.path[start:], entry) {
+		return 0
+	}
+	l.path = l.path[:start]
+	return end
+}
+
+func (l *lesson) finish(leaf *Leaf) uint64 {
+	if l.leaves != nil {
+		l.leaves = append(l.leaves, leaf)
+	}
+	if l.outcomes += len(leaf.Outcomes); l.outcomes > interp.MaxBranches {
+		l.table.mu.Unlock()
+		defer l.table.mu.Lock()
+		l.refuseBranches(l.root, l.state)
+		return 0
+	}
+	return l.table.leafEntry(l.root, leaf)
+}
+
+// goOn learns what follows a pause. It returns the entry that leads there, and the
+// one that the state's way ends in.
+func (l *lesson) goOn(p *pause) (entry, end uint64) {
+	f := &l.table.flat
+	if !f.place(p) {
+		return 0, 0
+	}
+	for i := range max(1, p.Branches) {
+		end = follow(&f.entries[0], &l.state[0], f.entries[p.entry+i])
+		if end == 0 || Summary(end)&forks != 0 || l.leaves != nil {
+			end = l.learn(tree{p.node + int32(i), p.entry + i, interp.Piece{Pause: p.Pause, Choice: i}})
+		}
+		if end == 0 {
+			return 0, 0
+		}
+	}
+	if p.Branches == 0 {
+		return f.entries[p.entry], end
+	}
+	fork := uint64(p.entry-1)<<32 | uint64(filled|forks)
+	return fork, fork
+}
+
+// interpret runs a piece, without the table's lock, and records it. It returns nil if it sets Err.
+func (l *lesson) interpret(in tree) *Leaf {
+	t := l.table
+	outcomes, holds, paused := l.runUnlocked(in.from)
+	var leaf *Leaf
+	switch {
+	case l.Err != nil:
+		return nil
+	case paused.Text != "":
+		leaf = t.known.pausedAt(l.root, paused)
+	case l.root < l.processes:
+		leaf = t.newLeaf(l.root, outcomes)
+	default:
+		leaf = &t.known.truths[bit(holds)]
+	}
+	if l.root >= l.processes {
+		t.noteReads(l.root-l.processes, l.reads)
+	}
+	t.known.add(in.node, l.reads, leaf)
+	if l.root >= l.processes || leaf.pause == nil && in.from.Text == "" {
+		t.observe(l.root, l.reads, leaf)
+	}
+	return leaf
+}
+
+func (l *lesson) runUnlocked(from interp.Piece) (outcomes []interp.Outcome, holds bool, paused interp.Pause) {
+	t := l.table
+	t.mu.Unlock()
+	defer t.mu.Lock()
+	l.beginReading(l.state)
+	if l.root >= l.processes {
+		holds, paused, l.Err = l.machine.HoldsPiece(l.Cursor, t.conditions[l.root-l.processes], from)
+	} else {
+		outcomes, paused, l.Err = l.machine.StepPiece(l.Cursor, l.root, from, t.patience())
+	}
+	return outcomes, holds, paused
+}
+
+// patience is that of a step's first piece.
+func (t *Table) patience() interp.Patience {
+	if t.wholeSteps {
+		return interp.Patience{Straight: interp.Never, Looping: interp.Never}
+	}
+	return interp.Patience{Straight: 8, Looping: 2}
+}
+
+// refuseBranches has the interpreter word the error for a step with too many branches.
+func (c *Cursor) refuseBranches(process int, state []uint64) {
+	c.beginReading(state)
+	if _, c.Err = c.machine.Step(c, process); c.Err == nil {
+		panic("a step has more branches in pieces than whole")
+	}
+}
+
+func bit(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
