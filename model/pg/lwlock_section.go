@@ -11,7 +11,11 @@ func WithLWLock(l *LWLock, mode LWLockMode, section func()) {
 		l.await(mode)
 		l.rememberHold(mode, true)
 		defer l.forgetHold()
-		section()
+		if mode == LW_SHARED {
+			model.Overlapping(l.name, section)
+		} else {
+			section()
+		}
 	})
 }
 

@@ -90,7 +90,7 @@ var Intrinsics = []string{
 	"Choose", "Assert", "Check", "Count",
 	"Note", "Log", "Narrate", "Waiting", "WaitsFor", "WaitsOn",
 	"ShapeOf", "Parts", "FieldName", "TypeName", "Format", "SourceName",
-	"Static", "Guard", "NewLife", "Unchecked", "Poll", "Pause",
+	"Static", "Guard", "NewLife", "Unchecked", "Poll", "Pause", "Overlap",
 }
 
 // Intrinsic numbers a function of package intrinsic.
@@ -142,6 +142,7 @@ const (
 	InUnchecked
 	InPoll
 	InPause
+	InOverlap
 )
 
 // Declares reports whether the intrinsic belongs to set-up.

@@ -61,6 +61,9 @@ func (m *Machine) pop() {
 	if m.quiet > 0 || m.setUp != nil {
 		return
 	}
+	if len(m.sections) > 0 {
+		m.leaveSections(depth)
+	}
 	if m.atomicAt == depth {
 		m.atomicAt = 0
 	}

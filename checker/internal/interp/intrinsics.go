@@ -55,6 +55,8 @@ func (m *Machine) processCall(in *code.Instr, r []code.Value) stop {
 		}
 	case code.InUnchecked:
 		return m.trap(m.text(a), m.text(b))
+	case code.InOverlap:
+		m.beginSection(m.text(a))
 	case code.InNewLife:
 		m.requireProcess()
 		m.resetStatics()
@@ -118,6 +120,9 @@ func (m *Machine) stepCall(in *code.Instr, r []code.Value) {
 }
 
 func (m *Machine) beginAtomic() {
+	if m.quiet == 0 {
+		m.nestInSections()
+	}
 	if m.atomicAt == 0 && m.quiet == 0 {
 		m.atomicAt = len(m.frames)
 	}

@@ -57,11 +57,13 @@ type Machine struct {
 	scout    *Machine
 	scouting bool
 	// spoilt is why the arguments of the next note could not be computed.
-	spoilt  string
-	choices []choice
-	signals []signal
-	fuel    int
-	watch   loopWatch
+	spoilt string
+	// sections holds the calls of Overlapping that are under way, outermost first.
+	sections []*section
+	choices  []choice
+	signals  []signal
+	fuel     int
+	watch    loopWatch
 	// exhausted counts the steps that have run out of fuel.
 	exhausted int
 }
@@ -88,7 +90,7 @@ func (s *System) NewMachine(variable []bool, narrate bool) *Machine {
 func (m *Machine) begin(state State) {
 	m.reset(state)
 	m.frames, m.regs, m.self, m.endless = m.frames[:0], m.regs[:0], -1, false
-	m.outcome, m.signals = Outcome{}, m.signals[:0]
+	m.outcome, m.signals, m.sections = Outcome{}, m.signals[:0], m.sections[:0]
 	if m.narrate {
 		m.outcome.Story = &Story{}
 	}

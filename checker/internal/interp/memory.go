@@ -164,6 +164,9 @@ func (m *Machine) read(p code.Value, size int) []code.Value {
 	if m.tracker != nil {
 		m.tracker.touch(&m.tracker.loaded, p, size)
 	}
+	if len(m.sections) > 0 {
+		m.touchInSections(p, size, false)
+	}
 	from := p.Offset()
 	switch p.Kind {
 	case code.Ref:
@@ -202,6 +205,9 @@ func (m *Machine) loadCell(cell int) {
 func (m *Machine) store(p code.Value, values []code.Value) {
 	if m.tracker != nil {
 		m.tracker.touch(&m.tracker.stored, p, len(values))
+	}
+	if len(m.sections) > 0 {
+		m.touchInSections(p, len(values), true)
 	}
 	from := p.Offset()
 	if p.Kind == code.Static {

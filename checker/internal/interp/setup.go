@@ -33,7 +33,7 @@ func (s *setUp) name(object code.Value, name string, in *code.Func) {
 // empty, and parameter values.
 func SetUp(program *code.Program, variant string, values map[string]string) (_ *System, err error) {
 	defer fault.Catch(&err)
-	sys := &System{Program: program, polls: program.Calls(code.InPoll), Docs: map[string]string{}}
+	sys := &System{Program: program, polls: program.Calls(code.InPoll), Docs: map[string]string{}, overlaps: newOverlaps()}
 	for i, s := range program.Strings {
 		sys.strings.add(s, int64(i))
 	}

@@ -26,6 +26,9 @@ func (m *Machine) cellFor(p code.Value, key []code.Value) (cell int, ok bool) {
 
 // valueIn returns the value in a key's cell, or nil if the map lacks that key.
 func (m *Machine) valueIn(cell int) []code.Value {
+	if len(m.sections) > 0 {
+		m.touchInSections(code.Value{Kind: code.Static}.Window(cell, 1, 0), 1, false)
+	}
 	m.loadCell(cell)
 	return m.unbox(m.cells[cell])
 }

@@ -49,6 +49,8 @@ type System struct {
 	mapOf      []int
 	splits     []*splitMap
 
+	// overlaps is the one part that machines add to.
+	overlaps *overlaps
 	// trap is the first that set-up reached.
 	trap *Trap
 }

@@ -69,6 +69,9 @@ func Interrupt(int, any) { refuse() }
 // Atomic makes the rest of the calling function one step.
 func Atomic() { refuse() }
 
+// Overlap has the rest of the calling function checked for races with others like it.
+func Overlap(string) { refuse() }
+
 // Wait is Atomic for a wait's condition, which may not write or wait.
 func Wait() { refuse() }
 
