@@ -34,6 +34,8 @@ type Var struct {
 	Pos     Pos
 	// Init holds the assignments that give a global its first value.
 	Init []*Expr
+	// Volatile is true of a global that a signal handler may touch.
+	Volatile bool
 	// InMemory is true of a local whose address is taken.
 	InMemory bool
 	// Unset is true of a local that is declared without a value.
