@@ -53,7 +53,8 @@ type Func struct {
 	Params  []*Var
 	Body    []Stmt
 	// Calls names the functions that the body mentions, as the C spells them.
-	Calls []string
+	// Missing has those of them that nothing defines.
+	Calls, Missing []string
 }
 
 // Host is a Go function that C can call.

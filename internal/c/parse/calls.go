@@ -86,6 +86,7 @@ func (l *lowerer) call(s site) *ir.Expr {
 	if e := l.builtin(s); e != nil {
 		return e
 	}
+	l.fn.Missing = append(l.fn.Missing, s.name)
 	return trap(s.pos, s.result(), s.name, "no file that is read defines this function")
 }
 
@@ -121,6 +122,9 @@ var hostIntegers = map[ir.HostType]*ir.Type{
 	ir.HostBool: ir.BoolType, "int": ir.Int64, "uint": ir.Uint64, "byte": ir.Uint8, "int8": ir.Int8, "uint8": ir.Uint8,
 	"int16": ir.Int16, "uint16": ir.Uint16, "int32": ir.Int32, "uint32": ir.Uint32, "int64": ir.Int64, "uint64": ir.Uint64,
 }
+
+// IsHostType reports whether a Go type has a C type that stands for it.
+func IsHostType(t ir.HostType) bool { return t == ir.HostString || hostIntegers[t] != nil }
 
 // HostType returns the C type that stands for a Go one, or nil if it has no single one.
 func (p *Program) HostType(t ir.HostType) *ir.Type {

@@ -32,6 +32,8 @@ type Linkage struct {
 type Program struct {
 	ir.Types
 	linkage Linkage
+	// lowering is the function at work, for the report of a failure.
+	lowering *ir.Func
 
 	definitions []*definition
 	external    map[string]*definition
@@ -166,8 +168,9 @@ type Definition struct {
 	Name    string
 	Pos     ir.Pos
 	EndLine int
-	// Lower returns the function's body. Each call gives the same one.
-	Lower func() *ir.Func
+	// Lower returns the function's body, which is Lowered if anything has asked for it before.
+	Lower   func() *ir.Func
+	Lowered *ir.Func
 }
 
 // Definitions lists every function, in the order of the units.
@@ -176,10 +179,18 @@ func (p *Program) Definitions() []Definition {
 	for _, d := range p.definitions {
 		all = append(all, Definition{
 			Name: d.syntax.Declarator.Name(), Pos: posOf(d.syntax), EndLine: posOf(d.syntax.CompoundStatement.Token2).Line,
-			Lower: func() *ir.Func { return p.lower(d) },
+			Lower: func() *ir.Func { return p.lower(d) }, Lowered: d.fn,
 		})
 	}
 	return all
+}
+
+// Lowering says which function is being lowered.
+func (p *Program) Lowering() string {
+	if p.lowering == nil {
+		return "the C"
+	}
+	return fmt.Sprint(p.lowering.Pos, ": ", p.lowering.Name)
 }
 
 // Replaced reports whether a stand-in, in C or in Go, takes the place of a function.

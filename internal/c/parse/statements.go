@@ -60,7 +60,10 @@ func (p *Program) lower(d *definition) *ir.Func {
 		p.variables[param.Declarator] = v
 		d.fn.Params = append(d.fn.Params, v)
 	}
+	outer := p.lowering
+	p.lowering = d.fn
 	l.block(d.syntax.CompoundStatement)
+	p.lowering = outer
 	d.fn.Body = l.body
 	for _, v := range l.locals {
 		v.Skippable = l.jumpsOverDeclarations
