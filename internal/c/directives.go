@@ -48,7 +48,7 @@ type entry struct {
 
 // ReadHarness reads the directives of a harness. Its first file is of the package with func Model.
 func ReadHarness(files []GoFile) (*Harness, error) {
-	h := &Harness{linkage: parse.Linkage{Hosts: map[string]*ir.Host{}, Ignore: map[string]bool{}}}
+	h := &Harness{linkage: parse.Linkage{Hosts: map[string]*ir.Host{}, Ignore: map[string]bool{}, Sealed: map[string][]string{}}}
 	h.model = h.qualified(files[0].Package, "Model")
 	for _, file := range files {
 		fset := token.NewFileSet()
@@ -73,6 +73,11 @@ func ReadHarness(files []GoFile) (*Harness, error) {
 			h.linkage.Words = append(h.linkage.Words, d.Args...)
 		case "opaque":
 			h.linkage.Opaque = append(h.linkage.Opaque, d.Args...)
+		case "sealed":
+			if len(d.Args) == 0 || len(d.Args) > 1 && d.Args[1] != "except" {
+				return nil, fmt.Errorf("%s: write //mc:sealed STRUCT, or //mc:sealed STRUCT except MEMBER", d.Place)
+			}
+			h.linkage.Sealed[d.Args[0]] = append(h.linkage.Sealed[d.Args[0]], d.Args[min(2, len(d.Args)):]...)
 		}
 	}
 	return h, nil

@@ -115,9 +115,14 @@ func (h *Harness) input(program *parse.Program) emit.Input {
 }
 
 func (t *Translation) account(program *parse.Program, h *Harness, translated []*ir.Func) {
+	// A stand-in that calls the original only watches it.
+	watched := map[string]bool{}
+	for _, fn := range translated {
+		watched[fn.Name] = true
+	}
 	for _, fn := range translated {
 		for _, name := range fn.Calls {
-			if call := (Call{name, fn.Pos.File}); (program.Replaced(name) || h.linkage.Ignore[name]) && !slices.Contains(t.Assumed, call) {
+			if call := (Call{name, fn.Pos.File}); (program.Replaced(name) || h.linkage.Ignore[name]) && !watched[name] && !slices.Contains(t.Assumed, call) {
 				t.Assumed = append(t.Assumed, call)
 			}
 		}

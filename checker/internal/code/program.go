@@ -4,6 +4,8 @@ import (
 	"go/token"
 	"go/types"
 	"sync/atomic"
+
+	"github.com/mc/mc/checker/internal/fault"
 )
 
 // Program is a compiled model. It is read-only, and its numbering depends only on
@@ -30,8 +32,8 @@ type Program struct {
 	ErrorMethod, StringMethod int32
 }
 
-// Position resolves pos, ignoring //line comments.
-func (p *Program) Position(pos token.Pos) token.Position { return p.Fset.PositionFor(pos, false) }
+// Position resolves pos.
+func (p *Program) Position(pos token.Pos) token.Position { return fault.Locate(p.Fset, pos) }
 
 // Global is a package-level variable. Globals are the first static cells.
 type Global struct {

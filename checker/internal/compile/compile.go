@@ -22,7 +22,9 @@ type compiler struct {
 	funcs   map[*ssa.Function]*code.Func
 	pending []*ssa.Function
 	origins map[string]code.Origin
-	ghosts  *ghostFinder
+	// originals gives the origin of each file that a translation was written from.
+	originals map[string]code.Origin
+	ghosts    *ghostFinder
 
 	types      typeutil.Map // to *code.Type
 	signatures typeutil.Map // to map[string]int32, the keys of methods
@@ -45,12 +47,16 @@ func Compile(source *load.Program) (_ *code.Program, err error) {
 			Fset: source.SSA.Fset, Statements: len(source.Statements),
 			Funcs: []*code.Func{nil}, Types: []*code.Type{nil}, Strings: []string{""},
 		},
-		funcs: map[*ssa.Function]*code.Func{}, origins: map[string]code.Origin{},
+		funcs: map[*ssa.Function]*code.Func{}, origins: map[string]code.Origin{}, originals: map[string]code.Origin{},
 		boxed: map[*code.Type]bool{}, globals: map[*ssa.Global]code.Value{},
 		constants: map[code.Value]int32{}, strings: map[string]int64{},
 	}
 	for _, file := range source.Files {
-		if file.Runtime {
+		if file.Package == "" && file.Library {
+			c.originals[file.Name] = code.Library
+		} else if file.Package == "" {
+			c.originals[file.Name] = code.Own
+		} else if file.Runtime {
 			c.origins[file.Package] = code.Runtime
 		} else if file.Library {
 			c.origins[file.Package] = code.Library
@@ -96,6 +102,9 @@ func (c *compiler) function(fn *ssa.Function) *code.Func {
 	f := c.newFunc(functionName(fn), fn.Pos())
 	f.Mirrors = c.source.Mirrors[outermost.Pos()]
 	f.Origin = c.origins[packagePath(fn)]
+	if origin, translated := c.originals[c.source.Position(fn.Pos()).Filename]; translated {
+		f.Origin, f.Name = origin, functionName(outermost)
+	}
 	if fn.Syntax() == nil && fn.Name() != "init" {
 		f.Origin = code.Wrapper
 	}

@@ -16,6 +16,8 @@ const CoverFunc = "_mcCover"
 type Statement struct {
 	Start, End token.Pos
 	Function   string
+	// EndLine takes the place of End in a translation.
+	EndLine int
 }
 
 // markStatements puts a call of CoverFunc before each statement of a package.
@@ -25,6 +27,10 @@ func (l *loader) markStatements(syntax []*ast.File) []*ast.File {
 			l.markDeclaration(decl)
 		}
 	}
+	return l.withCoverFunc(syntax)
+}
+
+func (l *loader) withCoverFunc(syntax []*ast.File) []*ast.File {
 	text := "package " + syntax[0].Name.Name + "; func " + CoverFunc + "(int) {}"
 	declaration, _ := parser.ParseFile(l.fset, CoverFunc, text, parser.SkipObjectResolution) // the text is valid
 	return append(syntax, declaration)
@@ -86,8 +92,12 @@ func (l *loader) mark(stmt ast.Stmt, function string) ast.Stmt {
 		}
 		return node != nil && node.Pos() < end
 	})
-	number := strconv.Itoa(len(l.program.Statements))
-	l.program.Statements = append(l.program.Statements, Statement{Start: start, End: end, Function: function})
+	return l.markOf(Statement{Start: start, End: end, Function: function})
+}
+
+func (l *loader) markOf(s Statement) *ast.ExprStmt {
+	number, start := strconv.Itoa(len(l.program.Statements)), s.Start
+	l.program.Statements = append(l.program.Statements, s)
 	return &ast.ExprStmt{X: &ast.CallExpr{
 		Fun:    &ast.Ident{NamePos: start, Name: CoverFunc},
 		Args:   []ast.Expr{&ast.BasicLit{ValuePos: start, Kind: token.INT, Value: number}},

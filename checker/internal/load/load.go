@@ -77,8 +77,8 @@ func (p *Program) OnDisk(position token.Position) token.Position {
 	return position
 }
 
-// Position resolves pos, ignoring //line comments.
-func (p *Program) Position(pos token.Pos) token.Position { return p.SSA.Fset.PositionFor(pos, false) }
+// Position resolves pos.
+func (p *Program) Position(pos token.Pos) token.Position { return fault.Locate(p.SSA.Fset, pos) }
 
 func (l *loader) at(pos token.Pos, format string, args ...any) error {
 	return fault.At(l.program.Position(pos), format, args...)
@@ -90,6 +90,7 @@ func (l *loader) build() (err error) {
 			err = fault.New("the model could not be compiled: %v", r)
 		}
 	}()
+	l.program.Files, l.program.Doc = slices.Clone(l.source.originals), l.source.doc
 	main, err := l.load(l.source.main)
 	if err != nil {
 		return err
@@ -133,7 +134,9 @@ func (l *loader) load(importPath string) (*types.Package, error) {
 	if err := l.refuseExpansion(syntax); err != nil {
 		return nil, err
 	}
-	if !runtime && (l.cover || !library) {
+	if files[0].Name == fault.TranslationFile {
+		syntax = l.markOriginals(syntax)
+	} else if !runtime && !files[0].Translated && (l.cover || !library) {
 		syntax = l.markStatements(syntax)
 	}
 	pkg, info, err := l.check(importPath, syntax)
@@ -156,9 +159,9 @@ func (l *loader) parse(importPath string, files []File, runtime bool) ([]*ast.Fi
 	first := len(l.program.Files)
 	for _, file := range files {
 		file.Name = l.uniqueName(importPath, path.Base(file.Name))
-		file.Package, file.Runtime = importPath, runtime
+		file.Package, file.Runtime = importPath, runtime || file.Translated
 		l.program.Files = append(l.program.Files, file)
-		if l.size += len(file.Text); l.size > 2*maxSourceBytes {
+		if l.size += len(file.Text); l.size > l.source.sizeLimit() {
 			return nil, tooLarge("the model, with the packages it imports,")
 		}
 		parsed, err := parser.ParseFile(l.fset, file.Name, file.Text, parser.ParseComments|parser.SkipObjectResolution)

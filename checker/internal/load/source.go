@@ -40,7 +40,10 @@ type File struct {
 	// Library is true in a package marked //mc:library, and Runtime in the
 	// packages that define the language: model, properties and the standard ones.
 	Library, Runtime bool
-	Text             []byte
+	// Translated is true of Go that a tool has written, which counts as Runtime.
+	// The files that it was written from have no Package.
+	Translated bool
+	Text       []byte
 }
 
 // Source is where a model's packages come from. It remembers every file it has
@@ -53,6 +56,9 @@ type Source struct {
 	// module is nil if no go.mod stands above the model.
 	module   *module
 	packages map[string][]File
+	// originals and doc belong to a translation.
+	originals []File
+	doc       string
 }
 
 // Builtins lists the models that mc carries.
@@ -67,8 +73,8 @@ func Builtins() []string {
 	return names
 }
 
-// Open finds a built-in model, a .go file or a folder. A built-in name wins over
-// a folder of the same name, which ./name reaches.
+// Open finds a built-in model, a .go file, a folder, or a package that mc carries. A
+// built-in name wins over a folder of the same name, which ./name reaches.
 func Open(ref string) (*Source, error) {
 	s := &Source{packages: map[string][]File{}}
 	for _, name := range Builtins() {
@@ -76,6 +82,10 @@ func Open(ref string) (*Source, error) {
 			s.Builtin, s.main = name, path.Join(Module, builtinFolder, name)
 			return s, nil
 		}
+	}
+	if _, carried := within(ref, ModelPath); carried {
+		s.main = ref
+		return s, nil
 	}
 	info, err := os.Stat(ref)
 	if errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(ref, `/\`) && !strings.HasSuffix(ref, ".go") {
@@ -108,9 +118,13 @@ func Open(ref string) (*Source, error) {
 // WithFiles returns a source that holds exactly these files, as a Program lists them.
 func (s *Source) WithFiles(files []File) *Source {
 	c := *s
-	c.packages = map[string][]File{}
+	c.packages, c.originals = map[string][]File{}, nil
 	for _, file := range files {
-		c.packages[file.Package] = append(c.packages[file.Package], file)
+		if file.Package == "" {
+			c.originals = append(c.originals, file)
+		} else {
+			c.packages[file.Package] = append(c.packages[file.Package], file)
+		}
 	}
 	return &c
 }

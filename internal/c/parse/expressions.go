@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"slices"
 	"strings"
 
 	"modernc.org/cc/v4"
@@ -221,6 +222,9 @@ func (l *lowerer) member(of *ir.Expr, n *cc.PostfixExpression) *ir.Expr {
 	path := pathTo(of.Type, name)
 	if path == nil {
 		return valueTrap(posOf(n), l.typeOf(n.Type()), name, "it is a member of "+of.Type.String()+", which is opaque here", of)
+	}
+	if open, sealed := l.linkage.Sealed[of.Type.Name]; sealed && !slices.Contains(open, name) && !l.isHarness(l.fn.Pos.File) {
+		return valueTrap(posOf(n), path[len(path)-1].Type, of.Type.Name+"."+name, "the harness does not keep this member up to date", of)
 	}
 	for _, field := range path {
 		of = l.place(&ir.Expr{Op: ir.Member, Type: field.Type, Pos: of.Pos, Field: field, Args: []*ir.Expr{of}})

@@ -26,12 +26,15 @@ type Linkage struct {
 	Words []string
 	// Opaque names structs and pointer typedefs that are used as void * is.
 	Opaque []string
+	// Sealed names structs whose members mean nothing outside a harness, but for those listed.
+	Sealed map[string][]string
 }
 
 // Program is a set of units, linked. It is not safe for concurrent use.
 type Program struct {
 	ir.Types
-	linkage Linkage
+	linkage   Linkage
+	isHarness func(file string) bool
 	// lowering is the function at work, for the report of a failure.
 	lowering *ir.Func
 
@@ -73,7 +76,7 @@ func Read(ctx context.Context, sources Sources, linkage Linkage) (*Program, erro
 		return nil, err
 	}
 	p := &Program{
-		linkage: linkage, external: map[string]*definition{}, globals: map[string]*global{}, variables: map[*cc.Declarator]*ir.Var{},
+		linkage: linkage, isHarness: sources.IsHarness, external: map[string]*definition{}, globals: map[string]*global{}, variables: map[*cc.Declarator]*ir.Var{},
 		thunks: map[thunk]*ir.Func{}, converted: map[cc.Type]*ir.Type{}, named: map[string]*ir.Type{}, complete: map[string]cc.Type{},
 	}
 	inHeaders := map[string]*definition{}

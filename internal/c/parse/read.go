@@ -54,6 +54,8 @@ type Sources struct {
 	Include []string
 	// Units lists the translation units. The files of one are read in order, as one.
 	Units [][]string
+	// IsHarness tells the harness's own files from the C under check. It is needed only with Linkage.Sealed.
+	IsHarness func(file string) bool
 }
 
 // cache keeps scanned headers, which most units share.

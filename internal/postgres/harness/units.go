@@ -64,7 +64,8 @@ func (f *files) arrange(goFiles []checker.File, h *c.Harness, also []string) (c.
 	for i, unit := range l.units {
 		l.units[i] = slices.Concat(l.preludes, unit)
 	}
-	return c.Sources{FS: f, Units: l.units, Include: append(l.include, f.headers.Include)}, nil
+	isHarness := func(name string) bool { return !f.isUnderCheck(name) }
+	return c.Sources{FS: f, Units: l.units, IsHarness: isHarness, Include: append(l.include, f.headers.Include)}, nil
 }
 
 func (l *layout) addPackage(file checker.File) error {
