@@ -15,7 +15,8 @@ func (p *Program) Digest() []byte {
 	for _, t := range p.Types[1:] {
 		text = fmt.Append(text, t.Class, t.Size, t.Bits, t.Signed, t.Len, t.Comparable)
 		for _, key := range slices.Sorted(maps.Keys(t.Methods)) {
-			if text = fmt.Append(text, " ", key); t.Methods[key] != nil {
+			text = fmt.Append(text, " ", key)
+			if t.Methods[key] != nil {
 				text = fmt.Append(text, ":", t.Methods[key].ID)
 			}
 		}

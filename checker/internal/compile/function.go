@@ -96,7 +96,8 @@ func (b *builder) emit(op code.Op, dst code.Span, args ...code.Span) *code.Instr
 
 func (b *builder) temporary(size int) code.Span {
 	span := code.Span{Reg: int32(b.fn.Regs), Size: int32(size)}
-	if b.fn.Regs += size; b.fn.Regs > maxRegisters {
+	b.fn.Regs += size
+	if b.fn.Regs > maxRegisters {
 		b.refuse("the variables of %s are too large: the limit is %d cells", b.fn.Name, maxRegisters)
 	}
 	return span

@@ -57,7 +57,8 @@ func (f *ghostFinder) pureFunc(fn *ssa.Function) bool {
 	if pure, ok := f.pure[fn]; ok {
 		return pure
 	}
-	if f.pure[fn] = false; mayLoopForEver(fn) {
+	f.pure[fn] = false
+	if mayLoopForEver(fn) {
 		return false
 	}
 	for _, block := range fn.Blocks {

@@ -47,7 +47,8 @@ search:
 		}
 		must(a.pending.Reserve(pending + 1))
 		a.pending.Items[pending] = state
-		if pending++; progress&lowered == 0 {
+		pending++
+		if progress&lowered == 0 {
 			from := pending - 1
 			for from > 0 && marks[a.pending.Items[from-1]] >= marks[state] {
 				from--
@@ -88,11 +89,13 @@ func (a *analysis) sweep(obstacle func(state uint32) uint32) {
 				mark = obstacle(uint32(state))
 				marks[state] = mark
 			}
-			if open++; mark == closed {
+			open++
+			if mark == closed {
 				settled++
 			}
 		}
-		if must(context.Cause(a.ctx)); settled == open || settled <= open/16 && round >= 2 {
+		must(context.Cause(a.ctx))
+		if settled == open || settled <= open/16 && round >= 2 {
 			break
 		}
 	}

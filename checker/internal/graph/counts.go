@@ -64,10 +64,12 @@ func (a *analysis) least(ends bitset, weight []int64) (int64, bool) {
 		for stack := buckets[total]; len(stack) > 0; {
 			a.tick()
 			state := stack[len(stack)-1]
-			if stack = stack[:len(stack)-1]; done.has(state) {
+			stack = stack[:len(stack)-1]
+			if done.has(state) {
 				continue
 			}
-			if done.add(state); ends.has(state) {
+			done.add(state)
+			if ends.has(state) {
 				return total, true
 			}
 			for e, end := a.span(state); e < end; e++ {

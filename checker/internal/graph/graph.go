@@ -183,7 +183,8 @@ func must(err error) {
 }
 
 func (a *analysis) tick() {
-	if a.ticks++; a.ticks&0xFFFF == 0 {
+	a.ticks++
+	if a.ticks&0xFFFF == 0 {
 		must(context.Cause(a.ctx))
 	}
 }

@@ -35,7 +35,8 @@ func (d *decoder) number() int {
 	n := 0
 	for shift := 0; ; shift += 7 {
 		b := d.byte()
-		if n |= int(b&0x7F) << shift; b < 0x80 {
+		n |= int(b&0x7F) << shift
+		if b < 0x80 {
 			return n
 		}
 	}

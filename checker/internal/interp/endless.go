@@ -40,7 +40,8 @@ func (m *Machine) watchLoop() stop {
 	case ok && now == w.snapshot:
 		return m.giveUp()
 	}
-	if w.effort -= len(now); w.effort < 0 || !ok {
+	w.effort -= len(now)
+	if w.effort < 0 || !ok {
 		w.interval *= 2
 		w.at, w.snapshot = max(0, m.fuel-w.interval), ""
 	}

@@ -76,7 +76,7 @@ func (m *Machine) checkGuards(from, size int, write bool) {
 				if write {
 					verb = "writes"
 				}
-				panic(unguarded(fmt.Sprintf("it %s %s without holding %s as that needs", verb, m.sys.CellName(from+i), g.lock)))
+				panic(unguarded(fmt.Sprintf("it %s %s without holding %s in the right mode", verb, m.sys.CellName(from+i), g.lock)))
 			}
 			asked = g
 		}

@@ -148,7 +148,8 @@ func (m *Machine) editEntries(p code.Value, at, removed int, added ...code.Value
 	}
 	o := &m.objects[box.Obj]
 	m.fuel -= (len(o.leaves) - at) / 16
-	if o.leaves = slices.Replace(o.leaves, at, at+removed, added...); len(o.leaves) == 0 {
+	o.leaves = slices.Replace(o.leaves, at, at+removed, added...)
+	if len(o.leaves) == 0 {
 		box = code.Value{}
 	}
 	o.shared = false // so that storing it publishes what was added

@@ -30,7 +30,8 @@ func (m *Machine) reflect(in *code.Instr, r []code.Value) bool {
 	case code.InFormat:
 		r[in.Dst] = m.newString(m.format(m.text(a), b))
 	case code.InSourceName:
-		if r[in.Dst] = (code.Value{}); m.quiet > 0 && !a.IsZero() {
+		r[in.Dst] = (code.Value{})
+		if m.quiet > 0 && !a.IsZero() {
 			r[in.Dst] = m.newString(m.sourceName(m.unbox(a)[0], m.typeOf(a)))
 		}
 	}
@@ -87,7 +88,8 @@ func (m *Machine) parts(v code.Value) (parts []code.Value, ok bool) {
 		if m.isVolatile(p, size) && !m.mayStep() {
 			return nil, false
 		}
-		if leaves = m.read(p, size); t.Class == code.Map {
+		leaves = m.read(p, size)
+		if t.Class == code.Map {
 			leaves, pattern = m.entries(p), []*code.Type{t.Key, t.Elem}
 		}
 	}

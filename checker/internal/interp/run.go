@@ -141,7 +141,8 @@ func (m *Machine) execute(f *frame, in *code.Instr) stop {
 	case code.OpElement:
 		r[in.Dst] = element(m.get(r, in.A), m.get(r, in.B).N, in.Type)
 	case code.OpAlloc:
-		if r[in.Dst], _ = m.newObject(in.Type.Size, in.Type, single); m.setUp != nil {
+		r[in.Dst], _ = m.newObject(in.Type.Size, in.Type, single)
+		if m.setUp != nil {
 			m.setUp.name(r[in.Dst], in.Name, f.fn)
 		}
 	case code.OpBox:

@@ -45,7 +45,8 @@ func (l *loader) refuseExpansion(syntax []*ast.File) error {
 	}
 	total := 0
 	for _, d := range all {
-		if total += e.measure(d); total > maxExpansion {
+		total += e.measure(d)
+		if total > maxExpansion {
 			return l.at(d.name.Pos(), "%s is too large once the declarations that it uses are written out: the limit is %d terms",
 				d.name.Name, maxExpansion)
 		}

@@ -25,10 +25,12 @@ func Discover(ctx context.Context, sys *interp.System, variable []bool, from []i
 			if ctx.Err() != nil || machine.Spent > mostInstructions {
 				return
 			}
-			if steps++; run.MarkWritten(variable) {
+			steps++
+			if run.MarkWritten(variable) {
 				patience = min(leastSteps+3*steps, mostSteps)
 			}
-			if moves = run.Moves(moves[:0]); len(moves) == 0 {
+			moves = run.Moves(moves[:0])
+			if len(moves) == 0 {
 				break
 			}
 			move := moves[Pick(random, len(moves), func(i int) bool { return moves[i].Process == last })]

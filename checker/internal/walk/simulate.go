@@ -56,7 +56,8 @@ func (h *Hunter) Hunt(ctx context.Context, number uint64) (*Catch, int, error) {
 func (h *Hunter) follow(ctx context.Context, run *Run, s *scheduler) (c Counterexample, again bool) {
 	broken := func(breaks func(property int) bool) bool {
 		i := slices.IndexFunc(h.Properties, breaks)
-		if c.Property = -1; i >= 0 {
+		c.Property = -1
+		if i >= 0 {
 			c.Property = h.Properties[i]
 		}
 		return i >= 0
@@ -87,7 +88,8 @@ func (h *Hunter) follow(ctx context.Context, run *Run, s *scheduler) (c Countere
 		}
 		move := s.pick(run, moves)
 		outcome := run.Take(move)
-		if c.Moves = append(c.Moves, move); broken(func(property int) bool { return run.StepBreaks(property, outcome) }) || h.trapped(outcome) {
+		c.Moves = append(c.Moves, move)
+		if broken(func(property int) bool { return run.StepBreaks(property, outcome) }) || h.trapped(outcome) {
 			return c, false
 		}
 	}
@@ -114,7 +116,8 @@ func (r *rests) repeat(state string) bool {
 	if r.seen == nil {
 		r.seen = map[string]bool{}
 	}
-	if r.repeats++; !r.seen[state] {
+	r.repeats++
+	if !r.seen[state] {
 		r.seen[state], r.repeats = true, 0
 	}
 	return r.repeats >= patience

@@ -200,7 +200,8 @@ func arbitrary(random *rand.Rand, t reflect.Type) reflect.Value {
 	case reflect.Bool:
 		v.SetBool(random.IntN(2) == 0)
 	case reflect.Int:
-		if v.SetInt(random.Int64N(5) - 1); random.IntN(3) == 0 {
+		v.SetInt(random.Int64N(5) - 1)
+		if random.IntN(3) == 0 {
 			v.SetInt(edges[random.IntN(len(edges))])
 		}
 	case reflect.Int32:

@@ -114,7 +114,8 @@ func signed(s string, base, bits int) (int64, error) {
 	if negative {
 		limit++
 	}
-	if why = nil; size > limit {
+	why = nil
+	if size > limit {
 		size, why = limit, ErrRange
 	}
 	if negative {

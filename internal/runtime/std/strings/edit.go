@@ -27,7 +27,8 @@ func Replace(s, from, to string, n int) (done string) {
 	for first := true; n != 0; n, first = n-1, false {
 		i := Index(s, from)
 		if from == "" && !first {
-			if _, i = utf8.DecodeRuneInString(s); i == 0 {
+			_, i = utf8.DecodeRuneInString(s)
+			if i == 0 {
 				break
 			}
 		}
@@ -45,7 +46,8 @@ func ReplaceAll(s, from, to string) string { return Replace(s, from, to, -1) }
 // Map passes each rune through mapping, and drops those that come out negative.
 func Map(mapping func(rune) rune, s string) (mapped string) {
 	for _, r := range s {
-		if r = mapping(r); r >= 0 {
+		r = mapping(r)
+		if r >= 0 {
 			mapped += string(r)
 		}
 	}
