@@ -34,6 +34,9 @@ func (m *Model) Check(ctx context.Context, options Options) (_ *Result, err erro
 	if err != nil {
 		return nil, err
 	}
+	grace, stop := withGrace(ctx, began)
+	defer stop()
+	config.Grace = grace
 	found, err := search.Run(ctx, config)
 	if err != nil {
 		return nil, err
@@ -47,7 +50,8 @@ func (m *Model) Check(ctx context.Context, options Options) (_ *Result, err erro
 		// Any two states share a 64-bit hash with probability 2^-64.
 		r.MissChance = min(1, float64(r.States)*float64(r.States)/(1<<65))
 	}
-	if err := m.addVerdicts(r, config.Sys, found); err != nil {
+	r.addVerdicts(found)
+	if err := m.addTraces(r, config, found); err != nil {
 		return nil, err
 	}
 	r.addUnchecked(found.Traps, r.Verdict != Violated || options.All)
@@ -127,7 +131,7 @@ func selected(sys *interp.System, names []string) (properties []int, err error) 
 	return properties, nil
 }
 
-func (m *Model) addVerdicts(r *Result, sys *interp.System, found *search.Result) (err error) {
+func (r *Result) addVerdicts(found *search.Result) {
 	verdicts := map[search.Verdict]Verdict{search.Unknown: Unknown, search.Holds: Holds, search.Violated: Violated}
 	r.Verdict = Unknown
 	if r.Complete {
@@ -135,17 +139,11 @@ func (m *Model) addVerdicts(r *Result, sys *interp.System, found *search.Result)
 	}
 	for _, f := range found.Findings {
 		p := PropertyResult{Property: r.Model.Properties[f.Property], Verdict: verdicts[f.Verdict]}
-		if f.Run != nil {
-			if p.Trace, err = m.tell(sys, found.Variable, polish(sys, found.Variable, *f.Run, found.Reduced)); err != nil {
-				return err
-			}
-		}
 		if p.Verdict == Violated || p.Verdict == Unknown && r.Verdict == Holds {
 			r.Verdict = p.Verdict
 		}
 		r.Properties = append(r.Properties, p)
 	}
-	return nil
 }
 
 func vacuities(sys *interp.System, found *search.Result) (list []Vacuity) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/mc/mc/checker/internal/follow"
 	"github.com/mc/mc/checker/internal/story"
@@ -80,8 +81,10 @@ func (m *Model) Follow(ctx context.Context, options FollowOptions) (_ *Followed,
 	for _, step := range found.Steps {
 		run.Moves, f.Marks = append(run.Moves, step.Move), append(f.Marks, Mark{step.Before, step.After})
 	}
+	ctx, stop := withGrace(ctx, time.Now())
+	defer stop()
 	tell := func(c walk.Counterexample) (*traces.Trace, error) {
-		trace, err := story.Tell(sys, found.Variable, c)
+		trace, err := story.Tell(ctx, sys, found.Variable, c)
 		if err == nil {
 			m.label(trace, sys)
 		}

@@ -45,12 +45,17 @@ func (m *Model) Simulate(ctx context.Context, options SimulateOptions) (_ *Resul
 		return nil, h.err
 	}
 	r := &Result{Model: m.build.describe(sys), Verdict: Unknown, Exact: true, Runs: h.runs, Transitions: h.steps, Depth: h.longest}
+	grace, stop := withGrace(ctx, h.began)
+	defer stop()
 	for _, property := range hunter.Properties {
 		p := PropertyResult{Property: r.Model.Properties[property], Verdict: Unknown}
 		if c := h.catch; c != nil && c.Property == property {
 			r.Verdict, p.Verdict = Violated, Violated
-			if p.Trace, err = m.tell(sys, c.Variable, polish(sys, c.Variable, c.Counterexample, true)); err != nil {
+			p.Trace, err = m.tell(grace, sys, c.Variable, polish(ctx, sys, c.Variable, c.Counterexample, true))
+			if err != nil && grace.Err() == nil {
 				return nil, err
+			} else if err != nil {
+				r.Remarks = append(r.Remarks, "the counterexample was not worked out, because "+search.Interruption(ctx).Error())
 			}
 		}
 		r.Properties = append(r.Properties, p)

@@ -2,17 +2,21 @@ package checker
 
 import (
 	"context"
+	"fmt"
+	"slices"
 
 	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/search"
 	"github.com/mc/mc/checker/internal/story"
 	"github.com/mc/mc/checker/internal/walk"
+	"github.com/mc/mc/internal/base/words"
 	"github.com/mc/mc/traces"
 )
 
 // polish makes a counterexample easier to read. A roundabout one, which did not
 // come from a search of every state, is shortened too.
-func polish(sys *interp.System, variable []bool, c walk.Counterexample, roundabout bool) walk.Counterexample {
-	first := walk.Begin(sys, sys.NewMachine(variable, false))
+func polish(ctx context.Context, sys *interp.System, variable []bool, c walk.Counterexample, roundabout bool) walk.Counterexample {
+	first := walk.Begin(sys, sys.NewMachine(variable, false)).Until(ctx)
 	switch {
 	case sys.Properties[c.Property].Kind.IsLiveness():
 		// Reordering the stem could pass through the goal, or miss the trigger.
@@ -33,9 +37,33 @@ func polish(sys *interp.System, variable []bool, c walk.Counterexample, roundabo
 	return c
 }
 
+// addTraces gives the violated properties their traces, as far as the limits allow.
+func (m *Model) addTraces(r *Result, config search.Config, found *search.Result) (err error) {
+	ctx, stop := search.WithinMemory(config.Grace, config.MaxMemory)
+	defer stop()
+	untold := 0
+	for i, f := range found.Findings {
+		p := &r.Properties[i]
+		if f.Run != nil && ctx.Err() == nil {
+			p.Trace, err = m.tell(ctx, config.Sys, found.Variable, polish(ctx, config.Sys, found.Variable, *f.Run, found.Reduced))
+		}
+		if err != nil && ctx.Err() == nil {
+			return err
+		}
+		if p.Trace == nil && (f.Run != nil || f.Untraced) {
+			untold++
+		}
+	}
+	if untold > 0 {
+		r.Remarks = append(r.Remarks, fmt.Sprintf("%s not worked out, because %v",
+			words.Count(untold, "counterexample was", "counterexamples were"), search.Interruption(ctx)))
+	}
+	return nil
+}
+
 // tell checks a run on the plain interpreter, and returns it as a trace.
-func (m *Model) tell(sys *interp.System, variable []bool, c walk.Counterexample) (*traces.Trace, error) {
-	trace, err := story.Tell(sys, variable, c)
+func (m *Model) tell(ctx context.Context, sys *interp.System, variable []bool, c walk.Counterexample) (*traces.Trace, error) {
+	trace, err := story.Tell(ctx, sys, variable, c)
 	if err != nil {
 		return nil, err
 	}
@@ -58,16 +86,35 @@ func (m *Model) label(trace *traces.Trace, sys *interp.System) {
 	for _, p := range sys.Params {
 		trace.Params = append(trace.Params, traces.Param{Name: p.Name, Value: p.Value})
 	}
-	named := map[string]bool{}
+	sources := m.sources()
+	include := func(file string) {
+		if text, known := sources[file]; known {
+			trace.Sources[file] = text
+		}
+	}
+	includeAll := func(stack []traces.Frame) {
+		for _, frame := range stack {
+			include(frame.File)
+		}
+	}
 	for _, step := range trace.Steps {
-		named[step.File] = true
+		include(step.File)
+		includeAll(step.Stack)
+		if step.Begins != nil {
+			include(step.Begins.File)
+		}
 	}
 	for _, standing := range trace.Final {
-		named[standing.File] = true
+		include(standing.File)
+		includeAll(standing.Stack)
 	}
-	for name, text := range m.sources() {
-		if named[name] {
-			trace.Sources[name] = text
+	if i := slices.IndexFunc(sys.Properties, func(p interp.Property) bool { return p.Name == trace.Property.Name }); i >= 0 {
+		include(sys.Properties[i].Position.Filename)
+	}
+	if trace.Condition != nil {
+		for i, line := range trace.Condition.Lines {
+			include(line.File)
+			trace.Condition.Lines[i].Text = quote(sources[line.File], line.Line)
 		}
 	}
 }

@@ -16,6 +16,9 @@ func (s Step) marks() []string {
 	if s.WokenBy != nil {
 		marks = append(marks, fmt.Sprintf("woken by step %d", *s.WokenBy+1))
 	}
+	if s.Swallows != nil {
+		marks = append(marks, fmt.Sprintf("swallows the wakeup of step %d", *s.Swallows+1))
+	}
 	if len(s.Choices) > 0 && s.Note == "" {
 		marks = append(marks, "chose "+strings.Trim(fmt.Sprint(s.Choices), "[]"))
 	}
@@ -79,11 +82,20 @@ func (files sourceLines) code(file string, line int) string {
 	return code
 }
 
-// place is a step's position and, if asked for, the name of the C function that it mirrors.
+// cFunction is the C function that a step is in or mirrors, or "".
+func (s Step) cFunction() string {
+	if strings.HasSuffix(s.File, ".go") || s.File == "" || s.Mirrors != "" {
+		return s.Mirrors
+	}
+	name, _, _ := strings.Cut(s.Function, ".")
+	return name
+}
+
+// place is a step's position and, if asked for, the name of its C function.
 func (s Step) place(withFunction bool) string {
 	where := position(s.File, s.Line)
-	if withFunction && s.Mirrors != "" {
-		where = strings.TrimSpace(where + " " + s.Mirrors[strings.IndexByte(s.Mirrors, ':')+1:])
+	if name := s.cFunction(); withFunction && name != "" {
+		where = strings.TrimSpace(where + " " + name[strings.IndexByte(name, ':')+1:])
 	}
 	return where
 }

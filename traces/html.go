@@ -32,8 +32,11 @@ type page struct {
 	Headline string
 	Violated bool
 	Facts    []fact
-	Lanes    []pageLane
-	Passages []pagePassage
+	// Story is the key steps, under StoryTitle.
+	Story      []pageKeyStep
+	StoryTitle string
+	Lanes      []pageLane
+	Passages   []pagePassage
 	// CycleClosing is empty if the run has no cycle.
 	CycleClosing string
 	EndingTitle  string
@@ -44,6 +47,11 @@ type page struct {
 	Style      template.CSS
 	Script     template.JS
 	ScriptHash string
+}
+
+type pageKeyStep struct {
+	Step                       int
+	Number, Process, Hue, Text string
 }
 
 type pageLane struct {
@@ -60,13 +68,14 @@ type pagePassage struct {
 }
 
 type pageStep struct {
-	Number         int
-	Lane           pageLane
-	Marks          []string
-	Caption, Where string
-	Code, Minor    bool
-	Changes        []Change
-	Logs           []string
+	Number           int
+	Lane             pageLane
+	Marks            []string
+	Caption, Where   string
+	Code, Minor, Key bool
+	Inputs           []string
+	Changes          []Change
+	Logs             []string
 }
 
 type pageEnding struct {
@@ -92,12 +101,13 @@ type pageData struct {
 }
 
 type pageMove struct {
-	Lane    int      `json:"lane"`
-	File    string   `json:"file"`
-	Line    int      `json:"line"`
-	Mirrors string   `json:"mirrors,omitempty"`
-	WokenBy int      `json:"wokenBy,omitempty"`
-	Changes []Change `json:"changes,omitempty"`
+	Lane     int      `json:"lane"`
+	File     string   `json:"file"`
+	Line     int      `json:"line"`
+	Mirrors  string   `json:"mirrors,omitempty"`
+	WokenBy  int      `json:"wokenBy,omitempty"`
+	Swallows int      `json:"swallows,omitempty"`
+	Changes  []Change `json:"changes,omitempty"`
 }
 
 func writeHTML(out *bytes.Buffer, t *Trace, o Options) error {
@@ -106,24 +116,28 @@ func writeHTML(out *bytes.Buffer, t *Trace, o Options) error {
 	hash := sha256.Sum256([]byte(script))
 	p := page{
 		Headline: t.headline(), Violated: t.Property.Name != "", Facts: t.facts(),
-		EndingTitle: t.endingTitle(), Graph: t.pageGraph(), Data: t.pageData(o),
+		StoryTitle: keyTitle, EndingTitle: t.endingTitle(), Graph: t.pageGraph(), Data: t.pageData(o),
 		Style: template.CSS(pageStyle), Script: template.JS(script), ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
 	}
 	for i, name := range t.Processes {
 		p.Lanes = append(p.Lanes, pageLane{name, hue(i), i})
 	}
-	p.Passages = t.pagePassages(p.Lanes)
+	p.Passages = t.pagePassages(p.Lanes, o.Verbose)
 	if t.LoopStart != nil {
 		p.CycleClosing = t.cycleClosing()
 	}
 	lanes := t.lanes()
+	sources := t.sourceLines()
+	for _, part := range t.keySteps() {
+		p.Story = append(p.Story, pageKeyStep{part.from + 1, part.number(), part.Process, hue(lanes[part.Process]), sources.sentence(part)})
+	}
 	for _, e := range t.endings() {
 		p.Endings = append(p.Endings, pageEnding{e, hue(lanes[e.Process])})
 	}
 	return pageTemplate().Execute(out, p)
 }
 
-func (t *Trace) pagePassages(lanes []pageLane) []pagePassage {
+func (t *Trace) pagePassages(lanes []pageLane, verbose bool) []pagePassage {
 	var passages []pagePassage
 	sources, laneOf := t.sourceLines(), t.lanes()
 	for _, part := range t.outline(false) {
@@ -131,15 +145,21 @@ func (t *Trace) pagePassages(lanes []pageLane) []pagePassage {
 		if t.opensCycle(part.from) {
 			p.CycleOpening = t.cycleOpening()
 		}
-		if part.folded() {
+		if part.folded {
 			p.Fold = fewOf(t.movers(part.from, part.to), 3) + ": " + t.foldText(part)
+		} else if part.to-part.from > 1 && !part.Key {
+			p.Fold = part.Process + ": " + sources.sentence(part)
 		}
 		for i := part.from; i < part.to; i++ {
 			s := t.Steps[i]
+			if !verbose {
+				s = plainly(s)
+			}
 			step := pageStep{
 				Number: i + 1, Lane: lanes[laneOf[s.Process]], Marks: s.marks(),
 				Caption: sources.caption(s), Where: s.place(true),
-				Code: s.Note == "", Minor: s.Incidental || !s.eventful(), Changes: shownChanges(s), Logs: s.Logs,
+				Code: s.Note == "", Minor: s.Incidental || !s.eventful(), Key: s.Key,
+				Inputs: s.inputs(verbose), Changes: shownChanges(s), Logs: s.Logs,
 			}
 			p.Steps = append(p.Steps, step)
 		}
@@ -179,9 +199,12 @@ func (t *Trace) pageData(o Options) pageData {
 	}
 	lanes := t.lanes()
 	for _, s := range t.Steps {
-		move := pageMove{lanes[s.Process], text.Clean(s.File), s.Line, text.Clean(cFunction(s.Mirrors)), 0, shownChanges(s)}
+		move := pageMove{lanes[s.Process], text.Clean(s.File), s.Line, text.Clean(cFunction(s.Mirrors)), 0, 0, shownChanges(s)}
 		if s.WokenBy != nil {
 			move.WokenBy = *s.WokenBy + 1
+		}
+		if s.Swallows != nil {
+			move.Swallows = *s.Swallows + 1
 		}
 		data.Steps = append(data.Steps, move)
 	}

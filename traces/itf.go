@@ -38,6 +38,7 @@ type itfStateMeta struct {
 	File    string `json:"file,omitempty"`
 	Line    int    `json:"line,omitempty"`
 	Note    string `json:"note,omitempty"`
+	Key     bool   `json:"key,omitempty"`
 }
 
 // itfVariable is how one variable is written in every state.
@@ -67,7 +68,7 @@ func writeITF(out *bytes.Buffer, t *Trace, _ Options) error {
 	doc.States = append(doc.States, state)
 	for i, s := range t.Steps {
 		state = maps.Clone(state)
-		state["#meta"] = toJSON(itfStateMeta{i + 1, s.Process, s.File, s.Line, s.Note})
+		state["#meta"] = toJSON(itfStateMeta{i + 1, s.Process, s.File, s.Line, s.Note, s.Key})
 		for _, c := range s.Changes {
 			state[variables[c.Name].name] = variables[c.Name].encode(c.To)
 		}

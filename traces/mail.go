@@ -1,7 +1,7 @@
 package traces
 
 import (
-	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -25,17 +25,20 @@ type mail struct {
 	gutter, stride int
 }
 
-func writeMail(out *bytes.Buffer, t *Trace, o Options) error {
-	m := mail{story: newStory(terminal{out: out, width: mailWidth}, t), moving: t.movingProcesses()}
-	passages := t.outline(o.Verbose)
+func (m mail) head() {
+	// With a prefix, no name can begin a line with "From ", ">" or "-- ", on which mail programs act.
+	m.hang([]span{{plain, "mc: "}}, span{plain, m.headline()})
+	m.facts()
+}
+
+func (m mail) whole() {
+	t, passages := m.Trace, m.outline(m.verbose)
 	for _, p := range passages {
 		m.gutter = max(m.gutter, len(p.number())+4)
 	}
 	m.stride = (mailWidth - m.gutter - mailText) / max(len(m.moving)-1, 1)
 
-	// With a prefix, no name can begin a line with "From ", ">" or "-- ", on which mail programs act.
-	m.hang([]span{{plain, "mc: "}}, span{plain, t.headline()})
-	m.facts()
+	m.head()
 	m.heading()
 	var previous Step
 	for _, p := range passages {
@@ -50,8 +53,7 @@ func writeMail(out *bytes.Buffer, t *Trace, o Options) error {
 		m.line()
 		m.rule(t.cycleClosing())
 	}
-	m.closing()
-	return nil
+	m.closing(t.endings())
 }
 
 // heading names the columns, on as many rows as it takes to keep the names apart.
@@ -84,9 +86,9 @@ func (m mail) gap() { m.line(span{plain, m.lifelines("", len(m.moving))}) }
 
 // passage writes p, and returns the step that the reader last saw named.
 func (m mail) passage(p passage, previous Step) Step {
-	step := m.Steps[p.from]
+	step := p.Step
 	lane := slices.Index(m.moving, step.Process)
-	if p.folded() {
+	if p.folded {
 		who := m.movers(p.from, p.to)
 		if len(who) == 1 && who[0] == previous.Process {
 			m.entry(p.number(), lane, "  ", "... "+m.foldText(p))
@@ -101,17 +103,12 @@ func (m mail) passage(p passage, previous Step) Step {
 		m.entry("", lane, "", step.Process+":")
 	}
 	caption := strings.TrimSpace(step.markText() + " " + m.sources.caption(step))
-	if where := step.place(step.Process != previous.Process || step.Mirrors != previous.Mirrors); where != "" {
+	if where := step.place(step.Process != previous.Process || step.cFunction() != previous.cFunction()); where != "" {
 		caption += " (" + where + ")"
 	}
-	m.entry(p.number(), lane, "* ", caption)
-	for _, c := range step.Changes {
-		for _, line := range c.lines("->", m.room(lane)-4) {
-			m.entry("", lane, "    ", line)
-		}
-	}
-	for _, log := range step.Logs {
-		m.entry("", lane, "    ", "log: "+log)
+	m.entry(p.number(), lane, cmp.Or(p.mark(), "-")+" ", caption)
+	for _, line := range m.details(step, m.room(lane)-4) {
+		m.entry("", lane, "    ", line)
 	}
 	return step
 }

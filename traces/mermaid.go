@@ -20,11 +20,12 @@ type mermaid struct {
 	out     *bytes.Buffer
 	shown   []string
 	sources sourceLines
+	verbose bool
 }
 
 func writeMermaid(out *bytes.Buffer, t *Trace, o Options) error {
 	graph := t.waitGraph()
-	m := mermaid{Trace: t, out: out, sources: t.sourceLines()}
+	m := mermaid{Trace: t, out: out, sources: t.sourceLines(), verbose: o.Verbose}
 	moving := t.movingProcesses()
 	for _, name := range t.Processes {
 		if slices.Contains(moving, name) || slices.Contains(graph.Nodes, name) {
@@ -41,9 +42,16 @@ func writeMermaid(out *bytes.Buffer, t *Trace, o Options) error {
 	}
 	opening := []string{t.headline()}
 	for _, f := range t.facts() {
-		opening = append(opening, f.Label+": "+f.Text)
+		opening = append(opening, strings.TrimPrefix(f.Label+": "+f.Text, ": "))
 	}
 	m.banner(opening...)
+	if key := t.keySteps(); len(key) > 0 {
+		lines := []string{keyTitle}
+		for _, p := range key {
+			lines = append(lines, p.number()+". "+p.Process+": "+m.sources.sentence(p))
+		}
+		m.banner(lines...)
+	}
 	for _, p := range t.outline(o.Verbose) {
 		if t.opensCycle(p.from) {
 			m.statement("loop %s", mermaidLines(mermaidNoteWidth, t.cycleOpening()))
@@ -77,8 +85,8 @@ func (m mermaid) banner(lines ...string) {
 }
 
 func (m mermaid) passage(p passage) {
-	step := m.Steps[p.from]
-	if p.folded() {
+	step := p.Step
+	if p.folded {
 		m.note(step.Process, p.number()+". "+fewOf(m.movers(p.from, p.to), 3)+": "+m.foldText(p))
 		return
 	}
@@ -86,7 +94,15 @@ func (m mermaid) passage(p passage) {
 		m.statement("%s-)%s: step %d wakes it", m.id(m.Steps[*step.WokenBy].Process), m.id(step.Process), *step.WokenBy+1)
 		step.WokenBy = nil // the arrow says it
 	}
-	lines := []string{p.number() + ". " + strings.TrimSpace(step.markText()+" "+m.sources.caption(step))}
+	if step.Swallows != nil {
+		m.statement("%s--x%s: the wakeup of step %d is lost", m.id(m.Steps[*step.Swallows].Process), m.id(step.Process), *step.Swallows+1)
+	}
+	if step.Key {
+		m.statement("rect rgba(255, 200, 0, 0.25)")
+		defer m.statement("end")
+	}
+	lines := []string{p.number() + p.mark() + ". " + strings.TrimSpace(step.markText()+" "+m.sources.caption(step))}
+	lines = append(lines, step.inputs(m.verbose)...)
 	for _, c := range step.Changes {
 		lines = append(lines, c.lines("→", mermaidNoteWidth)...)
 	}

@@ -12,6 +12,8 @@ import (
 
 func (t *Trace) headline() string {
 	switch {
+	case t.Witness != "":
+		return "A run that reaches " + t.Witness
 	case t.Property.Name == "":
 		return "A run of " + t.Model
 	case t.Property.Kind == "deadlock":
@@ -51,19 +53,6 @@ func (t *Trace) length() string {
 		return cycle
 	}
 	return count(*t.LoopStart, "step") + ", then " + cycle
-}
-
-// fact is a labelled line under the headline.
-type fact struct{ Label, Text string }
-
-func (t *Trace) facts() []fact {
-	var facts []fact
-	for _, f := range []fact{{"Expected", t.Property.Doc}, {"Found", t.Summary}, {"Model", t.setting()}, {"Run", t.length()}} {
-		if f.Text != "" {
-			facts = append(facts, f)
-		}
-	}
-	return facts
 }
 
 // circling lists the processes that take a step in the cycle.

@@ -2,7 +2,6 @@ package traces
 
 import (
 	"bytes"
-	"slices"
 
 	"github.com/mc/mc/traces/internal/text"
 )
@@ -13,21 +12,39 @@ type story struct {
 	*Trace
 	lane    map[string]int
 	sources sourceLines
+	verbose bool
 }
 
-func newStory(w terminal, t *Trace) story { return story{w, t, t.lanes(), t.sourceLines()} }
+func newStory(w terminal, t *Trace, o Options) story {
+	return story{w, t, t.lanes(), t.sourceLines(), o.Verbose}
+}
 
 func writeStory(out *bytes.Buffer, t *Trace, o Options) error {
-	s := newStory(terminal{out, o.Color, max(o.Width, 0)}, t)
+	s := newStory(terminal{out, o.Color, max(o.Width, 0)}, t, o)
 	passages := t.outline(o.Verbose)
 	s.opening()
+	if key := t.keySteps(); len(key) > 0 {
+		s.title(keyTitle)
+		c := s.measure(key)
+		for i, p := range key {
+			s.step(c, p, i == 0 || key[i-1].cFunction() != p.cFunction())
+		}
+		s.title(runTitle)
+	} else if len(passages) > 0 {
+		s.line()
+	}
 	s.steps(passages)
-	s.closing()
-	if slices.ContainsFunc(passages, passage.folded) {
+	s.closing(t.endings())
+	if len(passages) < len(t.Steps) {
 		s.line()
 		s.hang(nil, span{faint, "--verbose shows the folded steps."})
 	}
 	return nil
+}
+
+func (s story) title(text string) {
+	s.line()
+	s.hang(nil, span{bold, text})
 }
 
 func (s story) processStyle(name string) style {
@@ -63,10 +80,10 @@ func (s story) measure(passages []passage) storyColumns {
 	var c storyColumns
 	longest := 0
 	for _, p := range passages {
-		step := s.Steps[p.from]
+		step := p.Step
 		c.number = max(c.number, len(p.number()))
 		c.process = max(c.process, columns(step.Process))
-		if !p.folded() {
+		if !p.folded {
 			c.position = max(c.position, columns(position(step.File, step.Line)))
 			longest = max(longest, columns(s.sources.caption(step)))
 		}
@@ -82,32 +99,34 @@ func (c storyColumns) captionStart() int {
 	return c.number + c.process + c.position + 8
 }
 
-func (c storyColumns) head(number, process, where span) []span {
-	number.text = text.PadLeft(number.text, c.number+2) + "  "
+func (c storyColumns) head(number span, mark string, process, where span) []span {
+	number.text = text.PadLeft(number.text, c.number+2) + text.Pad(mark, 2)
 	return []span{number, cell(process.style, process.text, c.process), cell(where.style, where.text, c.position)}
 }
 
 func (s story) steps(passages []passage) {
 	c := s.measure(passages)
-	var previous *Step // the last step shown in this paragraph
+	var previous *passage // the last one shown in this paragraph
 	turn := ""
 	for i, p := range passages {
-		step := &s.Steps[p.from]
 		who := fewOf(s.movers(p.from, p.to), 3)
 		if s.opensCycle(p.from) {
-			s.line()
+			if i > 0 {
+				s.line()
+			}
 			s.rule(s.cycleOpening())
 		}
-		if i == 0 || who != turn || s.opensCycle(p.from) {
+		if i > 0 && who != turn || s.opensCycle(p.from) {
 			s.line()
-			previous, turn = nil, who
+			previous = nil
 		}
-		if p.folded() {
+		turn = who
+		if p.folded {
 			s.fold(c, p, who)
 			continue
 		}
-		s.step(c, p, previous == nil || previous.Mirrors != step.Mirrors)
-		previous = step
+		s.step(c, p, previous == nil || previous.cFunction() != p.cFunction())
+		previous = &p
 	}
 	if s.LoopStart != nil {
 		s.line()
@@ -120,13 +139,16 @@ func (s story) rule(title string) {
 }
 
 func (s story) fold(c storyColumns, p passage, who string) {
-	head := c.head(span{faint, p.number()}, span{faint, who}, span{})
+	head := c.head(span{faint, p.number()}, "", span{faint, who}, span{})
 	s.hang(head[:2], span{faint, "... " + s.foldText(p)})
 }
 
 func (s story) step(c storyColumns, p passage, newFunction bool) {
-	step := s.Steps[p.from]
-	head := c.head(span{plain, p.number()}, span{s.processStyle(step.Process), step.Process}, span{faint, position(step.File, step.Line)})
+	step, number := p.Step, span{plain, p.number()}
+	if step.Key {
+		number.style = bold
+	}
+	head := c.head(number, p.mark(), span{s.processStyle(step.Process), step.Process}, span{faint, position(step.File, step.Line)})
 	var body []span
 	if marks := step.markText(); marks != "" {
 		body = append(body, span{caution, marks + " "})
@@ -137,13 +159,16 @@ func (s story) step(c storyColumns, p passage, newFunction bool) {
 	}
 	body = append(body, caption)
 	if c.stacked {
-		s.hang(head[:2], span{faint, position(step.File, step.Line) + "  " + step.Mirrors})
+		s.hang(head[:2], span{faint, position(step.File, step.Line) + "  " + step.cFunction()})
 		head = margin(c.captionStart())
-	} else if newFunction && step.Mirrors != "" {
-		body = append(body, span{faint, "  (" + step.Mirrors + ")"})
+	} else if newFunction && step.cFunction() != "" {
+		body = append(body, span{faint, "  (" + step.cFunction() + ")"})
 	}
 	s.hang(head, body...)
 	under := margin(c.captionStart() + 2)
+	for _, line := range step.inputs(s.verbose) {
+		s.hang(under, span{faint, line})
+	}
 	for _, change := range step.Changes {
 		s.hang(under, span{plain, change.Name + ": "}, span{faint, shownValue(change.From) + " -> "}, span{bold, shownValue(change.To)})
 	}
@@ -152,17 +177,16 @@ func (s story) step(c storyColumns, p passage, newFunction bool) {
 	}
 }
 
-func (s story) closing() {
-	if len(s.Final) == 0 {
+func (s story) closing(endings []ending) {
+	width := 0
+	if len(endings) == 0 {
 		return
 	}
-	width := 0
-	for _, f := range s.Final {
-		width = max(width, columns(f.Process))
+	for _, e := range endings {
+		width = max(width, columns(e.Process))
 	}
-	s.line()
-	s.hang(nil, span{bold, s.endingTitle()})
-	for _, e := range s.endings() {
+	s.title(s.endingTitle())
+	for _, e := range endings {
 		st := plain
 		if e.Alarming {
 			st = alarm
@@ -183,8 +207,7 @@ func (s story) graph(g waitGraph) {
 	for _, e := range g.Edges {
 		from, to = max(from, columns(e.From)), max(to, columns(e.To))
 	}
-	s.line()
-	s.hang(nil, span{bold, graphTitle})
+	s.title(graphTitle)
 	for _, e := range g.Edges {
 		st := alarm
 		if e.Detectable {

@@ -25,12 +25,14 @@ type picture struct {
 	back, front canvas
 	lane        map[string]int
 	sources     sourceLines
+	verbose     bool
 	width, y    float64
 }
 
 func writeSVG(out *bytes.Buffer, t *Trace, o Options) error {
-	p := &picture{Trace: t, lane: t.lanes(), sources: t.sourceLines(), width: pictureWidth}
+	p := &picture{Trace: t, lane: t.lanes(), sources: t.sourceLines(), verbose: o.Verbose, width: pictureWidth}
 	p.opening()
+	p.story(t.keySteps())
 	drawSteps(p, t.outline(o.Verbose))
 	p.closing()
 	p.graph(t.waitGraph())
@@ -60,6 +62,23 @@ func (p *picture) opening() {
 	for _, f := range p.facts() {
 		p.front.text("faint", point{pictureMargin, p.y}, f.Label)
 		p.prose("ink", pictureMargin+10*charWidth, f.Text)
+	}
+}
+
+func (p *picture) story(key []passage) {
+	if len(key) == 0 {
+		return
+	}
+	p.section(keyTitle)
+	numbers, names := 0, 0
+	for _, part := range key {
+		numbers, names = max(numbers, len(part.number())), max(names, columns(shortName(part.Process)))
+	}
+	x := pictureMargin + float64(numbers)*charWidth
+	for _, part := range key {
+		p.front.text("faint end", point{x, p.y}, part.number())
+		p.front.text("name "+hue(p.lane[part.Process]), point{x + 2*charWidth, p.y}, shortName(part.Process))
+		p.prose("ink", x+float64(names+4)*charWidth, p.sources.sentence(part))
 	}
 }
 

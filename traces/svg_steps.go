@@ -40,23 +40,23 @@ func drawSteps(p *picture, passages []passage) {
 	top := c.y
 	c.y += 10
 	var cycleTop float64
-	mirrors := map[string]string{}
+	functions := map[string]string{}
 	for _, part := range passages {
 		if c.opensCycle(part.from) {
 			cycleTop = c.y
 			c.cycleLabel(c.cycleOpening())
 		}
-		step := c.Steps[part.from]
-		if step.WokenBy != nil && !part.folded() && !c.rails {
+		step := part.Step
+		if (step.WokenBy != nil || step.Swallows != nil) && !part.folded && !c.rails {
 			c.y += 14 // for the arrow's head
 		}
-		c.front.text("faint end", point{c.origin - 8, c.y + cardPadding}, part.number())
-		if part.folded() {
+		c.front.text("faint end", point{c.origin - 8, c.y + cardPadding}, part.mark()+part.number())
+		if part.folded {
 			c.fold(part)
 			continue
 		}
-		c.card(part.from, step.Mirrors != mirrors[step.Process])
-		mirrors[step.Process] = step.Mirrors
+		c.card(part, step.cFunction() != functions[step.Process])
+		functions[step.Process] = step.cFunction()
 	}
 	if c.LoopStart != nil {
 		c.cycleLabel(c.cycleClosing())
@@ -72,11 +72,11 @@ func newStepChart(p *picture, passages []passage) stepChart {
 	c := stepChart{picture: p, moving: p.movingProcesses(), cardTop: map[int]float64{}}
 	column := narrowestColumn
 	for _, part := range passages {
-		step := p.Steps[part.from]
+		step := part.Step
 		for _, change := range step.Changes {
 			column = max(column, float64(columns(change.Name)+2)*charWidth+2*cardPadding+columnGap)
 		}
-		c.origin = max(c.origin, pictureMargin+float64(len(part.number()))*charWidth+8)
+		c.origin = max(c.origin, pictureMargin+float64(len(part.mark()+part.number()))*charWidth+8)
 		c.nameWidth = max(c.nameWidth, float64(columns(shortName(step.Process))+2)*charWidth)
 		c.placeWidth = max(c.placeWidth, float64(min(columns(step.place(false)), nodeColumns)+2)*charWidth)
 	}
@@ -155,8 +155,8 @@ func (c stepChart) fold(part passage) {
 	c.frame("fold", x, bottom, &lines)
 }
 
-func (c stepChart) card(index int, newFunction bool) {
-	step := c.Steps[index]
+func (c stepChart) card(part passage, newFunction bool) {
+	step := part.Step
 	class := hue(c.lane[step.Process])
 	var lines canvas
 	at, width := point{c.cardLeft(step.Process) + cardPadding, c.y + cardPadding}, c.cardWidth-2*cardPadding
@@ -167,7 +167,7 @@ func (c stepChart) card(index int, newFunction bool) {
 		bottom = lines.paragraph("faint end", point{at.x + width, at.y}, c.placeWidth-charWidth, step.place(false))
 		at.x, width, footer = at.x+c.nameWidth, width-c.nameWidth-c.placeWidth, ""
 		if newFunction {
-			footer = cFunction(step.Mirrors)
+			footer = cFunction(step.cFunction())
 		}
 	}
 	add := func(class, s string) {
@@ -178,6 +178,9 @@ func (c stepChart) card(index int, newFunction bool) {
 	step.WokenBy = nil // the arrow says it
 	add("caution", step.markText())
 	add("ink", c.sources.caption(step))
+	for _, line := range step.inputs(c.verbose) {
+		add("faint", line)
+	}
 	for _, change := range step.Changes {
 		for _, line := range change.lines("→", int(width/charWidth)) {
 			add(class, line)
@@ -187,30 +190,41 @@ func (c stepChart) card(index int, newFunction bool) {
 		add("faint", "log: "+log)
 	}
 	add("faint", footer)
-	c.cardTop[index] = c.y
+	for i := part.from; i < part.to; i++ {
+		c.cardTop[i] = c.y
+	}
+	if step.Key {
+		class += " key"
+	}
 	c.frame("box "+class, c.cardLeft(step.Process), max(at.y, bottom), &lines)
 }
 
 // wakeups draws each arrow across to the sleeper's lane and down it, where no card is in the way.
 func (c stepChart) wakeups() {
 	for i, step := range c.Steps {
-		top, shown := c.cardTop[i]
-		if !shown || step.WokenBy == nil {
-			continue
+		if step.WokenBy != nil {
+			c.wakeup(*step.WokenBy, i, "wake", "woken")
 		}
-		wakerTop, shown := c.cardTop[*step.WokenBy]
-		if !shown {
-			continue
+		if step.Swallows != nil {
+			c.wakeup(*step.Swallows, i, "wake lost", "lost")
 		}
-		waker := c.Steps[*step.WokenBy].Process
-		class := hue(c.lane[waker])
-		start, tip := point{c.lifeline(waker), wakerTop + cardPadding + 8}, point{c.lifeline(step.Process), top - 1}
-		if c.rails {
-			tip.y = top + cardPadding + 2
-		} else {
-			c.front.text("halo "+class, point{tip.x + 10, top - 18}, "woken")
-		}
-		c.back.path("wake "+class, fmt.Sprintf("M%v H%s V%s", start, pixels(tip.x), pixels(tip.y-8)))
-		c.back.arrowhead("tip "+class, point{tip.x, start.y}, tip)
 	}
+}
+
+func (c stepChart) wakeup(from, to int, kind, label string) {
+	top, shown := c.cardTop[to]
+	wakerTop, wakerShown := c.cardTop[from]
+	if !shown || !wakerShown {
+		return
+	}
+	waker := c.Steps[from].Process
+	class := hue(c.lane[waker])
+	start, tip := point{c.lifeline(waker), wakerTop + cardPadding + 8}, point{c.lifeline(c.Steps[to].Process), top - 1}
+	if c.rails {
+		tip.y = top + cardPadding + 2
+	} else {
+		c.front.text("halo "+class, point{tip.x + 10, top - 18}, label)
+	}
+	c.back.path(kind+" "+class, fmt.Sprintf("M%v H%s V%s", start, pixels(tip.x), pixels(tip.y-8)))
+	c.back.arrowhead("tip "+class, point{tip.x, start.y}, tip)
 }

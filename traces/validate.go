@@ -24,6 +24,14 @@ func (t *Trace) validate() error {
 	if at := t.LoopStart; at != nil && (*at < 0 || *at >= len(t.Steps)) {
 		return fmt.Errorf("loop_start: %d is not the index of one of the %d steps", *at, len(t.Steps))
 	}
+	if at := t.Repeats; at != nil && (t.LoopStart == nil || *at <= *t.LoopStart || *at >= len(t.Steps)) {
+		return fmt.Errorf("repeats: %d is not the index of a later step of the cycle", *at)
+	}
+	for i, p := range t.Points {
+		if slices.ContainsFunc(p.Steps, func(at int) bool { return at < 0 || at >= len(t.Steps) }) {
+			return fmt.Errorf("points[%d]: it names a step that the run does not have", i)
+		}
+	}
 	seen := map[string]bool{}
 	for i, s := range t.Final {
 		if err := s.validate(lanes); err != nil {
@@ -40,6 +48,9 @@ func (t *Trace) validate() error {
 func (s Step) validate(index int, lanes map[string]int) error {
 	if s.WokenBy != nil && (*s.WokenBy < 0 || *s.WokenBy >= index) {
 		return fmt.Errorf("woken_by: %d is not the index of an earlier step", *s.WokenBy)
+	}
+	if s.Swallows != nil && (*s.Swallows < 0 || *s.Swallows >= index) {
+		return fmt.Errorf("swallows: %d is not the index of an earlier step", *s.Swallows)
 	}
 	if slices.ContainsFunc(s.Choices, func(c int) bool { return c < 0 }) {
 		return errors.New("a choice is negative")

@@ -1,10 +1,14 @@
 package traces
 
+import "slices"
+
 // waitEdge says that one process waits for something that another could give.
 type waitEdge struct {
 	From, To, For string
 	// Detectable is true if the lock manager sees the edge.
 	Detectable bool
+	// At is the variable that To writes, for an edge that the model does not give itself.
+	At string
 }
 
 // waitGraph is the wait-for graph of a run's last state.
@@ -29,7 +33,7 @@ func (t *Trace) waitGraph() waitGraph {
 			}
 			seen[other], linked[other], linked[s.Process] = true, true, true
 			blocked = blocked || s.Status == Blocked
-			g.Edges = append(g.Edges, waitEdge{s.Process, other, s.WaitsFor, s.Detectable})
+			g.Edges = append(g.Edges, waitEdge{s.Process, other, s.WaitsFor, s.Detectable, s.WaitsAt})
 		}
 	}
 	if !blocked {
@@ -75,10 +79,12 @@ func (g waitGraph) verdict() string {
 	switch {
 	case g.hasCycle(func(e waitEdge) bool { return e.Detectable }):
 		return "The waits form a cycle, and the lock manager sees every edge of it."
-	case g.hasCycle(func(waitEdge) bool { return true }):
+	case !g.hasCycle(func(waitEdge) bool { return true }):
+		return ""
+	case slices.ContainsFunc(g.Edges, func(e waitEdge) bool { return e.At == "" }):
 		return "The waits form a cycle, but the lock manager cannot see all of it, so its deadlock detector stays silent."
 	}
-	return ""
+	return "The waits form a cycle."
 }
 
 const (
@@ -97,6 +103,9 @@ func (e waitEdge) arrow() string {
 func (e waitEdge) visibility() string {
 	if e.Detectable {
 		return seenEdge
+	}
+	if e.At != "" {
+		return "which writes " + e.At
 	}
 	return unseenEdge
 }

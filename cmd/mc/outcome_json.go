@@ -53,6 +53,9 @@ type propertyJSON struct {
 // traceJSON is a run without the sources that a saved trace carries.
 type traceJSON struct {
 	Summary   string            `json:"summary"`
+	Condition *traces.Condition `json:"condition,omitempty"`
+	Points    []traces.Point    `json:"points,omitempty"`
+	Repeats   *int              `json:"repeats,omitempty"`
 	LoopStart *int              `json:"loop_start"`
 	Steps     []traces.Step     `json:"steps"`
 	Final     []traces.Standing `json:"final"`
@@ -96,7 +99,10 @@ func newTraceJSON(trace *traces.Trace) *traceJSON {
 		step.Changes = orEmpty(step.Changes)
 		steps[i] = step
 	}
-	return &traceJSON{Summary: trace.Summary, LoopStart: trace.LoopStart, Steps: steps, Final: orEmpty(trace.Final)}
+	return &traceJSON{
+		Summary: trace.Summary, Condition: trace.Condition, Points: trace.Points, Repeats: trace.Repeats,
+		LoopStart: trace.LoopStart, Steps: steps, Final: orEmpty(trace.Final),
+	}
 }
 
 // orEmpty makes a nil slice encode as [] rather than null.

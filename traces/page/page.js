@@ -119,11 +119,12 @@ function drawArrows() {
   };
   const arrows = document.createDocumentFragment();
   for (let n = 1; n <= stepCount; n++) {
-    const waker = stepAt(n).wokenBy;
+    const waker = stepAt(n).swallows ?? stepAt(n).wokenBy;
     if (!waker || isFolded(n) || isFolded(waker)) continue;
     const from = dotOf(waker), to = dotOf(n);
     if (!compact && to.x > from.x) from.x = rowOf(waker).lastChild.getBoundingClientRect().right - origin.left;
     const arrow = shape("g", {class: rowOf(waker).classList[1], "data-from": waker, "data-to": n});
+    arrow.classList.toggle("lost", Boolean(stepAt(n).swallows));
     arrow.append(
       shape("path", {class: "wake", d: `M${from.x} ${from.y}H${to.x}V${to.y - 14}`}),
       shape("path", {class: "tip", d: `M${to.x} ${to.y - 5}l-6 -11h12z`}));

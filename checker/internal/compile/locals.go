@@ -124,7 +124,10 @@ func spell(function ast.Node) spelling {
 		case *ast.ForStmt:
 			s.test(node.Cond)
 		case *ast.Ident, *ast.SelectorExpr, *ast.IndexExpr, *ast.StarExpr:
-			s.paths[valuePos(node.(ast.Expr))] = path(node.(ast.Expr))
+			// A selector comes before its own last name, which has the same position.
+			if e := node.(ast.Expr); s.paths[valuePos(e)] == "" {
+				s.paths[valuePos(e)] = path(e)
+			}
 		}
 		return true
 	})

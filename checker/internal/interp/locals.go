@@ -3,6 +3,7 @@ package interp
 import (
 	"go/token"
 	"slices"
+	"strings"
 
 	"github.com/mc/mc/checker/internal/code"
 	"github.com/mc/mc/checker/internal/fault"
@@ -75,6 +76,7 @@ type line struct {
 	fn     *code.Func
 	number int
 	locals []Local
+	shared bool
 }
 
 func (t *Tracker) useLocals(at frame, in *code.Instr) {
@@ -95,8 +97,13 @@ func (t *Tracker) useLocals(at frame, in *code.Instr) {
 
 // useLoaded counts a value that was read from private memory as a local.
 func (t *Tracker) useLoaded(at frame, in *code.Instr) {
-	local, named := at.fn.Locals[in.Dst]
-	if named && local.Loaded && at.fn.Origin == code.Own && len(t.loaded) > 0 && !t.m.isShared(t.loaded[0]) {
+	if at.fn.Origin != code.Own || len(t.loaded) == 0 {
+		return
+	}
+	from := t.loaded[0]
+	if t.m.isVolatile(from, from.Extent()) {
+		t.lines[len(t.m.frames)-1].shared = true
+	} else if local, named := at.fn.Locals[in.Dst]; named && local.Loaded && !t.m.isShared(from) {
 		t.use(local, at.base+int(in.Dst))
 	}
 }
@@ -117,12 +124,37 @@ func (t *Tracker) moment() Moment {
 	for i := min(len(t.lines), len(t.m.frames)) - 1; i >= 0; i-- {
 		if fn := t.m.frames[i].fn; fn.Origin == code.Own {
 			if t.lines[i].fn == fn {
-				now.Locals = t.lines[i].locals
+				now.Locals, now.Shared = t.lines[i].locals, t.lines[i].shared
 			}
 			break
 		}
 	}
 	return now
+}
+
+// action is the moment of an access, as its step is to be shown. In an Atomic block that
+// is the block's own line, and not a line of some function that it calls.
+func (t *Tracker) action() Moment {
+	m, all := t.m, t.m.frames
+	began := all[:min(t.began, len(all))]
+	if len(began) == 0 {
+		return t.moment()
+	}
+	origin := slices.MinFunc(began, func(a, b frame) int { return int(a.fn.Origin) - int(b.fn.Origin) }).fn.Origin
+	end := len(all)
+	for i := len(all) - 1; i >= len(began); i-- {
+		fn := all[i].fn
+		if fn.Origin > origin {
+			continue
+		}
+		if slices.ContainsFunc(began, func(f frame) bool { return strings.HasPrefix(fn.Name, f.fn.Name+".") }) {
+			break
+		}
+		end = i
+	}
+	m.frames = all[:end]
+	defer func() { m.frames = all }()
+	return t.moment()
 }
 
 // deciding returns, for a condition's function that is about to return a bool, the

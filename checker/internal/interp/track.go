@@ -51,6 +51,8 @@ type Sighting struct {
 type Moment struct {
 	Place
 	Locals []Local
+	// Shared is true if the line has itself read a shared variable.
+	Shared bool
 }
 
 // Access is a read or a write of a slot.
@@ -70,10 +72,10 @@ type Test struct {
 	Taken bool
 }
 
-// Local is a private value under its source name.
+// Local is a private value under its source name, which is empty for a value on its way to a write.
 type Local struct {
 	Name, Value string
-	// Copy is the read of shared state that the value is a copy of, if there is one.
+	// Copy is the read of shared state that the value is copied or computed from, if there is one.
 	Copy *Copy
 }
 
@@ -157,7 +159,7 @@ func (t *Tracker) follow(state State, process int, choices []int) *Sighting {
 	if len(m.frames) == 0 {
 		return t.seen
 	}
-	t.seen.Stack = m.stack(false)
+	t.seen.Stack, t.began = m.stack(false), len(m.frames)
 	t.restore(from.shades)
 	m.choices = m.choices[:0]
 	for _, taken := range choices {

@@ -16,7 +16,7 @@ const (
 	byBranch      = 0.9  // an effect, on the innermost branch that it lies under
 	byOuterBranch = 0.85 // a branch, on the one that it lies under
 	byLibrary     = 0.7  // a library's branch, on what it tests
-	byDeciding    = 0.5  // a branch on private data, on the step that takes it
+	byDeciding    = 0.6  // a branch on private data, on the step that takes it
 	byMood        = 0.5  // an effect, on the wait or the panic that the process last came out of
 )
 
@@ -45,6 +45,8 @@ type shadow struct {
 	mood   cause.Node
 	kept   trail
 
+	// began is the depth of the stack at the start of the step.
+	began int
 	// reads and writes index the sighting's accesses by slot.
 	reads, writes map[int]int
 	// loaded and stored hold the windows that the running instruction has touched.
@@ -85,14 +87,19 @@ func (t *Tracker) execute(f *frame, in *code.Instr) stop {
 	t.fit()
 	switch {
 	case s == yielded:
-	case in.Op == code.OpIf:
-		t.branch(at, f.pc == at.pc+1)
 	case in.Op == code.OpReturn:
 		t.leave(depth, args, decided)
 	case len(m.frames) > depth:
 		t.enter(in, args)
 	case len(m.frames) == depth:
-		t.result(at, in, args)
+		next := f.pc
+		f.pc = at.pc // what is seen is placed at this instruction
+		if in.Op == code.OpIf {
+			t.branch(at, next == at.pc+1)
+		} else {
+			t.result(at, in, args)
+		}
+		f.pc = next
 	}
 	if s == abandoned || len(m.outcome.Violates) > violations || m.outcome.Flags&^flags&(Timer|Paused) != 0 {
 		t.end()
@@ -109,11 +116,11 @@ func (t *Tracker) arrive(at frame, depth int) {
 	t.fit()
 	if story := t.m.outcome.Story; story != nil && story.Panicked != nil && t.seen.Raised == 0 {
 		t.seen.Raised = t.effect(t.given)
-		t.mood, t.seen.Deciding = t.seen.Raised, []Moment{{*story.Panicked, t.moment().Locals}}
+		t.mood, t.seen.Deciding = t.seen.Raised, []Moment{{Place: *story.Panicked, Locals: t.moment().Locals}}
 	}
 	t.scopes = slices.DeleteFunc(t.scopes, func(s scope) bool { return s.depth > depth || s.depth == depth && s.until == at.pc })
 	if t.m.conditionAt > 0 && t.seen.Wait == nil {
-		t.seen.Wait = new(t.moment())
+		t.seen.Wait = new(t.action())
 	}
 }
 
@@ -251,6 +258,9 @@ func (t *Tracker) result(at frame, in *code.Instr, args []shade) {
 		whole := shade{node: t.Graph.Join(t.given, cause.Link{To: t.join(loaded), Strength: 1})}
 		if in.Op == code.OpIntrinsic && code.Intrinsic(in.N) == code.InChoose {
 			whole.node = t.seen.Step
+		}
+		if i := slices.IndexFunc(args, func(s shade) bool { return s.copy != nil }); i >= 0 && in.Op <= code.OpSame {
+			whole.copy = args[i].copy
 		}
 		fill(result, whole)
 		for _, window := range t.stored {

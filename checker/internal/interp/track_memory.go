@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"slices"
+
 	"github.com/mc/mc/checker/internal/cause"
 	"github.com/mc/mc/checker/internal/code"
 )
@@ -33,7 +35,7 @@ func (t *Tracker) read(slot int) cause.Node {
 	if !ok {
 		i = len(t.seen.Reads)
 		node := t.Graph.Add(cause.Link{To: t.changed[slot], Strength: byWriter}, cause.Link{To: t.written[slot], Strength: byWriter * byLibrary})
-		t.reads[slot], t.seen.Reads = i, append(t.seen.Reads, Access{Moment: t.moment(), Slot: slot, Node: node, Inner: true})
+		t.reads[slot], t.seen.Reads = i, append(t.seen.Reads, Access{Moment: t.action(), Slot: slot, Node: node, Inner: true})
 	}
 	read := &t.seen.Reads[i]
 	read.Inner = read.Inner && t.m.inLibrary()
@@ -52,23 +54,26 @@ func (t *Tracker) store(window code.Value, values []shade, address cause.Node) {
 		case window.Kind == code.Static && m.sys.isStatic(at):
 			t.memory[&m.cells[at]] = t.under(value, t.control(0))
 		case window.Kind == code.Static:
-			t.write(m.sys.CellSlot(at), value.node, address)
+			t.write(m.sys.CellSlot(at), value, address)
 		case m.objects[window.Obj].shared:
-			t.write(HeapSlot, value.node, address)
+			t.write(HeapSlot, value, address)
 		default:
 			t.memory[&m.objects[window.Obj].leaves[at]] = t.under(value, t.control(0))
 		}
 	}
 }
 
-func (t *Tracker) write(slot int, value, address cause.Node) {
-	node := t.effect(t.Graph.Join(value, cause.Link{To: address, Strength: byAddress}))
+func (t *Tracker) write(slot int, value shade, address cause.Node) {
+	node := t.effect(t.Graph.Join(value.node, cause.Link{To: address, Strength: byAddress}))
 	i, ok := t.writes[slot]
 	if !ok {
 		i = len(t.seen.Writes)
-		t.writes[slot], t.seen.Writes = i, append(t.seen.Writes, Access{Moment: t.moment(), Slot: slot, Inner: true})
+		t.writes[slot], t.seen.Writes = i, append(t.seen.Writes, Access{Moment: t.action(), Slot: slot, Inner: true})
 	}
 	w := &t.seen.Writes[i]
+	if value.copy != nil && !t.m.inLibrary() && !slices.ContainsFunc(w.Locals, func(l Local) bool { return l.Copy == value.copy }) {
+		w.Locals = append(slices.Clip(w.Locals), Local{Copy: value.copy})
+	}
 	w.Node, w.Inner = node, w.Inner && t.m.inLibrary()
 }
 

@@ -74,6 +74,7 @@ func (s *search) traceSafety(r *Result) (err error) {
 		if f.Run, err = s.trace(g); err != nil {
 			return err
 		}
+		f.Untraced = f.Run == nil
 	}
 	return nil
 }

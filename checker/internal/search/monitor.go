@@ -37,6 +37,12 @@ func startMonitor(ctx context.Context, config Config) *monitor {
 	return m
 }
 
+// WithinMemory returns a context that also ends at the memory limit, as a search's does.
+func WithinMemory(ctx context.Context, limit int64) (context.Context, func()) {
+	m := startMonitor(ctx, Config{MaxMemory: limit})
+	return m.ctx, m.stop
+}
+
 func (m *monitor) run(report func(Progress)) {
 	const interval, ticksPerPause = 10 * time.Millisecond, 20
 	ticker := time.NewTicker(interval)
@@ -113,7 +119,7 @@ func Interruption(ctx context.Context) error {
 	if limit, ok := errors.AsType[cut](context.Cause(ctx)); ok {
 		return limit
 	}
-	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) || errors.Is(context.Cause(ctx), context.DeadlineExceeded) {
 		return cut("it reached the time limit")
 	}
 	return cut("it was interrupted")

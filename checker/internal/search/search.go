@@ -36,6 +36,8 @@ type Config struct {
 	MaxStates  int64
 	MaxMemory  int64
 	SkipTraces bool
+	// Grace, if set, ends the search for the ways to the violations that were found.
+	Grace context.Context
 	// Strict keeps the graph for Result.Restless, even if no property needs it.
 	Strict bool
 	// Counting asks for the ranges of counters, with timers firing only at rest.
@@ -74,6 +76,8 @@ type Finding struct {
 	Verdict  Verdict
 	// Run is nil for a Sometimes, and if traces were not asked for.
 	Run *walk.Counterexample
+	// Untraced is true if Run is missing because the Grace ended.
+	Untraced bool
 	// Exercised is true if a LeadsTo was triggered, or an AtRest was ever at rest.
 	Exercised bool
 }

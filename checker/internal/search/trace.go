@@ -1,6 +1,7 @@
 package search
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"sync"
@@ -36,7 +37,28 @@ type waypoints struct {
 	level []waypoint
 }
 
+var errOutOfGrace = errors.New("there is no time left for counterexamples")
+
+func (s *search) outOfGrace() error {
+	if s.Grace != nil && s.Grace.Err() != nil {
+		return errOutOfGrace
+	}
+	return nil
+}
+
+// trace returns nil if the Grace ends first.
 func (s *search) trace(g goal) (*walk.Counterexample, error) {
+	if s.Grace != nil {
+		defer context.AfterFunc(s.Grace, s.raise)()
+	}
+	c, err := s.shortestRun(g)
+	if errors.Is(err, errOutOfGrace) {
+		return nil, nil
+	}
+	return c, err
+}
+
+func (s *search) shortestRun(g goal) (*walk.Counterexample, error) {
 	c := &walk.Counterexample{Property: g.property}
 	depth := s.FoundAt[g.index]
 	if depth == beforeSearch {
@@ -49,12 +71,19 @@ func (s *search) trace(g goal) (*walk.Counterexample, error) {
 			way.states.Free()
 		}
 	}()
+	pause := func() error {
+		s.states.Evict()
+		return s.outOfGrace()
+	}
 	for level := depth; level >= 0; level-- {
+		if err := s.outOfGrace(); err != nil {
+			return nil, err
+		}
 		task := func(w *worker, todo span) (int, error) { return w.findWaypoints(todo, way) }
 		if level == depth {
 			task = func(w *worker, todo span) (int, error) { return w.findViolations(todo, g, way) }
 		}
-		if err := s.sweep(span{s.Levels[level], s.Levels[level+1]}, task, func() error { s.states.Evict(); return nil }); err != nil {
+		if err := s.sweep(span{s.Levels[level], s.Levels[level+1]}, task, pause); err != nil {
 			return nil, err
 		}
 		if err := way.absorb(s.states); err != nil {

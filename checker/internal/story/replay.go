@@ -53,7 +53,7 @@ func Replay(ctx context.Context, sys *interp.System, saved *traces.Trace, source
 			continue
 		}
 		var err error
-		result.Trace, err = Tell(sys, variable, c)
+		result.Trace, err = Tell(ctx, sys, variable, c)
 		return result, err
 	}
 }
@@ -93,7 +93,7 @@ func lines(sources map[string]string) map[string][]string {
 	return split
 }
 
-func lineText(sources map[string][]string, step *traces.Step) string {
+func lineText(sources map[string][]string, step traces.Site) string {
 	if file := sources[step.File]; step.Line >= 1 && step.Line <= len(file) {
 		code, _, _ := strings.Cut(file[step.Line-1], "//")
 		return strings.Join(strings.Fields(code), " ")
@@ -184,7 +184,16 @@ func (r *replayer) hasPassed(process, i int) bool {
 }
 
 func (r *replayer) sameSite(got, want *traces.Step) bool {
-	return got.Call == want.Call && lineText(r.now, got) == lineText(r.before, want)
+	now, before := beginning(got), beginning(want)
+	return now.Call == before.Call && lineText(r.now, now) == lineText(r.before, before)
+}
+
+// beginning is where a step's process stood. Steps are matched by that, not by the line that acts.
+func beginning(step *traces.Step) traces.Site {
+	if step.Begins != nil {
+		return *step.Begins
+	}
+	return traces.Site{File: step.File, Line: step.Line, Call: step.Call}
 }
 
 func (r *replayer) same(got, want *traces.Step) bool {

@@ -1,9 +1,8 @@
-// Package story turns a run into a trace. It replays the run twice on the plain
-// interpreter: as the search saw it, to check that it is a counterexample, and
-// with narration, to learn what to say about each step.
 package story
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -113,12 +112,13 @@ func (t *Teller) Take(move interp.Move) *traces.Step {
 	if told.Failure != "" {
 		notes = append(slices.Clip(notes), told.Failure)
 	}
-	if step.Note = strings.Join(notes, "; "); told.Panicked != nil {
+	step.Note = strings.Join(notes, "; ")
+	if told.Panicked != nil {
 		t.panicked[p] = told.Panicked
 	}
 	t.wokenBy[p], t.prologue[p], t.last = nil, false, outcome
-	for other, waits := range t.waiting() {
-		if waits {
+	for other, still := range t.waiting() {
+		if still {
 			t.wokenBy[other] = nil
 		} else if waiting[other] && other != p {
 			t.wokenBy[other] = &index
@@ -157,7 +157,7 @@ func (t *Teller) waiting() []bool {
 	waiting := make([]bool, len(t.wokenBy))
 	for p := range waiting {
 		status, _ := status(t.run.Outcomes(p))
-		waiting[p] = status == traces.Blocked || status == traces.Sleeping || status == traces.Napping
+		waiting[p] = waits(status)
 	}
 	return waiting
 }
@@ -188,11 +188,12 @@ func status(outcomes []interp.Outcome) (traces.Status, *interp.Outcome) {
 func (t *Teller) standing(p int) traces.Standing {
 	s := traces.Standing{Process: t.trace.Processes[p]}
 	var outcome *interp.Outcome
-	if s.Status, outcome = status(t.run.Outcomes(p)); outcome == nil {
+	s.Status, outcome = status(t.run.Outcomes(p))
+	if outcome == nil {
 		return s
 	}
 	place := outcome.Story.Start
-	if waits := s.Status != traces.Runnable && s.Status != traces.Optional; waits {
+	if waits(s.Status) {
 		wait := outcome.Story.Wait
 		place, s.WaitsFor, s.Detectable = outcome.Story.End, wait.For, wait.Detectable
 		for _, other := range wait.On {
@@ -230,27 +231,30 @@ func sameEffect(sys *interp.System, plain, told *interp.Outcome) bool {
 }
 
 // Tell checks a run and returns its trace. What names the model, and its sources,
-// are left for the caller to fill in.
-func Tell(sys *interp.System, variable []bool, c walk.Counterexample) (*traces.Trace, error) {
+// are left for the caller to fill in. The end of the context is an error, unless it
+// only cuts the experiments short.
+func Tell(ctx context.Context, sys *interp.System, variable []bool, c walk.Counterexample) (*traces.Trace, error) {
 	plain := walk.Begin(sys, sys.NewMachine(variable, false))
 	var verdict walk.Verdict
 	if c.Property != NoProperty {
-		end := plain.Clone()
-		if verdict = walk.Judge(end, c); end.Err != nil {
+		end := plain.Clone().Until(ctx)
+		verdict = walk.Judge(end, c)
+		if end.Err != nil {
 			return nil, end.Err
 		} else if !verdict.Violates {
 			return nil, fmt.Errorf("internal error in mc, please report it: the counterexample to %s does not replay: %s", sys.Properties[c.Property].Name, verdict.Why)
 		}
 	}
-	t := NewTeller(sys, variable)
-	beside := plain.Clone()
+	o, beside := newObserver(sys, variable, len(c.Moves)), plain.Clone()
 	for _, move := range c.Moves {
-		want := beside.Take(move)
-		if step := t.Take(move); t.run.Err == nil && (step == nil || !sameEffect(sys, want, t.last)) {
+		want, step := beside.Take(move), o.take(move)
+		if err := cmp.Or(o.run.Err, ctx.Err()); err != nil {
+			return nil, err
+		} else if step == nil || !sameEffect(sys, want, o.last) {
 			return nil, fmt.Errorf("the counterexample does not replay with its notes: does a note of %s have a side effect?", sys.Processes[move.Process].Name)
 		}
 	}
-	trace, err := t.Finish()
+	trace, err := o.finish()
 	if err != nil || c.Property == NoProperty {
 		return trace, err
 	}
@@ -262,7 +266,9 @@ func Tell(sys *interp.System, variable []bool, c walk.Counterexample) (*traces.T
 	for _, process := range verdict.Stuck {
 		trace.Final[process].Stuck = true
 	}
-	trace.Summary = t.summary(c, verdict)
-	markIncidental(trace, plain, c)
-	return trace, nil
+	trace.Summary = o.summary(c, verdict)
+	if len(c.Moves) <= mostObserved {
+		markIncidental(trace, plain.Clone(), c)
+	}
+	return trace, analyse(ctx, o, plain, variable, c, verdict)
 }

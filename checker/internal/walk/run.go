@@ -4,6 +4,7 @@
 package walk
 
 import (
+	"context"
 	"slices"
 
 	"github.com/mc/mc/checker/internal/interp"
@@ -19,6 +20,8 @@ type Run struct {
 	// Err is the first fault met. Once it is set, no process can move.
 	Err error
 
+	// ctx, if set, makes its end a fault.
+	ctx  context.Context
 	next []attempt
 	// reading collects the slots that the machine reads.
 	reading []int
@@ -44,6 +47,12 @@ func From(sys *interp.System, machine *interp.Machine, state interp.Plain) *Run 
 	return &Run{Sys: sys, Machine: machine, State: state, next: make([]attempt, len(sys.Processes))}
 }
 
+// Until makes the end of a context the Err of the run and of its clones, and returns the run.
+func (r *Run) Until(ctx context.Context) *Run {
+	r.ctx = ctx
+	return r
+}
+
 // Clone returns a run that can go on by itself, on the same machine.
 func (r *Run) Clone() *Run {
 	c := *r
@@ -62,6 +71,9 @@ func (r *Run) Slot(slot int) string {
 // Outcomes returns the branches of a process's next step.
 func (r *Run) Outcomes(process int) []interp.Outcome {
 	a := &r.next[process]
+	if !a.known && r.Err == nil && r.ctx != nil {
+		r.Err = r.ctx.Err()
+	}
 	if !a.known && r.Err == nil {
 		r.reading = nil
 		a.outcomes, r.Err = r.Machine.Step(r, process)

@@ -62,6 +62,10 @@ func (s *shortener) replay(moves []interp.Move) (taken []interp.Move, ok bool) {
 	r := s.first.Clone()
 	s.budget -= len(moves) + 1
 	for _, move := range moves {
+		if r.Err != nil {
+			s.budget = 0
+			return nil, false
+		}
 		if r.Breaks(s.property) {
 			return taken, true
 		}
@@ -84,6 +88,9 @@ func (s *shortener) withoutLoops(moves []interp.Move) (direct []interp.Move) {
 	r, lastAt := s.first.Clone(), map[string]int{}
 	keys := make([]string, len(moves))
 	for i, move := range moves {
+		if r.Err != nil {
+			return moves
+		}
 		keys[i] = r.State.Key()
 		lastAt[keys[i]] = i
 		r.Take(move)

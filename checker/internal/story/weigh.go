@@ -1,0 +1,215 @@
+package story
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/mc/mc/checker/internal/cause"
+	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/walk"
+	"github.com/mc/mc/traces"
+)
+
+const (
+	// mostKey is the size of a story, and mostRanked of the longer account round it.
+	mostKey, mostRanked = 12, 100
+	// mostPoints bounds the sentences on races and faults.
+	mostPoints = 2
+	// keyShare is the least weight of a key step, and leastWeight of any that counts.
+	keyShare, leastWeight = 0.45, 0.05
+	// mustTell is the weight of a step that is in the story whatever its size.
+	mustTell = 2
+)
+
+// analysis works out which steps of a counterexample matter.
+type analysis struct {
+	*observer
+	variable []bool
+	// stage is nil if the run is too long to experiment with.
+	stage *stage
+	// weights is indexed by node, and worth by step.
+	weights, worth []float32
+	// decisive marks the slots that the failed condition reads.
+	decisive map[int]bool
+}
+
+// analyse gives a finished trace its condition, its points and its key steps.
+func analyse(ctx context.Context, o *observer, first *walk.Run, variable []bool, c walk.Counterexample, verdict walk.Verdict) error {
+	a := &analysis{observer: o, variable: variable, decisive: map[int]bool{}, worth: make([]float32, len(o.seen))}
+	if len(c.Moves) <= longestRehearsed && (len(c.Moves) == 0 || c.Moves[0].Branch != interp.AtStart) {
+		a.stage = newStage(ctx, first, c)
+	}
+	p := o.run.Sys.Properties[c.Property]
+	seeds, err := a.seeds(p, c)
+	if err != nil {
+		return err
+	}
+	a.weights = o.tracker.Graph.Weigh(seeds...)
+	a.weighSteps(p, verdict)
+	if a.stage != nil {
+		if c.Loop > 0 || atAMoment(p) || !a.tellLostWakeup() {
+			a.tellFault()
+			a.tellRaces(mostPoints - len(a.trace.Points))
+		}
+		a.inferWaits()
+	}
+	if c.Loop > 0 {
+		findRounds(a.trace)
+		a.tellCycle()
+	}
+	a.rank()
+	return nil
+}
+
+// atAMoment reports whether a property breaks in the last step, not by what fails to follow it.
+func atAMoment(p interp.Property) bool { return p.Kind.OfStates() || p.Kind.OfSteps() }
+
+// seeds returns what the violation rests on directly.
+func (a *analysis) seeds(p interp.Property, c walk.Counterexample) (seeds []cause.Link, err error) {
+	const inCycle, napping = 0.5, 0.3
+	switch {
+	case p.Kind.OfSteps():
+		seeds = a.explainFailure()
+	case p.Condition.Exists():
+		if seeds, err = a.explainCondition(p.Condition); err != nil {
+			return nil, err
+		}
+	}
+	for process, held := range a.waits {
+		switch status := a.trace.Final[process].Status; {
+		case atAMoment(p):
+		case status == traces.Blocked:
+			seeds = append(seeds, cause.Link{To: held.End, Strength: 1})
+		case status == traces.Napping:
+			seeds = append(seeds, cause.Link{To: held.End, Strength: napping})
+		}
+	}
+	for _, seen := range a.seen[len(a.seen)-c.Loop:] {
+		seeds = append(seeds, cause.Link{To: seen.Raised, Strength: 1})
+		for _, test := range seen.Tests {
+			seeds = append(seeds, cause.Link{To: test.Node, Strength: inCycle})
+		}
+	}
+	return seeds, nil
+}
+
+// weighSteps gives each step the weight of the weightiest thing that it does. A read
+// counts if it learns something from another process, and then less than the write.
+func (a *analysis) weighSteps(p interp.Property, verdict walk.Verdict) {
+	const learning, rereading, unexplained, stoppedHere = 0.8, 0.3, 0.5, 0.8
+	changer, lastStep := map[int]int{}, map[int]int{}
+	for i, seen := range a.seen {
+		step, process := &a.trace.Steps[i], a.moves[i].Process
+		worth := max(a.weights[seen.Step], a.weights[seen.Raised])
+		for _, read := range seen.Reads {
+			share := float32(rereading)
+			if by, changed := changer[read.Slot]; changed && by != process {
+				share = learning
+			}
+			worth = max(worth, share*a.weightOf(read))
+		}
+		for _, write := range seen.Writes {
+			worth = max(worth, a.weightOf(write))
+			if write.Changes {
+				changer[write.Slot] = process
+			}
+		}
+		if len(seen.Stack) > 0 && len(step.Stack) == 0 && step.Note == "" {
+			worth *= unexplained // it is all a library's, and has nothing to say
+		}
+		if step.Optional && !step.Incidental && seen != unseen {
+			worth = max(worth, 1)
+		}
+		a.worth[i], lastStep[process] = worth, i
+		a.focusHeaviest(i)
+	}
+	for process, at := range lastStep {
+		if a.trace.Final[process].Status == traces.Blocked && !atAMoment(p) {
+			a.worth[at] = max(a.worth[at], stoppedHere)
+		}
+	}
+	if n := len(a.worth); n > 0 && atAMoment(p) {
+		a.worth[n-1] = mustTell
+	}
+	if verdict.Since > 0 {
+		a.worth[verdict.Since-1] = mustTell
+	}
+}
+
+// weightOf makes less of the insides of a primitive, unless the failed condition reads them.
+func (a *analysis) weightOf(access interp.Access) float32 {
+	const inLibrary = 0.7
+	if access.Inner && !a.decisive[access.Slot] {
+		return inLibrary * a.weights[access.Node]
+	}
+	return a.weights[access.Node]
+}
+
+// focusHeaviest picks the few accesses that a step is in the story for.
+func (a *analysis) focusHeaviest(index int) {
+	const most, share = 3, 0.7
+	seen, told := a.seen[index], a.trace.Steps[index].Note != ""
+	accesses := slices.DeleteFunc(slices.Concat(seen.Writes, seen.Reads), func(access interp.Access) bool {
+		return a.weights[access.Node] < max(leastWeight, share*min(a.worth[index], keyShare)) || access.Inner && told && !a.decisive[access.Slot]
+	})
+	slices.SortStableFunc(accesses, func(x, y interp.Access) int { return cmp.Compare(a.weights[y.Node], a.weights[x.Node]) })
+	for _, access := range accesses[:min(most, len(accesses))] {
+		// Beside a note, a value that nobody has written yet is no news.
+		news := !told || find(seen.Writes, access.Slot) != nil || a.lastChange(access.Slot, index) >= 0
+		if news && a.weights[access.Node] >= share*a.weights[accesses[0].Node] {
+			a.focus(index, access.Slot)
+		}
+	}
+}
+
+func (a *analysis) focus(index, slot int) {
+	step, name := &a.trace.Steps[index], a.name(slot)
+	if name != "" && !slices.Contains(step.Focus, name) {
+		step.Focus = append(step.Focus, name)
+	}
+}
+
+func (a *analysis) promote(index int) { a.worth[index] = mustTell }
+
+// point adds a finding, whose steps belong in the story.
+func (a *analysis) point(kind, text string, steps ...int) {
+	for _, index := range steps {
+		a.promote(index)
+	}
+	steps = append([]int{}, slices.Compact(slices.Sorted(slices.Values(steps)))...)
+	a.trace.Points = append(a.trace.Points, traces.Point{Kind: kind, Text: text, Steps: steps})
+}
+
+// rank orders the steps by worth, and marks the first few. The steps of one locked
+// section or primitive take up one place in the story between them.
+func (a *analysis) rank() {
+	const justTold = 0.01
+	steps := a.trace.Steps
+	var order []int
+	section := make([]int, len(steps))
+	for i := range steps {
+		section[i] = i
+		if steps[i].Joined {
+			section[i] = section[i-1]
+		}
+		if steps[i].Note != "" && !steps[i].Incidental {
+			a.worth[i] = max(a.worth[i], justTold)
+		}
+		if a.worth[i] >= justTold && (a.trace.Repeats == nil || i < *a.trace.Repeats || a.worth[i] == mustTell) {
+			order = append(order, i)
+		}
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Or(cmp.Compare(a.worth[j], a.worth[i]), j-i) })
+	size := min(mostKey, max(4, (len(steps)+2)/3))
+	if slices.ContainsFunc(a.trace.Points, func(p traces.Point) bool { return p.Kind == "lost-wakeup" }) {
+		size = 0 // that is the whole story
+	}
+	told := map[int]bool{}
+	for rank, i := range order[:min(len(order), mostRanked)] {
+		steps[i].Rank = rank + 1
+		if a.worth[i] == mustTell || a.worth[i] >= keyShare && len(told) < size {
+			steps[i].Key, steps[i].Incidental, told[section[i]] = true, false, true
+		}
+	}
+}
