@@ -183,7 +183,8 @@ func (m *Machine) unwind(f *frame, r []code.Value) stop {
 		f.pc = f.fn.RecoverPC
 		return running
 	}
-	if m.pop(); len(m.frames) == 0 {
+	m.pop()
+	if len(m.frames) == 0 {
 		m.escaped = v
 		return panicked
 	}

@@ -79,13 +79,3 @@ func (m *Machine) checkFuel() {
 		m.refuse("%s never ends: it has run for %d instructions", m.activity(), maxInstructions)
 	}
 }
-
-func (m *Machine) activity() string {
-	switch {
-	case m.setUp != nil:
-		return "set-up"
-	case m.conditionAt > 0:
-		return "this condition"
-	}
-	return "this step"
-}

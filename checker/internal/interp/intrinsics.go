@@ -68,12 +68,14 @@ func (m *Machine) processCall(in *code.Instr, r []code.Value) stop {
 		m.requireProcess()
 		m.outcome.Counts = append(m.outcome.Counts, m.text(a))
 	case code.InFairly:
-		if m.requireProcess(); m.atomicAt == 0 {
+		m.requireProcess()
+		if m.atomicAt == 0 {
 			m.refuse("Fairly belongs inside model.Atomic, before its wait")
 		}
 		m.outcome.Flags |= Fair | vocab.FairBranch
 	case code.InBlock, code.InIdle:
-		if m.outcome.Status = Idle; code.Intrinsic(in.N) == code.InBlock && m.outcome.Flags&Optional == 0 {
+		m.outcome.Status = Idle
+		if code.Intrinsic(in.N) == code.InBlock && m.outcome.Flags&Optional == 0 {
 			m.outcome.Status = Blocked
 		}
 		m.explainWait()
@@ -82,7 +84,8 @@ func (m *Machine) processCall(in *code.Instr, r []code.Value) stop {
 		m.outcome.Flags |= Timer
 		m.explainWait()
 	default:
-		if m.requireProcess(); !m.mayStep() {
+		m.requireProcess()
+		if !m.mayStep() {
 			return yielded
 		}
 		if code.Intrinsic(in.N) == code.InChoose && m.pausesToChoose(a.N) {
@@ -116,36 +119,6 @@ func (m *Machine) stepCall(in *code.Instr, r []code.Value) {
 		}
 		m.publish([]code.Value{v})
 		m.signals = append(m.signals, signal{process: m.otherProcess(a.N), panics: v})
-	}
-}
-
-func (m *Machine) beginAtomic() {
-	if m.quiet == 0 {
-		m.nestInSections()
-	}
-	if m.atomicAt == 0 && m.quiet == 0 {
-		m.atomicAt = len(m.frames)
-	}
-}
-
-func (m *Machine) context() string {
-	switch {
-	case m.setUp != nil:
-		return "in set-up"
-	case m.guarding:
-		return "in a guard"
-	case m.quiet > 0:
-		return "in narration"
-	}
-	return "in a condition"
-}
-
-func (m *Machine) requireProcess() {
-	switch {
-	case m.setUp != nil:
-		m.refuse("%s is called in set-up: it belongs in a process", m.calledName())
-	case m.quiet > 0 || m.conditionAt > 0:
-		m.refuse("%s is called %s, which may only read: it cannot wait, choose or take a step", m.calledName(), m.context())
 	}
 }
 
@@ -190,7 +163,7 @@ func (m *Machine) fail(message string) stop {
 
 func (m *Machine) violate(property int) {
 	// A wait that blocks has no effect, so a violation in its condition would be lost.
-	if m.self < 0 || m.quiet > 0 || m.conditionAt > 0 {
+	if m.self < 0 || m.readsOnly() {
 		m.refuse("assertion %q is given false %s: only a process's own steps may call it", m.sys.Properties[property].Name, m.context())
 	}
 	if slices.Contains(m.outcome.Violates, property) {

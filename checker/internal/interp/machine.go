@@ -35,6 +35,7 @@ type Machine struct {
 	// tracker is non-nil in a machine that a Tracker drives.
 	tracker *Tracker
 
+	mode
 	memory
 	thread
 	encoder encoder
@@ -43,16 +44,6 @@ type Machine struct {
 	piece piece
 
 	outcome Outcome
-	// stepped is true once the running process has used its step.
-	stepped bool
-	// atomicAt and conditionAt are the depths of the frames that began the
-	// outermost Atomic and wait, or 0.
-	atomicAt, conditionAt int
-	// observing is true in a property's condition, and quiet positive in narration.
-	observing bool
-	quiet     int
-	// guarding is true while a guard is being asked, which is quiet too.
-	guarding bool
 	// scout is the machine that looks ahead from polls, and scouting is true in it.
 	scout    *Machine
 	scouting bool
@@ -94,8 +85,8 @@ func (m *Machine) begin(state State) {
 	if m.narrate {
 		m.outcome.Story = &Story{}
 	}
-	m.stepped, m.atomicAt, m.conditionAt, m.observing, m.quiet, m.spoilt = false, 0, 0, false, 0, ""
-	m.fuel, m.outer, m.guarding = maxInstructions, nil, false
+	m.mode, m.spoilt = mode{}, ""
+	m.fuel, m.outer = maxInstructions, nil
 	m.watch.reset(m.fuel)
 	m.piece = piece{bound: m.piece.bound[:0]}
 	m.piece.goOnToEnd()
@@ -204,7 +195,8 @@ func (m *Machine) branch() {
 func (m *Machine) nextChoices() bool {
 	for len(m.choices) > 0 {
 		last := &m.choices[len(m.choices)-1]
-		if last.taken++; last.taken < last.of {
+		last.taken++
+		if last.taken < last.of {
 			return true
 		}
 		m.choices = m.choices[:len(m.choices)-1]
@@ -241,7 +233,8 @@ func (m *Machine) deliver(s signal) {
 		m.bindingsOf(ProcessSlot(s.process)) // the process's references to shared objects go with its stack
 		m.enter(s.process)
 	} else {
-		if m.loadThread(s.process); len(m.frames) == 0 {
+		m.loadThread(s.process)
+		if len(m.frames) == 0 {
 			return
 		}
 		m.endless = false
@@ -259,7 +252,7 @@ func (m *Machine) Holds(state State, condition Condition) (_ bool, err error) {
 }
 
 func (m *Machine) beginCondition(condition Condition) {
-	m.observing, m.atomicAt, m.conditionAt = true, 1, 1
+	m.mode = mode{observing: true, atomicAt: 1, conditionAt: 1}
 	m.pushValue(condition.fn)
 }
 

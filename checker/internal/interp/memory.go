@@ -105,7 +105,8 @@ func (m *Machine) newLeaves(size int) []code.Value {
 }
 
 func (m *Machine) charge(leaves int) {
-	if m.allocated += leaves; m.allocated > maxAllocated {
+	m.allocated += leaves
+	if m.allocated > maxAllocated {
 		m.refuse("%s allocates more than %d cells: is there a loop that never ends?", m.activity(), maxAllocated)
 	}
 }
@@ -134,17 +135,6 @@ func (m *Machine) unbox(v code.Value) []code.Value {
 		return m.sys.boxes[^v.Obj]
 	}
 	return m.objects[v.Obj].leaves
-}
-
-// mayStep reports whether the running process can touch shared state now. If
-// not, it stands before the instruction, which must not have had any effect.
-func (m *Machine) mayStep() bool {
-	if m.atomicAt > 0 || m.quiet > 0 {
-		return !m.pauses()
-	}
-	first := !m.stepped
-	m.stepped = true
-	return first
 }
 
 func (m *Machine) isShared(p code.Value) bool {
@@ -243,23 +233,6 @@ func (m *Machine) store(p code.Value, values []code.Value) {
 func (m *Machine) markAssigned(cell int) {
 	m.loaded[cell], m.assigned[cell] = m.serial, m.serial
 	m.dirty = append(m.dirty, cell)
-}
-
-func (m *Machine) checkWritable(p code.Value) {
-	if m.conditionAt == 0 && m.quiet == 0 {
-		return
-	}
-	name := "shared state"
-	if p.Kind == code.Static {
-		name = m.sys.CellName(p.Offset())
-	}
-	if m.guarding {
-		m.refuse("a guard writes %s: it may only read", name)
-	}
-	if m.quiet > 0 {
-		m.refuse("narration writes %s: a note, and what it calls, may only read", name)
-	}
-	m.refuse("a condition writes %s: conditions only read; wait inside model.Atomic and write after the wait", name)
 }
 
 // publish makes every object that values reach shared, for good.

@@ -154,7 +154,3 @@ func (m *Machine) lineOf(f frame, hasRegisters bool) token.Pos {
 	}
 	return in.Pos
 }
-
-// InNarration reports whether the machine's last call ended inside narration, as it
-// does when narration is at fault.
-func (m *Machine) InNarration() bool { return m.quiet > 0 && !m.guarding }

@@ -27,8 +27,11 @@ const (
 	fruitful
 )
 
-// maxScouted bounds the steps of a look ahead. A longer pass counts as fruitful.
-const maxScouted = 10_000
+// Limits on one look ahead. A longer pass counts as fruitful.
+const (
+	maxScouted           = 10_000 // steps
+	maxScoutInstructions = maxInstructions / 10
+)
 
 // judgePolls marks the branches in which a Poll's timer fires, and adds a blocked
 // branch after the others if one of them leads nowhere.
@@ -146,7 +149,7 @@ func (s *scout) goOn(at overlay) prospect {
 }
 
 func (s *scout) follow(from overlay, o *Outcome) prospect {
-	if o.Status != Moved || o.signals || len(o.Violates) > 0 || o.Endless != nil || len(s.met) > maxScouted {
+	if o.Status != Moved || o.signals || len(o.Violates) > 0 || o.Endless != nil || s.tired() {
 		return fruitful
 	}
 	next, back := overlay{s.start, maps.Clone(from.changed)}, false
@@ -176,6 +179,10 @@ func (s *scout) follow(from overlay, o *Outcome) prospect {
 	found := s.goOn(next)
 	s.met[key] = true
 	return found
+}
+
+func (s *scout) tired() bool {
+	return len(s.met) > maxScouted || s.machine.Spent > maxScoutInstructions
 }
 
 func (s *scout) sharedAsAtStart(at overlay) bool {

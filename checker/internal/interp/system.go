@@ -1,12 +1,3 @@
-// Package interp runs a compiled model: its set-up once, and then any one step
-// from any state.
-//
-// A state is a row of slots, each holding a canonical encoding: one slot for each
-// cell that existed after set-up, one for each process (its stack and private
-// objects), and one for the heap of objects that processes have made shared. A
-// slot does not name the shared objects that it refers to; the heap's encoding
-// says where each such reference leads. So a step is a pure function of the slots
-// it reads, which is what lets the search cache it.
 package interp
 
 import (

@@ -11,7 +11,10 @@ import (
 // and again, each round starting from the largest so far. What merely has many
 // values soon reaches its bound.
 func KeepsGrowing(from *Run, slot int) bool {
-	const rounds, runs, runLength, mostInstructions = 8, 4, 150, 20_000_000
+	const rounds, runs, runLength = 8, 4, 150
+	// Effort is counted in instructions, so that the answer is the same on every machine.
+	const mostEffort, branchEffort = 10_000_000, 200
+	var effort int64
 	random := rand.New(rand.NewPCG(5, 6))
 	size := func(r *Run) uint64 {
 		_, size, _ := r.Machine.Growing(r.State, slot) // a slot that cannot be read does not grow
@@ -28,7 +31,8 @@ func KeepsGrowing(from *Run, slot int) bool {
 				if bad := fault.All(run.Err); len(bad) > 0 {
 					return bad[0].Outgrown && most > size(from)
 				}
-				if run.Machine.Spent > mostInstructions {
+				effort += branchEffort * int64(len(moves))
+				if run.Machine.Spent+effort > mostEffort {
 					return round > 0 && most > before
 				}
 				if len(moves) == 0 {
@@ -36,8 +40,12 @@ func KeepsGrowing(from *Run, slot int) bool {
 				}
 				move := moves[Pick(random, len(moves), func(i int) bool { return moves[i].Process == last })]
 				last = move.Process
-				if run.Take(move).Status == interp.Failed {
+				outcome := run.Take(move)
+				if outcome.Status == interp.Failed {
 					break
+				}
+				for _, w := range outcome.Writes {
+					effort += int64(len(w.Value))
 				}
 				if now := size(run); now > most {
 					best, most = run.Clone(), now

@@ -12,7 +12,7 @@ func Rehearse(sys *interp.System, variable []bool) error {
 	const runs, runLength, mostInstructions = 8, 100, 1_000_000
 	machine, random := sys.NewMachine(variable, true), rand.New(rand.NewPCG(7, 8))
 	var moves []interp.Move
-	for range runs {
+	for i := 0; i < runs && machine.Spent < mostInstructions; i++ {
 		run := Begin(sys, machine)
 		for range runLength {
 			moves = run.Moves(moves[:0])
