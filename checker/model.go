@@ -180,7 +180,9 @@ func (b *build) describe(sys *interp.System) Description {
 		d.Processes = append(d.Processes, p.Name)
 	}
 	for _, p := range sys.Properties {
-		d.Properties = append(d.Properties, Property{Name: p.Name, Kind: string(p.Kind), Doc: sys.Docs[p.Name], Position: position(p.Position)})
+		d.Properties = append(d.Properties, Property{
+			Name: p.Name, Kind: string(p.Kind), Doc: sys.Docs[p.Name], Position: position(p.Position), Role: Role(p.Role),
+		})
 	}
 	return d
 }

@@ -57,7 +57,18 @@ type Property struct {
 	// Kind is one of those listed at traces.Property.
 	Name, Kind, Doc string
 	Position        Position
+	Role            Role
 }
+
+// Role says how a property is to be shown. It has no effect on a search.
+type Role string
+
+// The roles. All but a Claim come from the function of that name in package properties.
+const (
+	Claim       Role = ""
+	Scaffolding Role = "scaffolding"
+	OnRequest   Role = "on-request"
+)
 
 // IsLiveness reports whether the property is about whole runs or what can be
 // reached, so that only a complete search can decide it.

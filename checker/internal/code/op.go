@@ -90,7 +90,7 @@ var Intrinsics = []string{
 	"Choose", "Assert", "Check", "Count",
 	"Note", "Log", "Narrate", "Waiting", "WaitsFor", "WaitsOn",
 	"ShapeOf", "Parts", "FieldName", "TypeName", "Format", "SourceName",
-	"Static", "Guard", "NewLife", "Unchecked", "Poll", "Pause", "Overlap",
+	"Static", "Guard", "NewLife", "Unchecked", "Poll", "Pause", "Overlap", "Role",
 }
 
 // Intrinsic numbers a function of package intrinsic.
@@ -143,11 +143,12 @@ const (
 	InPoll
 	InPause
 	InOverlap
+	InRole
 )
 
 // Declares reports whether the intrinsic belongs to set-up.
 func (i Intrinsic) Declares() bool {
-	return i >= InVariant && i <= InProperty || i == InStatic || i == InGuard
+	return i >= InVariant && i <= InProperty || i == InStatic || i == InGuard || i == InRole
 }
 
 // Narrates reports whether the intrinsic only tells the story of a run.

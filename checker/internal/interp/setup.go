@@ -23,6 +23,8 @@ type setUp struct {
 	values  map[string]string
 	// origins describes each object, for naming the cells that it becomes.
 	origins []origin
+	// role is that of the properties that are being declared.
+	role string
 }
 
 func (s *setUp) name(object code.Value, name string, in *code.Func) {
@@ -112,6 +114,9 @@ func (m *Machine) declare(in *code.Instr, r []code.Value) {
 		r[in.Dst] = m.newString(m.declareParam("string", arg(0), m.text(arg(1)), arg(2)))
 	case code.InDescribe:
 		m.sys.Docs[m.text(arg(0))] = m.text(arg(1))
+	case code.InRole:
+		r[in.Dst] = m.newString(m.setUp.role)
+		m.setUp.role = m.text(arg(0))
 	case code.InRequire:
 		if arg(0).N == 0 {
 			m.refuse("the model refuses these parameters: %s", m.text(arg(1)))
@@ -125,7 +130,7 @@ func (m *Machine) declare(in *code.Instr, r []code.Value) {
 	case code.InProperty:
 		r[in.Dst] = code.Int(m.declareProperty(Property{
 			Kind: Kind(m.text(arg(0))), Name: m.nameOf("property", arg(1)), Position: m.place().Position,
-			Condition: Condition{arg(2)}, Trigger: Condition{arg(3)},
+			Condition: Condition{arg(2)}, Trigger: Condition{arg(3)}, Role: m.setUp.role,
 		}))
 	}
 }

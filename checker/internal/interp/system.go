@@ -64,6 +64,8 @@ type Property struct {
 	Position token.Position
 	// Condition is the property's own, and Trigger is what a LeadsTo starts from.
 	Condition, Trigger Condition
+	// Role is empty for a claim, and otherwise as package properties spells it.
+	Role string
 }
 
 // Condition is a func() bool of the model.

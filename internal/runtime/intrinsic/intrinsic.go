@@ -44,6 +44,10 @@ func Process(string, func()) int { return result[int]() }
 // returns its number.
 func Property(string, string, func() bool, func() bool) int { return result[int]() }
 
+// Role gives the properties that are declared from now on a role, and returns the one
+// that was in force.
+func Role(string) string { return result[string]() }
+
 // Static gives each process its own copy of what a pointer leads to.
 // Compiled, it does nothing, so that a package with statics can be imported by its tests.
 func Static(string, any) {}
