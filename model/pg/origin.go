@@ -30,7 +30,34 @@ const (
 	Refcount
 )
 
-var origins []*Origin
+var (
+	origins          []*Origin
+	maxActiveOrigins = unlimitedOrigins
+)
+
+const unlimitedOrigins = -1
+
+// LimitOrigins sets max_active_replication_origins: giving an entry in memory to one
+// origin more is an ERROR. By default there is no limit. Set-up only.
+func LimitOrigins(limit int) {
+	model.Require(limit >= 0, "max_active_replication_origins cannot be negative")
+	maxActiveOrigins = limit
+}
+
+func (o *Origin) requireEntry() {
+	if maxActiveOrigins == unlimitedOrigins || o.inMemory {
+		return
+	}
+	active := 0
+	for _, other := range origins {
+		if other.inMemory {
+			active++
+		}
+	}
+	if active >= maxActiveOrigins {
+		Ereport(ERROR, "no free replication state slot for origin "+o.name)
+	}
+}
 
 // NewOrigin creates an origin that has no entry in memory yet. Set-up only.
 func NewOrigin(name string) *Origin {
@@ -79,9 +106,11 @@ func (p *Proc) SessionOrigin() *Origin { return p.origin }
 func ReploriginSessionSetup(o *Origin, acquiredBy *Proc) {
 	model.Atomic(func() {
 		me := MyProc()
-		switch {
-		case me.origin != nil:
+		if me.origin != nil {
 			Ereport(ERROR, "cannot setup replication origin when one is already setup")
+		}
+		o.requireEntry()
+		switch {
 		case acquiredBy == nil && o.Busy():
 			model.Log("ERROR: replication origin with ID <*> is already active for PID <pid %d>", o.holder())
 			Ereport(ERROR, "replication origin "+o.name+" is already active")
@@ -178,6 +207,7 @@ func ReploriginAdvance(o *Origin, lsn int) {
 		if o.Busy() {
 			Ereport(ERROR, "replication origin "+o.name+" is already active")
 		}
+		o.requireEntry()
 		o.inMemory, o.RemoteLSN = true, lsn
 	})
 }

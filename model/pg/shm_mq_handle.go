@@ -74,7 +74,9 @@ func (h *ShmMqHandle[T]) Send(message T, nowait bool) ShmMqResult {
 		if !q.Writable() && h.neverComes(q.receiver) {
 			h.giveUp()
 		}
-		return q.put(message)
+		result, peer := q.put(message)
+		q.noteTry(result, "sends a message through %s", "finds %s full")
+		return result, peer
 	})
 }
 
@@ -96,8 +98,10 @@ func (h *ShmMqHandle[T]) Receive(nowait bool) (message T, result ShmMqResult) {
 		early := q.consumed*4 > len(q.ring)
 		if early || q.consumed > 0 && !q.Readable() {
 			q.consumed, peer = 0, q.sender
+			model.Note("gives back the room of what it has read")
 		}
 		result, _ = q.take(&message)
+		q.noteTry(result, "receives a message from %s", "finds %s empty")
 		if result == SHM_MQ_SUCCESS || result == SHM_MQ_GARBLED {
 			q.consumed++
 		}
@@ -171,6 +175,20 @@ func (q *ShmMq[T]) detach() {
 		model.Note("detaches from %s", q.name)
 	})
 	wake(peer)
+}
+
+func (q *ShmMq[T]) noteTry(result ShmMqResult, success, wouldBlock string) {
+	model.Narrate(func() {
+		format := success
+		switch result {
+		case SHM_MQ_WOULD_BLOCK:
+			format = wouldBlock
+		case SHM_MQ_DETACHED:
+			format = "finds that the other end has left %s"
+		case SHM_MQ_SUCCESS, SHM_MQ_GARBLED:
+		}
+		model.Note(format, q.name)
+	})
 }
 
 func (q *ShmMq[T]) peer() *Proc {
