@@ -89,7 +89,12 @@ func PollAndResetLatch(changed func() bool) (wasSet bool) {
 // One step.
 func Usleep() {
 	requireFreeToWait()
-	model.Poll(func() bool { return false })
+	what := latchWaitFor.Get()
+	model.Atomic(func() {
+		*what = "a change in what it polls"
+		model.Poll(func() bool { return false })
+		*what = ""
+	})
 }
 
 // OwnLatch takes a shared latch, and PANICs if it has an owner. The test and the

@@ -13,7 +13,7 @@ type latchWait struct {
 	forCV bool
 }
 
-// latchWaitFor is set only within the step of a wait.
+// latchWaitFor completes "waits for ...". It is set only within the step of a wait.
 var latchWaitFor = model.NewStatic("latch wait", "")
 
 // explainLatchWait is each process's outermost explanation, so that any of the model's

@@ -62,6 +62,7 @@ func TestRules(t *testing.T) {
 		}},
 		"waits": {faults: map[string]fault{
 			"poll-for-ever":   {"done deadlock", "waiter waits for its latch"},
+			"usleep-for-ever": {"done deadlock", "waiter waits for a change in what it polls"},
 			"libpq":           {"done", "resets its latch in libpq"},
 			"libpq-by-itself": {"done", "resets its latch in libpq"},
 			"described":       {"done deadlock", "waiter waits for a free slot on [other]"},

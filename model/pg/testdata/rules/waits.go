@@ -7,7 +7,7 @@ import (
 )
 
 func Model() {
-	variant := model.Variant("poll", "usleep", "poll-for-ever", "libpq", "libpq-by-itself", "libpq-dies", "timed-sleep", "described", "undescribed")
+	variant := model.Variant("poll", "usleep", "poll-for-ever", "usleep-for-ever", "libpq", "libpq-by-itself", "libpq-dies", "timed-sleep", "described", "undescribed")
 	lock := pg.NewLWLock("TheLock")
 	var cv pg.ConditionVariable
 	var changed, answered, done bool
@@ -22,7 +22,7 @@ func Model() {
 			for !look() {
 				pg.WaitAndResetLatch(pg.Poll)
 			}
-		case "usleep":
+		case "usleep", "usleep-for-ever":
 			for !look() {
 				pg.Usleep()
 			}
@@ -45,7 +45,7 @@ func Model() {
 		done = true
 	})
 	other := pg.Process("other", func() {
-		if variant != "poll-for-ever" {
+		if variant != "poll-for-ever" && variant != "usleep-for-ever" {
 			pg.WithLWLock(lock, pg.LW_EXCLUSIVE, func() { changed = true })
 		}
 		switch variant {
