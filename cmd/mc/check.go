@@ -11,6 +11,7 @@ import (
 
 	"github.com/mc/mc/checker"
 	"github.com/mc/mc/internal/base/atomicfile"
+	"github.com/mc/mc/internal/target"
 	"github.com/mc/mc/internal/tools/cover"
 )
 
@@ -27,12 +28,14 @@ model, and 3 if a limit or Ctrl-C cut the search short.`,
 		examples: []string{
 			"mc check launcher --variant original",
 			"mc check launcher --variant restore-latch -D subs=2 --format json",
+			"mc check launcher --source ~/postgres",
 			"mc check ./mypatch --trace bug.html --trace bug.json",
 			"mc check launcher -D subs=4 --timeout 10m --checkpoint launcher.ckpt",
 		},
 		define: func(flags *pflag.FlagSet) action {
 			var c check
 			configFlags(flags, &c.options.Config)
+			sourceFlags(flags, &c.source)
 			propertyFlag(flags, &c.options.Properties)
 			flags.BoolVar(&c.options.All, "all", false, "go on after a violation, to decide every property")
 			flags.BoolVar(&c.strict, "strict", false, "fail if a pass is vacuous, as when a process never takes a step")
@@ -52,6 +55,7 @@ model, and 3 if a limit or Ctrl-C cut the search short.`,
 
 type check struct {
 	options   checker.Options
+	source    target.Source
 	timeout   time.Duration
 	strict    bool
 	format    outputFormat
@@ -66,19 +70,19 @@ func (c *check) run(ctx context.Context, con *console, args []string) (exitCode,
 	if err := c.probeOutputs(args[0]); err != nil {
 		return exitBadInput, err
 	}
-	model, err := loadModel(con, args[0])
+	model, err := loadModel(ctx, con, target.Target{Ref: args[0], Config: c.options.Config, Source: c.source})
 	if err != nil {
 		return refuse(con, c.format, err)
 	}
-	result, err := c.search(ctx, con, model)
+	result, err := c.search(ctx, con, model.Model)
 	if err != nil {
 		return refuse(con, c.format, err)
 	}
 
-	coverErr := c.saveCoverage(con, model, result)
-	found := outcome{Result: result, options: c.options, strict: c.strict}
+	coverErr := c.saveCoverage(con, model.Model, result)
+	found := outcome{Result: result, options: c.options, strict: c.strict, source: model.Summary()}
 	if c.format == jsonFormat {
-		err = con.printJSON(found.json())
+		err = con.printJSON(sourcedJSON{found.json(), found.source})
 	} else {
 		err = found.print(con, &c.traces)
 	}
@@ -95,7 +99,7 @@ func (c *check) probeOutputs(ref string) error {
 	if err := probeOutputs([]string{c.coverFile}, c.options.Resume); err != nil {
 		return err
 	}
-	return probeOutputs(append([]string{c.coverFile, c.options.Checkpoint}, c.traces.files...), ref)
+	return probeOutputs(append([]string{c.coverFile, c.options.Checkpoint}, c.traces.files...), inputsOf(ref, c.source)...)
 }
 
 func (c *check) search(ctx context.Context, con *console, model *checker.Model) (*checker.Result, error) {

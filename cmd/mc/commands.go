@@ -15,6 +15,7 @@ import (
 // commands lists the subcommands in the order of mc --help.
 func commands() []command {
 	return []command{
+		reviewCommand(),
 		checkCommand(),
 		listCommand(),
 		newCommand(),

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mc/mc/checker"
 	"github.com/mc/mc/internal/base/words"
+	"github.com/mc/mc/internal/postgres/harness"
 	"github.com/mc/mc/internal/target"
 )
 
@@ -147,6 +148,10 @@ func flagValues(cmd command, flags *pflag.FlagSet, flag *pflag.Flag) []string {
 	}
 	var values []string
 	switch flag.Name {
+	case "only":
+		if cmd.name == "review" {
+			return harness.Protocols()
+		}
 	case "from", "model":
 		return checker.Builtins()
 	case "variant":

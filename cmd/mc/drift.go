@@ -10,6 +10,7 @@ import (
 	"github.com/mc/mc/checker"
 	"github.com/mc/mc/internal/base/words"
 	"github.com/mc/mc/internal/postgres/drift"
+	"github.com/mc/mc/internal/target"
 	"github.com/mc/mc/internal/tools/report"
 )
 
@@ -67,7 +68,7 @@ func (d *driftRun) run(ctx context.Context, con *console, args []string) (exitCo
 }
 
 func (d *driftRun) compare(ctx context.Context, con *console, dir string, models []string) ([]report.Case, error) {
-	mirrors, err := mirrorsOf(con, models)
+	mirrors, err := mirrorsOf(ctx, con, models)
 	if err != nil {
 		return nil, err
 	}
@@ -93,13 +94,13 @@ func (d *driftRun) compare(ctx context.Context, con *console, dir string, models
 	return cases, nil
 }
 
-func mirrorsOf(con *console, models []string) ([]drift.Mirror, error) {
+func mirrorsOf(ctx context.Context, con *console, models []string) ([]drift.Mirror, error) {
 	if len(models) == 0 {
 		models = checker.Builtins()
 	}
 	var files []checker.File
 	for _, ref := range models {
-		model, err := loadModel(con, ref)
+		model, err := loadModel(ctx, con, target.Target{Ref: ref})
 		if err != nil {
 			return nil, err
 		}

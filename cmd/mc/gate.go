@@ -15,6 +15,7 @@ import (
 	"github.com/mc/mc/internal/base/words"
 	"github.com/mc/mc/internal/tools/gate"
 	"github.com/mc/mc/internal/tools/report"
+	"github.com/mc/mc/internal/tools/shards"
 )
 
 func gateCommand() command {
@@ -198,7 +199,7 @@ func (g *gateRun) mergeShards(con *console, paths []string) (exitCode, error) {
 		return exitBadInput, usagef("--merge needs the shards' JSON files")
 	}
 	run, err := gate.Merge(paths)
-	if bad, ok := errors.AsType[*gate.ShardError](err); ok {
+	if bad, ok := errors.AsType[*shards.Error](err); ok {
 		return g.refuse(con, bad.Path, err)
 	}
 	if err == nil {

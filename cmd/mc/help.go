@@ -52,6 +52,7 @@ Commands:
 	}
 	text.WriteString(`
 Examples:
+  mc review ~/postgres --patch v3.patch
   mc list
   mc check launcher --variant original
   mc check launcher --variant restore-latch

@@ -13,7 +13,9 @@ import (
 
 	"github.com/mc/mc/checker"
 	"github.com/mc/mc/internal/base/words"
+	"github.com/mc/mc/internal/postgres/harness"
 	"github.com/mc/mc/internal/target"
+	"github.com/mc/mc/internal/tools/subject"
 )
 
 func listCommand() command {
@@ -27,6 +29,7 @@ some sizes; give --variant and -D to see those.`,
 		define: func(flags *pflag.FlagSet) action {
 			var l list
 			configFlags(flags, &l.config)
+			sourceFlags(flags, &l.source)
 			formatFlag(flags, &l.format)
 			return l.run
 		},
@@ -35,19 +38,22 @@ some sizes; give --variant and -D to see those.`,
 
 type list struct {
 	config checker.Config
+	source target.Source
 	format outputFormat
 }
 
-func (l *list) run(_ context.Context, con *console, refs []string) (exitCode, error) {
+func (l *list) run(ctx context.Context, con *console, refs []string) (exitCode, error) {
 	if len(refs) != 1 && (l.config.Variant != "" || len(l.config.Params) > 0) {
 		return exitBadInput, usagef("--variant and -D need one MODEL")
 	}
-	if len(refs) == 0 {
+	if len(refs) == 0 && l.source.Tree != "" {
+		refs = harness.Protocols()
+	} else if len(refs) == 0 {
 		refs = checker.Builtins()
 	}
-	var models []*checker.Description
+	var models []listed
 	for _, ref := range refs {
-		model, err := loadModel(con, ref)
+		model, err := loadModel(ctx, con, target.Target{Ref: ref, Config: l.config, Source: l.source})
 		if err != nil {
 			return exitBadInput, err
 		}
@@ -55,7 +61,7 @@ func (l *list) run(_ context.Context, con *console, refs []string) (exitCode, er
 		if err != nil {
 			return exitBadInput, err
 		}
-		models = append(models, description)
+		models = append(models, listed{description, model.Summary()})
 	}
 	if l.format == jsonFormat {
 		return exitPass, con.printJSON(newListJSON(models))
@@ -67,6 +73,12 @@ func (l *list) run(_ context.Context, con *console, refs []string) (exitCode, er
 		printDescription(con, model)
 	}
 	return exitPass, nil
+}
+
+// listed is a model with its C, if it has any.
+type listed struct {
+	*checker.Description
+	source *subject.Summary
 }
 
 // definition is a name and its line of description.
@@ -84,7 +96,7 @@ func packageSummary(doc string) string {
 	return words.Capitalize(packageClause.ReplaceAllString(doc, ""))
 }
 
-func printDescription(con *console, model *checker.Description) {
+func printDescription(con *console, model listed) {
 	con.printf("%s\n", con.paint(bold, words.OneLine(model.Name)))
 	if model.Doc != "" {
 		con.printf("  %s\n", wrap(packageSummary(model.Doc), 2, con.width))
@@ -106,6 +118,11 @@ func printDescription(con *console, model *checker.Description) {
 	printDefinitions(con, "Variants (--variant; the first is the default)", variants)
 	printDefinitions(con, "Parameters (-D), with their defaults", params)
 	printDefinitions(con, "Properties (--property)", properties)
+	if source := model.source; source != nil {
+		printDefinitions(con, "Functions of PostgreSQL "+words.OneLine(source.Version), []definition{
+			{"run from the C", strings.Join(source.Functions, " ")}, {"replaced or ignored", strings.Join(source.Assumed, " ")},
+		})
+	}
 }
 
 func printDefinitions(con *console, title string, definitions []definition) {
@@ -136,12 +153,13 @@ type listJSON struct {
 }
 
 type modelJSON struct {
-	Name       string         `json:"name"`
-	Doc        string         `json:"doc"`
-	Variants   []declaredJSON `json:"variants"`
-	Params     []declaredJSON `json:"params"`
-	Properties []declaredJSON `json:"properties"`
-	Processes  []string       `json:"processes"`
+	Name       string           `json:"name"`
+	Doc        string           `json:"doc"`
+	Variants   []declaredJSON   `json:"variants"`
+	Params     []declaredJSON   `json:"params"`
+	Properties []declaredJSON   `json:"properties"`
+	Processes  []string         `json:"processes"`
+	Source     *subject.Summary `json:"source,omitempty"`
 }
 
 // declaredJSON is a variant, a parameter or a property.
@@ -153,7 +171,7 @@ type declaredJSON struct {
 	Doc     string          `json:"doc"`
 }
 
-func newListJSON(models []*checker.Description) listJSON {
+func newListJSON(models []listed) listJSON {
 	object := listJSON{Schema: jsonSchema, Models: []modelJSON{}}
 	for _, model := range models {
 		var variants, params, properties []declaredJSON
@@ -167,7 +185,7 @@ func newListJSON(models []*checker.Description) listJSON {
 			properties = append(properties, declaredJSON{Name: p.Name, Kind: p.Kind, Doc: p.Doc})
 		}
 		object.Models = append(object.Models,
-			modelJSON{model.Name, model.Doc, orEmpty(variants), orEmpty(params), orEmpty(properties), orEmpty(model.Processes)})
+			modelJSON{model.Name, model.Doc, orEmpty(variants), orEmpty(params), orEmpty(properties), orEmpty(model.Processes), model.source})
 	}
 	return object
 }

@@ -14,9 +14,11 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/mc/mc/checker"
+	"github.com/mc/mc/internal/postgres/harness"
 	"github.com/mc/mc/internal/target"
 	"github.com/mc/mc/internal/tools/gate"
 	"github.com/mc/mc/internal/tools/mutate"
+	"github.com/mc/mc/internal/tools/subject"
 )
 
 func mutateCommand() command {
@@ -29,16 +31,21 @@ or a write, swaps two neighbours, negates a condition, splits an Atomic. A mutan
 is caught when a verdict differs from the unchanged model's. A survivor is a weak
 property, too small a size, or a step that the protocol does not need.
 
+With --source the mistakes are made in the C, and locks are also dropped or made
+shared. Without -D, each is judged on the scenarios of mc review.
+
 Exits 0 if the score reaches --min-score, 1 if survivors keep it below, 2 for bad
 usage or a bad model, and 3 if searches that were cut short leave it open.`,
 		examples: []string{
 			"mc mutate launcher -D subs=1",
+			"mc mutate launcher --source ~/postgres --only logicalrep_worker_attach",
 			"mc mutate ./mypatch --gate mc.toml --min-score 90",
 			"mc mutate ./mypatch --only worker.go:42 --max-states 5000000",
 		},
 		define: func(flags *pflag.FlagSet) action {
 			m := mutation{minScore: 100}
 			configFlags(flags, &m.config)
+			sourceFlags(flags, &m.source)
 			propertyFlag(flags, &m.properties)
 			flags.StringVar(&m.gateFile, "gate", "", "judge each mutant on all of the model's checks in the gate `FILE`, or on those of --variant")
 			flags.StringArrayVar(&m.only, "only", nil, "mutate only `PLACE`: a file, file:line, function or kind of mistake; may be repeated")
@@ -58,6 +65,7 @@ usage or a bad model, and 3 if searches that were cut short leave it open.`,
 
 type mutation struct {
 	config           checker.Config
+	source           target.Source
 	properties, only []string
 	gateFile         string
 	library, strict  bool
@@ -72,6 +80,9 @@ func (m *mutation) run(ctx context.Context, con *console, args []string) (exitCo
 	}
 	if m.gateFile != "" && len(m.config.Params)+len(m.properties) > 0 {
 		return exitBadInput, usagef("--gate gives the parameters and the properties, so it does not go with -D or --property")
+	}
+	if m.library && m.source.Tree != "" {
+		return exitBadInput, usagef("with --source the mistakes are made in the C, so --library does not go with it")
 	}
 	found, err := m.judge(ctx, con, args[0])
 	if _, cut := errors.AsType[*mutate.CutError](err); cut {
@@ -99,15 +110,17 @@ func (m *mutation) run(ctx context.Context, con *console, args []string) (exitCo
 }
 
 func (m *mutation) judge(ctx context.Context, con *console, ref string) (*mutate.Report, error) {
-	model, err := loadModel(con, ref)
+	model, err := loadModel(ctx, con, target.Target{Ref: ref, Config: m.config, Source: m.source})
 	if err != nil {
 		return nil, err
 	}
 	if m.options.Cases, err = m.cases(model, ref); err != nil {
 		return nil, err
 	}
-	mutants, err := mutate.Generate(model.Files(), m.library)
-	if err != nil {
+	var mutants []*mutate.Mutant
+	if model.Linked != nil {
+		mutants, m.options.Edit = mutate.GenerateC(model), mutate.EditC(ctx, model)
+	} else if mutants, err = mutate.Generate(model.Files(), m.library); err != nil {
 		return nil, err
 	}
 	if mutants, err = mutate.Select(mutants, m.only); err != nil {
@@ -122,10 +135,13 @@ func (m *mutation) judge(ctx context.Context, con *console, ref string) (*mutate
 		progress.show(fmt.Sprintf("mutant %d of %d: %d caught, %d survived, %d undecided",
 			done.Judged()+done[mutate.Invalid], total, done[mutate.Caught], done[mutate.Survived], done[mutate.Undecided]))
 	}
-	return mutate.Run(ctx, model, mutants, m.options)
+	return mutate.Run(ctx, model.Model, mutants, m.options)
 }
 
-func (m *mutation) cases(model *checker.Model, ref string) ([]mutate.Case, error) {
+func (m *mutation) cases(model *subject.Subject, ref string) ([]mutate.Case, error) {
+	if m.gateFile == "" && model.Linked != nil && len(m.config.Params) == 0 {
+		return m.scenarios(ref)
+	}
 	if m.gateFile == "" {
 		name := target.Target{Ref: ref, Config: m.config}.String()
 		return []mutate.Case{{Name: name, Config: m.config, Properties: m.properties, Strict: m.strict}}, nil
@@ -136,7 +152,7 @@ func (m *mutation) cases(model *checker.Model, ref string) ([]mutate.Case, error
 	}
 	var cases []mutate.Case
 	for _, c := range file.Checks {
-		if !namesModel(c, ref) {
+		if !namesModel(c, ref) || (c.Source.Tree == "") != (model.Linked == nil) {
 			continue
 		}
 		name := cmp.Or(c.Name, target.Target{Ref: c.Model, Config: c.Config}.String())
@@ -152,6 +168,17 @@ func (m *mutation) cases(model *checker.Model, ref string) ([]mutate.Case, error
 		return nil, fmt.Errorf("%s has no check of %s", m.gateFile, target.Target{Ref: ref, Config: m.config})
 	}
 	return cases, nil
+}
+
+// scenarios are those of mc review, so that a survivor is a patch that it would pass.
+func (m *mutation) scenarios(ref string) (cases []mutate.Case, _ error) {
+	scenarios, err := harness.Scenarios(ref)
+	for _, s := range scenarios {
+		if config := (checker.Config{Params: s.Params}); !s.Large {
+			cases = append(cases, mutate.Case{Name: target.Target{Ref: ref, Config: config}.String(), Config: config, Properties: m.properties, Strict: true})
+		}
+	}
+	return cases, err
 }
 
 // namesModel reports whether a model as the gate file writes it is ref.

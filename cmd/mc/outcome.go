@@ -9,6 +9,7 @@ import (
 	"github.com/mc/mc/checker"
 	"github.com/mc/mc/internal/base/words"
 	"github.com/mc/mc/internal/target"
+	"github.com/mc/mc/internal/tools/subject"
 	"github.com/mc/mc/traces"
 )
 
@@ -17,6 +18,8 @@ type outcome struct {
 	*checker.Result
 	options checker.Options
 	strict  bool
+	// source is nil for a model in Go.
+	source *subject.Summary
 }
 
 func (o outcome) exitCode() exitCode {
@@ -48,6 +51,7 @@ func (o outcome) print(con *console, output *traceOutput) error {
 		return err
 	}
 	con.printf("%s\n", con.paint(bold, heading(o.Model)))
+	printSource(con, o.source)
 	printVerdicts(con, o.Properties)
 	for _, vacuity := range o.Vacuous {
 		con.printf("%s %s\n", con.paint(yellow, "Vacuous:"), words.OneLine(vacuity.Message))

@@ -55,9 +55,13 @@ func (p *progressLine) show(text string) {
 }
 
 // clear erases the line, to make way for other output.
-func (p *progressLine) clear() {
+func (p *progressLine) clear() { p.interrupt(func() {}) }
+
+// interrupt erases the line, and keeps it away while print runs.
+func (p *progressLine) interrupt(print func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	defer print()
 	if p.drawn {
 		_, _ = fmt.Fprint(p.con.stderr, "\r\x1b[K")
 		p.drawn = false

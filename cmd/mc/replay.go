@@ -35,6 +35,7 @@ usage or a bad file, and 3 if interrupted. Exit 0 speaks of this one run only.`,
 			flags.StringVar(&r.ref, "model", "", "replay on `MODEL` (default: the trace's)")
 			flags.StringVar(&r.config.Variant, "variant", "", "the design, by `NAME` (default: the trace's)")
 			paramsFlag(flags, &r.config.Params)
+			sourceFlags(flags, &r.source)
 			flags.BoolVar(&r.asSaved, "as-saved", false, "only show the saved run; this needs no model, and exits 0")
 			formatFlag(flags, &r.format)
 			r.traces.define(flags)
@@ -46,6 +47,7 @@ usage or a bad file, and 3 if interrupted. Exit 0 speaks of this one run only.`,
 type replay struct {
 	ref     string
 	config  checker.Config
+	source  target.Source
 	asSaved bool
 	format  outputFormat
 	traces  traceOutput
@@ -55,10 +57,10 @@ func (r *replay) run(ctx context.Context, con *console, args []string) (exitCode
 	if err := wantArgs(args, "FILE"); err != nil {
 		return exitBadInput, err
 	}
-	if r.asSaved && (r.ref != "" || r.config.Variant != "" || r.config.Params != nil || r.format != textFormat) {
+	if r.asSaved && (r.ref != "" || r.config.Variant != "" || r.config.Params != nil || r.source.Args() != nil || r.format != textFormat) {
 		return exitBadInput, usagef("--as-saved goes only with --trace and --verbose")
 	}
-	if err := r.traces.probe(args[0], r.ref); err != nil {
+	if err := r.traces.probe(append(inputsOf(r.ref, r.source), args[0])...); err != nil {
 		return exitBadInput, err
 	}
 	saved, err := readTrace(args[0])
@@ -69,14 +71,18 @@ func (r *replay) run(ctx context.Context, con *console, args []string) (exitCode
 		return exitPass, errors.Join(r.traces.tell(con, saved), r.traces.save(con, saved))
 	}
 
-	on := target.Target{Ref: cmp.Or(r.ref, target.LocateSaved(saved.Ref, args[0]))}
-	model, err := loadModel(con, on.Ref)
-	if err != nil && r.ref == "" {
+	if err := target.SameLanguage(saved, r.source); err != nil {
+		return refuse(con, r.format, err)
+	}
+	on := target.Target{Ref: cmp.Or(r.ref, target.LocateSaved(saved.Ref, args[0])), Config: r.config, Source: r.source}
+	loaded, err := loadModel(ctx, con, on)
+	if err != nil && r.ref == "" && r.source.Args() == nil {
 		err = fmt.Errorf("%w\nThat is the trace's model: name its place with --model, or only show the run with --as-saved", err)
 	}
 	if err != nil {
 		return refuse(con, r.format, err)
 	}
+	model := loaded.Model
 	on.Config = target.ReplayConfig(model, saved, r.config)
 	replayed, err := model.Replay(ctx, saved, on.Config)
 	if ctx.Err() != nil {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/mc/mc/checker"
 	"github.com/mc/mc/internal/base/words"
+	"github.com/mc/mc/internal/target"
 )
 
 const defaultRuns = 10_000
@@ -33,11 +34,13 @@ violation, 2 for bad usage or a bad model, and 3 if it finds none.`,
 		define: func(flags *pflag.FlagSet) action {
 			var s simulate
 			configFlags(flags, &s.options.Config)
+			sourceFlags(flags, &s.source)
 			propertyFlag(flags, &s.options.Properties)
 			flags.Uint64Var(&s.options.Seed, "seed", 1, "the number `N` that fixes every run")
 			countFlag(flags, &s.options.Runs, "runs", "runs to take, over all shards (default: 10,000, or until --timeout if that is given)", math.MaxInt64)
 			countFlag(flags, &s.options.MaxSteps, "max-steps", "cut each run after this many steps (default 10,000)", math.MaxInt32)
 			shardFlag(flags, &s.options.Shard, &s.options.Shards, "take only every N-th run, from the I-th")
+			flags.BoolVar(&s.merge, "merge", false, "join the shards' JSON files, given in place of MODEL; a lost shard exits 2")
 			durationFlag(flags, &s.timeout, "timeout", "stop after this long, such as 10m")
 			workersFlag(flags, &s.options.Workers)
 			formatFlag(flags, &s.format)
@@ -49,19 +52,31 @@ violation, 2 for bad usage or a bad model, and 3 if it finds none.`,
 
 type simulate struct {
 	options checker.SimulateOptions
+	source  target.Source
 	timeout time.Duration
+	merge   bool
 	format  outputFormat
 	traces  traceOutput
 }
 
 func (s *simulate) run(ctx context.Context, con *console, args []string) (exitCode, error) {
+	if s.merge && len(s.traces.files) > 0 {
+		return exitBadInput, usagef("--trace is for the shard that finds the run, and does not go with --merge")
+	}
+	if s.merge {
+		return s.mergeShards(con, args)
+	}
 	if err := wantModel(args); err != nil {
 		return exitBadInput, err
 	}
-	if err := s.traces.probe(args[0]); err != nil {
+	if err := s.traces.probe(inputsOf(args[0], s.source)...); err != nil {
 		return exitBadInput, err
 	}
-	result, err := s.hunt(ctx, con, args[0])
+	model, err := loadModel(ctx, con, target.Target{Ref: args[0], Config: s.options.Config, Source: s.source})
+	if err != nil {
+		return refuse(con, s.format, err)
+	}
+	result, err := s.hunt(ctx, con, model.Model)
 	if err != nil {
 		return refuse(con, s.format, err)
 	}
@@ -69,9 +84,10 @@ func (s *simulate) run(ctx context.Context, con *console, args []string) (exitCo
 		result.Remarks = append(result.Remarks, blindSpots(result.Properties)...)
 	}
 	if s.format == jsonFormat {
-		object := outcome{Result: result}.json()
-		object.simulationJSON = &simulationJSON{Seed: s.options.Seed, Runs: result.Runs}
-		err = con.printJSON(object)
+		err = con.printJSON(huntJSON{
+			sourcedJSON: sourcedJSON{outcome{Result: result}.json(), model.Summary()}, Seed: s.options.Seed, Runs: result.Runs,
+			Shard: max(s.options.Shard, 1), Shards: max(s.options.Shards, 1), Digest: s.digest(model.Files(), result), Interrupted: ctx.Err() != nil,
+		})
 	} else {
 		err = s.print(con, result)
 	}
@@ -82,11 +98,7 @@ func (s *simulate) run(ctx context.Context, con *console, args []string) (exitCo
 	return exitIncomplete, err
 }
 
-func (s *simulate) hunt(ctx context.Context, con *console, ref string) (*checker.Result, error) {
-	model, err := loadModel(con, ref)
-	if err != nil {
-		return nil, err
-	}
+func (s *simulate) hunt(ctx context.Context, con *console, model *checker.Model) (*checker.Result, error) {
 	if s.options.Runs == 0 && s.timeout == 0 {
 		s.options.Runs = defaultRuns
 	}
@@ -126,7 +138,11 @@ func (s *simulate) print(con *console, result *checker.Result) error {
 	if result.Verdict == checker.Violated {
 		con.printf("%s %s\n", con.paint(red, "Violated:"), namesWith(result.Properties, checker.Violated))
 	} else {
-		con.printf("%s no violation found. Random runs prove nothing; mc check does.\n", con.paint(yellow, "Unknown:"))
+		printNothingFound(con)
 	}
 	return nil
+}
+
+func printNothingFound(con *console) {
+	con.printf("%s no violation found. Random runs prove nothing; mc check does.\n", con.paint(yellow, "Unknown:"))
 }

@@ -2,6 +2,7 @@ package target
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"os"
 	"path/filepath"
@@ -70,4 +71,17 @@ func (t Target) WithoutDefaults(model *checker.Model) Target {
 		t.Params = Changed(description.Params)
 	}
 	return t
+}
+
+// SameLanguage refuses to replay a run of C on the Go model of the same name, or the other
+// way round. The run would part at once, which reads as if its fault were gone.
+func SameLanguage(saved *traces.Trace, source Source) error {
+	inC := slices.ContainsFunc(saved.Steps, func(step traces.Step) bool { return filepath.Ext(step.File) == ".c" })
+	switch {
+	case inC && source.Tree == "":
+		return errors.New("this is a run of C: name the tree to replay it on with --source, or only show it with --as-saved")
+	case !inC && source.Tree != "" && saved.Variant != "":
+		return errors.New("this is a run of a model in Go, whose steps the C does not have; leave out --source")
+	}
+	return nil
 }

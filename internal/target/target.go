@@ -19,6 +19,7 @@ type Target struct {
 	// Ref is a built-in name or a path, as checker.Load takes it.
 	Ref string
 	checker.Config
+	Source Source
 }
 
 // String gives "launcher original subs=2".
@@ -33,7 +34,7 @@ func (t Target) String() string {
 // Command is the shell command that checks the given properties of the target,
 // or all of them. more holds further arguments.
 func (t Target) Command(properties []string, more ...string) string {
-	args := []string{"mc", "check", t.Ref}
+	args := append([]string{"mc", "check", t.Ref}, t.Source.Args()...)
 	if t.Variant != "" {
 		args = append(args, "--variant", t.Variant)
 	}

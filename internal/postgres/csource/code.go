@@ -56,6 +56,31 @@ func (c Code) Find(name string) (uses []Code) {
 	return uses
 }
 
+// Split cuts the code at each separator that is outside brackets.
+func (c Code) Split(separator string) (pieces []Code) {
+	start := 0
+	for at := 0; at <= len(c.tokens); at++ {
+		switch {
+		case at == len(c.tokens) || c.tokens[at].text == separator:
+			if at > start {
+				pieces = append(pieces, Code{c.tokens[start:at]})
+			}
+			start = at + 1
+		case slices.Contains([]string{"(", "[", "{"}, c.tokens[at].text):
+			at = closing(c.tokens, at)
+		}
+	}
+	return pieces
+}
+
+// Arguments returns those of the call that the code starts with, if it does.
+func (c Code) Arguments() []Code {
+	if len(c.tokens) < 3 || c.tokens[1].text != "(" {
+		return nil
+	}
+	return Code{c.tokens[2:closing(c.tokens, 1)]}.Split(",")
+}
+
 var notCalls = []string{"if", "while", "for", "switch", "return", "sizeof"}
 
 // Calls returns the functions and macros that the code calls by name.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mc/mc/internal/base/words"
+	"github.com/mc/mc/internal/postgres/csource"
 )
 
 // Every protocol stands on these, whether or not its model uses a library for them.
@@ -51,7 +52,7 @@ func NewSurvey(tree *Tree, mirrors []Mirror, lock Lock) (*Survey, error) {
 		return nil, fmt.Errorf("%s has none of the mirrored files, such as %s; give the top of a PostgreSQL source tree", tree.dir, mirrors[0].File)
 	}
 	var err error
-	if s.watched, err = tree.definitions(isLogicalReplication); err != nil {
+	if s.watched, err = tree.definitions(csource.IsLogicalReplication); err != nil {
 		return nil, err
 	}
 	if err := s.index(tree.definitions(named)); err != nil {
@@ -106,7 +107,7 @@ func (s *Survey) locate(m Mirror, was Record) (definition, bool) {
 	for _, fits := range []func(definition) bool{
 		func(d definition) bool { return d.path == was.Path },
 		func(d definition) bool { return m.isIn(d) && d.Digest() == was.Digest },
-		func(d definition) bool { return m.isIn(d) && isLogicalReplication(d.path) },
+		func(d definition) bool { return m.isIn(d) && csource.IsLogicalReplication(d.path) },
 		m.isIn,
 		func(d definition) bool { return d.Digest() == was.Digest },
 		func(definition) bool { return true },

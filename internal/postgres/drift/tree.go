@@ -151,9 +151,3 @@ func (t *Tree) search(names []string) ([]definition, error) {
 	}
 	return t.definitions(func(name string) bool { _, done := t.parsed[name]; return done })
 }
-
-// isLogicalReplication picks the files in which new callers of primitives matter.
-func isLogicalReplication(name string) bool {
-	return strings.HasPrefix(name, "src/backend/replication/logical/") && path.Ext(name) == ".c" ||
-		name == "src/backend/commands/subscriptioncmds.c" || name == "src/backend/catalog/pg_subscription.c"
-}

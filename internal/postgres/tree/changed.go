@@ -95,7 +95,7 @@ func (t *Tree) addSources(names map[string]bool, other *Tree, dir string, ignore
 		name := path.Join(dir, entry.Name())
 		switch {
 		case entry.Name() == ".git":
-		case gitignore.NewMatcher(ignored).Match(strings.Split(name, "/"), entry.IsDir()) && !other.has(name):
+		case gitignore.NewMatcher(ignored).Match(strings.Split(name, "/"), entry.IsDir()) && !other.Has(name):
 		case entry.IsDir():
 			if err := t.addSources(names, other, name, ignored); err != nil {
 				return err
@@ -107,7 +107,8 @@ func (t *Tree) addSources(names map[string]bool, other *Tree, dir string, ignore
 	return nil
 }
 
-func (t *Tree) has(name string) bool {
+// Has reports whether the tree has a file or a folder of this name.
+func (t *Tree) Has(name string) bool {
 	_, err := t.stat(name)
 	return err == nil
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/mc/mc/checker"
 	"github.com/mc/mc/internal/base/words"
+	"github.com/mc/mc/internal/target"
 )
 
 const (
@@ -49,6 +50,8 @@ type Check struct {
 	// Model is a built-in name, or a path relative to the gate file.
 	Model string
 	checker.Config
+	// Source names its tree by a path relative to the gate file.
+	Source target.Source
 	// Properties is nil if all are checked.
 	Properties []string
 	// Expect holds the verdicts that the file gives; the other properties must hold.
@@ -210,7 +213,7 @@ func (p *parser) version(version *node) bool {
 }
 
 func (p *parser) check(table *node, strict bool) Check {
-	p.onlyKeys(table, "name", "model", "variant", "params", "properties", "expect", "strict")
+	p.onlyKeys(table, "name", "model", "source", "ignore", "also", "variant", "params", "properties", "expect", "strict")
 	if table.byKey["model"] == nil {
 		p.add(table.line, "this check has no model")
 	}
@@ -219,11 +222,34 @@ func (p *parser) check(table *node, strict bool) Check {
 		Name:       p.word(table.byKey["name"]),
 		Model:      p.word(table.byKey["model"]),
 		Config:     checker.Config{Variant: p.word(table.byKey["variant"]), Params: p.params(table.byKey["params"])},
+		Source:     p.source(table),
 		Properties: p.properties(table.byKey["properties"]),
 		Expect:     p.expect(table.byKey["expect"]),
 		Strict:     p.flag(table.byKey["strict"], strict),
 		table:      table,
 	}
+}
+
+func (p *parser) source(table *node) target.Source {
+	source := target.Source{Tree: p.word(table.byKey["source"]), Ignore: p.words(table.byKey["ignore"]), Also: p.words(table.byKey["also"])}
+	for _, key := range []string{"ignore", "also"} {
+		if entry := table.byKey[key]; entry != nil && table.byKey["source"] == nil {
+			p.add(entry.line, "%s needs a source", key)
+		}
+	}
+	if variant := table.byKey["variant"]; variant != nil && source.Tree != "" {
+		p.add(variant.line, "variant does not go with source, since the tree is the variant")
+	}
+	return source
+}
+
+func (p *parser) words(array *node) (list []string) {
+	if p.is(array, unstable.Array, "a list of strings") {
+		for _, item := range array.items {
+			list = append(list, p.word(item))
+		}
+	}
+	return list
 }
 
 func (p *parser) params(table *node) map[string]string {

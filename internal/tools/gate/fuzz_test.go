@@ -58,7 +58,11 @@ func FuzzGateFile(f *testing.F) {
 func FuzzShard(f *testing.F) {
 	addSample(f, "shard1.json")
 	f.Fuzz(func(t *testing.T, text []byte) {
-		run, err := parseRun(text)
+		path := filepath.Join(t.TempDir(), "shard.json")
+		if err := os.WriteFile(path, text, 0o666); err != nil {
+			t.Fatal(err)
+		}
+		run, err := Merge([]string{path})
 		if err != nil {
 			return
 		}

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,7 +11,9 @@ import (
 
 	"github.com/mc/mc/checker"
 	"github.com/mc/mc/internal/base/words"
+	"github.com/mc/mc/internal/postgres/harness"
 	"github.com/mc/mc/internal/target"
+	"github.com/mc/mc/internal/tools/subject"
 )
 
 // Gate is a gate file whose models load and know every name that it uses.
@@ -25,7 +28,7 @@ type loadedCheck struct {
 	name string
 	// target is the check as a user would type it in the working directory.
 	target      target.Target
-	model       *checker.Model
+	model       *subject.Subject
 	description *checker.Description
 }
 
@@ -42,7 +45,7 @@ func Open(path string) (*Gate, error) {
 // Load loads the file's models. Its error joins a *checker.Error for each problem.
 func (f *File) Load() (*Gate, error) {
 	g := &Gate{File: f}
-	l := loader{problems: problems{path: f.Path}, models: map[string]*checker.Model{}}
+	l := loader{problems: problems{path: f.Path}, models: map[string]*subject.Subject{}}
 	for i := range f.Checks {
 		g.loaded = append(g.loaded, l.load(&f.Checks[i]))
 	}
@@ -64,6 +67,9 @@ func (g *Gate) nameChecks() {
 		if filepath.Clean(c.Model) == "." {
 			shown.Ref = c.description.Name
 		}
+		if c.Source.Tree != "" {
+			shown.Ref += " on " + c.Source.Tree
+		}
 		base := cmp.Or(c.Name, shown.String())
 		for c.name = base; uses[c.name] > 0; {
 			uses[base]++
@@ -76,19 +82,26 @@ func (g *Gate) nameChecks() {
 type loader struct {
 	problems
 	// models holds nil for one that does not load, which is told once.
-	models map[string]*checker.Model
+	models map[string]*subject.Subject
 }
 
 func (l *loader) load(check *Check) loadedCheck {
 	l.path = check.Path
-	c := loadedCheck{Check: check, target: target.Target{Ref: l.ref(check.Model), Config: check.Config}}
-	model, tried := l.models[c.target.Ref]
+	c := loadedCheck{Check: check, target: target.Target{Ref: check.Model, Config: check.Config, Source: check.Source}}
+	if !c.builtIn() {
+		c.target.Ref = l.beside(check.Model)
+	}
+	if check.Source.Tree != "" {
+		c.target.Source.Tree = l.beside(check.Source.Tree)
+	}
+	key := words.Shell(append(c.target.Source.Args(), c.target.Ref)...)
+	model, tried := l.models[key]
 	if !tried {
 		var err error
-		if model, err = loadModel(check.Model, c.target.Ref); err != nil {
+		if model, err = c.loadModel(); err != nil {
 			l.add(check.table.lineOf("model"), "%v", err)
 		}
-		l.models[c.target.Ref] = model
+		l.models[key] = model
 	}
 	if c.model = model; model == nil {
 		return c
@@ -106,20 +119,30 @@ func (l *loader) load(check *Check) loadedCheck {
 	return c
 }
 
-// ref turns a path relative to the gate file into one that checker.Load takes.
-func (l *loader) ref(model string) string {
-	if slices.Contains(checker.Builtins(), model) || filepath.IsAbs(model) {
-		return model
+// beside turns a path relative to the gate file into one relative to the working directory.
+func (l *loader) beside(path string) string {
+	if filepath.IsAbs(path) {
+		return path
 	}
-	return target.PathRef(filepath.Join(filepath.Dir(l.path), model))
+	return target.PathRef(filepath.Join(filepath.Dir(l.path), path))
 }
 
-func loadModel(written, ref string) (*checker.Model, error) {
-	isName := !strings.ContainsAny(written, `/\.`) && !slices.Contains(checker.Builtins(), written)
-	if _, err := os.Stat(ref); isName && err != nil {
-		return nil, fmt.Errorf("%s, or give a path relative to the gate file", words.Unknown("model", written, checker.Builtins()))
+// builtIns lists the names that the check's model can have in place of a path.
+func (c loadedCheck) builtIns() []string {
+	if c.Source.Tree != "" {
+		return harness.Protocols()
 	}
-	return target.Load(ref)
+	return checker.Builtins()
+}
+
+func (c loadedCheck) builtIn() bool { return slices.Contains(c.builtIns(), c.Model) }
+
+func (c loadedCheck) loadModel() (*subject.Subject, error) {
+	isName := !strings.ContainsAny(c.Model, `/\.`) && !c.builtIn()
+	if _, err := os.Stat(c.target.Ref); isName && err != nil {
+		return nil, fmt.Errorf("%s, or give a path relative to the gate file", words.Unknown("model", c.Model, c.builtIns()))
+	}
+	return subject.Load(context.Background(), c.target)
 }
 
 // blame finds the line of the setting that alone gives the same refusal.

@@ -2,7 +2,6 @@ package gate
 
 import (
 	"fmt"
-	"io"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -10,7 +9,6 @@ import (
 	"time"
 
 	"github.com/mc/mc/checker"
-	"github.com/mc/mc/internal/base/atomicfile"
 	"github.com/mc/mc/internal/base/words"
 	"github.com/mc/mc/internal/target"
 	"github.com/mc/mc/internal/tools/report"
@@ -96,15 +94,10 @@ func (r *Result) SaveTraces(dir string) error {
 		}
 		// The numbers keep apart names that differ only in their punctuation.
 		stem := filepath.Join(dir, words.FileName(strconv.Itoa(r.Number), strconv.Itoa(i+1), r.Model, r.Variant, property.Name))
-		for ending, format := range map[string]traces.Format{".html": traces.HTML, ".json": traces.Saved} {
-			err := atomicfile.Write(stem+ending, func(w io.Writer) error {
-				return traces.Write(w, property.Trace, format, traces.Options{})
-			})
-			if err != nil {
-				return err
-			}
+		var err error
+		if property.Page, err = report.SaveTrace(stem, property.Trace); err != nil {
+			return err
 		}
-		property.Page = stem + ".html"
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/mc/mc/checker"
 	"github.com/mc/mc/internal/tools/report"
+	"github.com/mc/mc/internal/tools/subject"
 )
 
 const runSchema = 1
@@ -98,7 +99,7 @@ func (r *Run) Write(w io.Writer, format report.Format, version string, options r
 // digest ignores what differs between checkouts: paths and line endings.
 func (g *Gate) digest() string {
 	hash := sha256.New()
-	seen := map[*checker.Model]bool{}
+	seen := map[*subject.Subject]bool{}
 	for _, c := range g.loaded {
 		_, _ = fmt.Fprintf(hash, "%q %q %q %q %q %t\n", c.Model, c.Variant, c.Params, c.Properties, c.Expect, c.Strict)
 		if seen[c.model] {

@@ -63,12 +63,7 @@ func (c loadedCheck) record(result *Result, found *checker.Result) {
 	for _, vacuity := range found.Vacuous {
 		result.Vacuous = append(result.Vacuous, vacuity.Message)
 	}
-	paths := map[string]string{}
-	for _, file := range c.model.Files() {
-		if file.Path != "" {
-			paths[file.Name] = relative(file.Path)
-		}
-	}
+	paths := c.model.Paths()
 	for _, p := range found.Properties {
 		property := Property{Name: p.Name, Kind: p.Kind, Doc: p.Doc, Expected: c.Expected(p.Name), Verdict: p.Verdict}
 		if path := paths[p.Position.File]; path != "" {

@@ -4,14 +4,14 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/mc/mc/checker"
 	"github.com/mc/mc/internal/base/words"
+	"github.com/mc/mc/internal/tools/subject"
 )
 
 // Warnings names each property of a user's own model that every check leaves out.
 func (g *Gate) Warnings() []string {
 	type property struct {
-		model *checker.Model
+		model *subject.Subject
 		name  string
 	}
 	settled := map[property]bool{}
@@ -35,5 +35,3 @@ func (g *Gate) Warnings() []string {
 	}
 	return warnings
 }
-
-func (c loadedCheck) builtIn() bool { return slices.Contains(checker.Builtins(), c.Model) }

@@ -166,15 +166,20 @@ type Outcome struct {
 }
 
 // judge tries a mutant on the baselines that run its code, until one catches it.
-func judge(ctx context.Context, m *checker.Model, mutant *Mutant, baselines []*Baseline) (Outcome, error) {
+func judge(ctx context.Context, o Options, mutant *Mutant, baselines []*Baseline) (Outcome, error) {
 	select {
 	case <-ctx.Done():
 		return Outcome{Mutant: mutant, Status: Undecided, Reason: "interrupted"}, nil
 	default:
 	}
-	edited, err := m.Edit(mutant.Position.File, mutant.Text())
-	if err != nil {
+	edited, err := o.Edit(mutant.Position.File, mutant.Text())
+	switch {
+	case ctx.Err() != nil:
+		return Outcome{Mutant: mutant, Status: Undecided, Reason: "interrupted"}, nil
+	case err != nil:
 		return refusal(mutant, "", err)
+	case edited == nil:
+		return Outcome{Mutant: mutant, Status: Unreached}, nil
 	}
 	outcome := Outcome{Mutant: mutant, Status: Survived}
 	for _, b := range baselines {

@@ -3,7 +3,8 @@
 //
 // Generate works on the source alone. It finds the functions that processes run
 // (reach.go), bounds what each statement does (effects.go), and writes the mutants
-// that could behave differently (generate.go). Run checks the unchanged model for
+// that could behave differently (generate.go). GenerateC does the like for C (c.go).
+// Run checks the unchanged model for
 // its verdicts and coverage, and then each mutant in code that ran (run.go).
 package mutate
 
@@ -26,10 +27,16 @@ const (
 	Swap      Kind = "swap"
 	Negate    Kind = "negate"
 	Split     Kind = "split"
+	// These are made only in C.
+	DropTest  Kind = "drop-test"
+	DropLock  Kind = "drop-lock"
+	ShareLock Kind = "share-lock"
 )
 
 // Kinds lists every kind.
-func Kinds() []Kind { return []Kind{DropCall, DropWrite, Swap, Negate, Split} }
+func Kinds() []Kind {
+	return []Kind{DropCall, DropWrite, Swap, Negate, Split, DropTest, DropLock, ShareLock}
+}
 
 // Mutant is one mistake in one file.
 type Mutant struct {

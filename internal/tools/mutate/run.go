@@ -24,6 +24,9 @@ type Options struct {
 	Timeout   time.Duration
 	// MaxMemory is as in checker.Options.
 	MaxMemory int64
+	// Edit makes the model with other text in one file. It defaults to the model's own
+	// Edit, and returns nil if the text gives the very same program.
+	Edit func(name string, text []byte) (*checker.Model, error)
 	// BaselineProgress, if set, follows each search of the unchanged model.
 	BaselineProgress func(caseName string, at checker.Progress)
 	// Progress, if set, is called after each mutant, never concurrently.
@@ -52,6 +55,9 @@ type Report struct {
 // Run judges mutants of m. That none can be judged is an error, not a perfect score.
 func Run(ctx context.Context, m *checker.Model, mutants []*Mutant, o Options) (*Report, error) {
 	o.Workers = cmp.Or(o.Workers, runtime.GOMAXPROCS(0))
+	if o.Edit == nil {
+		o.Edit = m.Edit
+	}
 	r := &Report{Outcomes: make([]Outcome, len(mutants)), Tally: Tally{}}
 	for _, c := range o.Cases {
 		b, err := newBaseline(ctx, m, c, o)
@@ -71,7 +77,7 @@ func Run(ctx context.Context, m *checker.Model, mutants []*Mutant, o Options) (*
 		}
 	}
 	close(queue)
-	if err := r.judgeAll(ctx, m, mutants, queue, o); err != nil {
+	if err := r.judgeAll(ctx, mutants, queue, o); err != nil {
 		return nil, err
 	}
 	if r.Tally.Judged() == 0 {
@@ -92,7 +98,7 @@ func (r *Report) reaches(mutant *Mutant) bool {
 	return true
 }
 
-func (r *Report) judgeAll(ctx context.Context, m *checker.Model, mutants []*Mutant, queue <-chan int, o Options) error {
+func (r *Report) judgeAll(ctx context.Context, mutants []*Mutant, queue <-chan int, o Options) error {
 	smallestFirst := slices.Clone(r.Baselines)
 	slices.SortStableFunc(smallestFirst, func(a, b *Baseline) int { return cmp.Compare(a.States, b.States) })
 
@@ -107,7 +113,7 @@ func (r *Report) judgeAll(ctx context.Context, m *checker.Model, mutants []*Muta
 	for range min(o.Workers, total) {
 		workers.Go(func() {
 			for i := range queue {
-				outcome, err := judge(ctx, m, mutants[i], smallestFirst)
+				outcome, err := judge(ctx, o, mutants[i], smallestFirst)
 				mutex.Lock()
 				if err != nil && failure == nil {
 					failure = err

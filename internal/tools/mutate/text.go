@@ -23,9 +23,11 @@ func (g *generator) between(start, end token.Pos) string {
 }
 
 // brief quotes the beginning of n, for a description.
-func (g *generator) brief(n ast.Node) string {
+func (g *generator) brief(n ast.Node) string { return abridge(g.text(n)) }
+
+func abridge(code string) string {
 	const limit = 60
-	line, _, cut := strings.Cut(g.text(n), "\n")
+	line, _, cut := strings.Cut(code, "\n")
 	line = strings.TrimSpace(line)
 	if runes := []rune(line); len(runes) > limit {
 		line, cut = string(runes[:limit]), true

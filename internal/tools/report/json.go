@@ -1,11 +1,7 @@
 package report
 
 import (
-	"bytes"
-	"cmp"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"io"
 
 	"github.com/mc/mc/traces"
@@ -44,15 +40,4 @@ func encodeJSON[T jsonReport | sarifLog](w io.Writer, value T) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(value)
-}
-
-// NotWhole says why text, which a shard of tool should have written, does not decode.
-func NotWhole(tool string, text []byte, decoding error) error {
-	if len(bytes.TrimSpace(text)) == 0 {
-		return errors.New("it is empty, so that shard did not finish; run it again")
-	}
-	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](decoding); ok {
-		decoding = fmt.Errorf("%s cannot be a JSON %s", cmp.Or(mistyped.Field, "the whole"), mistyped.Value)
-	}
-	return fmt.Errorf("it is not the whole output of %s --format json: %w", tool, decoding)
 }

@@ -1,0 +1,168 @@
+package review
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mc/mc/internal/postgres/csource"
+)
+
+// findAltered starts from the names whose declarations differ, and adds those that are
+// declared in terms of them. A name that is merely new can be used only by changed code,
+// unless it is a macro, which may take over a name that is in use.
+func (a *accountant) findAltered() {
+	a.altered = map[string]string{}
+	for _, part := range a.difference.Removed {
+		a.alter(part)
+	}
+	for _, part := range a.difference.Added {
+		if part.Kind == csource.Macro {
+			a.alter(part)
+		}
+	}
+	for grown := len(a.altered) > 0; grown; {
+		grown = false
+		for _, file := range a.files[head] {
+			for _, part := range file.Parts {
+				grown = a.inherit(part) || grown
+			}
+		}
+	}
+}
+
+func (a *accountant) alter(part *csource.Part) {
+	if part.Kind == csource.Prototype || !a.uses[head].visible[part.File] && !a.uses[base].visible[part.File] && !mayBeLinked(part.File) {
+		return
+	}
+	for _, name := range part.Declares {
+		a.altered[name] = name
+		if to, renamed := a.difference.Renamed[name]; renamed {
+			a.altered[name[:len(name)-len(strings.TrimPrefix(name, "."))]+to] = name
+		}
+	}
+}
+
+func (a *accountant) inherit(part *csource.Part) (grown bool) {
+	if part.Kind == csource.Prototype {
+		return false
+	}
+	for _, used := range part.Names() {
+		for _, name := range part.Declares {
+			if origin := a.altered[used]; origin != "" && a.altered[name] == "" && a.inScope(origin, part.File) {
+				a.altered[name], grown = origin, true
+			}
+		}
+	}
+	return grown
+}
+
+// inScope is false of a name that has changed only in another .c file, or in a header that no harness reads.
+func (a *accountant) inScope(name, file string) bool {
+	return slices.ContainsFunc(slices.Concat(a.difference.Removed, a.difference.Added), func(part *csource.Part) bool {
+		if !slices.Contains(part.Declares, name) {
+			return false
+		}
+		private := strings.HasSuffix(part.File, ".c") && (part.Kind == csource.Macro || part.Word() == "static" || name[0] == '.')
+		return part.File == file || !private && (a.uses[head].visible[part.File] || !a.uses[head].visible[file])
+	})
+}
+
+// alteredIn returns the changed name on which a statement depends, or "".
+func (a *accountant) alteredIn(d *csource.Definition, s *csource.Statement) string {
+	if len(a.altered) == 0 {
+		return ""
+	}
+	for _, name := range s.Names() {
+		if origin := a.altered[name]; origin != "" && a.inScope(origin, d.File) && !d.IsLocal(name) {
+			return origin
+		}
+	}
+	return ""
+}
+
+// expandedOtherwise catches what the names do not show, such as an #if that now picks
+// other text, or an enumerator that has moved up. The translation of the function then
+// differs although its text does not, and there is no telling in which statement.
+func (a *accountant) expandedOtherwise(pair csource.Pair) {
+	if pair.Before == nil || pair.After == nil || a.accounted[pair.After] || !a.hasHiddenEffects() {
+		return
+	}
+	was, is := a.uses[base].digests(pair.Before), a.uses[head].digests(pair.After)
+	if was == nil || is == nil || bytes.Equal(was, is) {
+		return
+	}
+	for _, s := range pair.After.Statements {
+		if s.Kind != csource.Log && s.Kind != csource.Directive {
+			a.addLine(Place{
+				File: pair.After.File, Line: s.Line(), Name: pair.After.Name,
+				Reason: "the function means something else after a change to the preprocessor's conditions, and no scenario runs this line",
+			}, pair, newProbe(head, pair.After, s))
+		}
+	}
+}
+
+// hasHiddenEffects is true if a file that a harness reads has another #if, or has lost an #include.
+func (a *accountant) hasHiddenEffects() bool {
+	read := func(part *csource.Part) bool { return a.uses[head].visible[part.File] }
+	return slices.ContainsFunc(a.difference.Added, func(p *csource.Part) bool { return read(p) && p.Kind == csource.OtherDirective }) ||
+		slices.ContainsFunc(a.difference.Removed, func(p *csource.Part) bool {
+			return read(p) && (p.Kind == csource.OtherDirective || p.Kind == csource.Include)
+		})
+}
+
+// declarations gives a place to the changed parts themselves.
+func (a *accountant) declarations() {
+	told := map[[2]string]bool{}
+	for _, s := range []side{head, base} {
+		for _, part := range map[side][]*csource.Part{base: a.difference.Removed, head: a.difference.Added}[s] {
+			at := Place{File: part.File, Name: strings.TrimPrefix(strings.Join(part.Declares, ", "), ".")}
+			if s == head {
+				at.Line = part.Line()
+			}
+			key := [2]string{at.File, cmp.Or(at.Name, "#")}
+			if told[key] || part.Kind == csource.Include || len(part.Declares) == 0 && part.Kind == csource.Declared {
+				continue
+			}
+			told[key] = true
+			a.declaration(s, part, at)
+		}
+	}
+	// A macro of the harness's may stand for one that is written in terms of a changed one.
+	for _, file := range a.files[head] {
+		for _, part := range file.Parts {
+			if part.Kind != csource.Macro {
+				continue
+			}
+			if name, origin := part.Declares[0], a.altered[part.Declares[0]]; origin != "" && origin != name && a.uses[head].replaces(name) {
+				a.unchecked(Assumed, Place{File: part.File, Line: part.Line(), Name: name}, change{through: origin},
+					fmt.Sprintf("it depends on %s, which has changed, but the harness replaces it", origin))
+			}
+		}
+	}
+}
+
+func (a *accountant) declaration(s side, part *csource.Part, at Place) {
+	uses := a.uses[s]
+	altered := part.Kind == csource.OtherDirective || slices.ContainsFunc(part.Declares, func(name string) bool { return a.altered[name] != "" })
+	existed := s == base || part.Kind == csource.OtherDirective || slices.ContainsFunc(a.difference.Removed, func(old *csource.Part) bool {
+		return old.File == part.File && slices.Equal(old.Declares, part.Declares)
+	})
+	switch {
+	case part.Kind == csource.Prototype:
+	case altered && mayBeLinked(part.File) && slices.ContainsFunc(part.Declares, uses.replaces):
+		a.unchecked(Assumed, at, change{}, "it has changed, but the harness replaces it")
+	case existed && uses.replacesFile(part.File):
+		a.unchecked(Assumed, at, change{}, "it has changed, but the harness replaces this file")
+	case existed && uses.declaresPrimitives(part.File) && part.Kind == csource.Declared:
+		a.unchecked(Assumed, at, change{}, "it has changed, but it belongs to a primitive that mc stands in for")
+	case slices.ContainsFunc(part.Declares, func(name string) bool { return a.reached[name] }):
+	case !existed && uses.visible[part.File]:
+		// It is new, so the code that uses it has changed too, and has its own place.
+	default:
+		at.Reason = "no code that mc runs depends on it"
+		a.Outside = append(a.Outside, at)
+	}
+}

@@ -1,0 +1,111 @@
+package review
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/mc/mc/internal/postgres/csource"
+)
+
+var (
+	// A process has one latch for all its waits, so any code that touches one can lose a wakeup.
+	latchPrimitive = regexp.MustCompile(`^(Set|Reset|Wait|Own|Disown)Latch(OrSocket)?$`)
+	otherPrimitive = regexp.MustCompile(`^(LWLock(Acquire|Conditional|Release|WaitFor|Update)\w*|SpinLock(Acquire|Release)|ConditionVariable\w+` +
+		`|shm_mq_\w+|dsm_(attach|detach)|(Conditional)?(Lock|Unlock)(Shared|Database|Relation|Apply)\w*|Lock(Acquire|Release)\w*|XactLockTable\w+` +
+		`|\w+BackgroundWorker(Startup|Shutdown|Pid)?|kill|SendProcSignal|pqsignal|ProcSendSignal|ProcWaitForSignal|WaitEventSetWait` +
+		`|(cancel_)?before_shmem_exit|on_(shmem|proc)_exit|proc_exit|pg_atomic_\w+|pg_(memory|read|write)_barrier|pg_usleep)$`)
+)
+
+func isPrimitive(name string) bool {
+	return latchPrimitive.MatchString(name) || otherPrimitive.MatchString(name)
+}
+
+// vocabulary holds the names by which other code could take part in a protocol.
+type vocabulary struct {
+	// files are the .c files of which some function is run, and functions are those.
+	files, functions map[string]bool
+	// locks are the named LWLocks that they take, and data the fields and variables that they write.
+	locks, data map[string]bool
+}
+
+func (u *uses) newVocabulary(files []*csource.File) vocabulary {
+	v := vocabulary{files: map[string]bool{}, functions: map[string]bool{}, locks: map[string]bool{}, data: map[string]bool{}}
+	for _, file := range files {
+		for _, d := range file.Definitions {
+			if len(u.runBy(d)) == 0 || !strings.HasSuffix(file.Name, ".c") {
+				continue
+			}
+			v.files[file.Name], v.functions[d.Name] = true, true
+			for _, s := range d.Statements {
+				if names := s.Names(); len(names) > 1 && names[0] == "LWLockAcquire" && !d.IsLocal(names[1]) {
+					v.locks[names[1]] = true
+				}
+				for _, name := range s.Writes() {
+					v.data[name] = v.data[name] || !d.IsLocal(name)
+				}
+			}
+		}
+	}
+	return v
+}
+
+// protocolWork says how a change in a function that is not run bears on a protocol, or returns "".
+func (u *uses) protocolWork(d *csource.Definition, c change) string {
+	if !mayBeLinked(d.File) || c.Kind == csource.Passive {
+		return ""
+	}
+	if does := u.does(d, c.Statement); does != "" || c.through != "" {
+		return does
+	}
+	// A condition, a jump or a label decides whether other statements run.
+	for _, s := range d.Statements {
+		governed := s.Within(c.Statement)
+		if !governed && !steers(d, c.Statement) {
+			continue
+		}
+		// Elsewhere in the server, most functions that wait have nothing to do with a protocol.
+		if does := u.does(d, s); does != "" && (u.isNear(d.File) || !strings.Contains(does, "Latch")) {
+			return "decides whether " + d.Name + " " + does
+		}
+	}
+	return ""
+}
+
+// steers is true of a statement that can send control past code which it does not enclose.
+func steers(d *csource.Definition, s *csource.Statement) bool {
+	leaves := func(t *csource.Statement) bool {
+		last := t == d.Statements[len(d.Statements)-1] && t.Parent == nil
+		return t.Kind == csource.Jump && !last || t.Kind == csource.Simple && (t.Word() == "ereport" || t.Word() == "elog")
+	}
+	return leaves(s) || s.Kind == csource.Directive || s.Kind == csource.Marker && s.Word() != "else" ||
+		slices.ContainsFunc(d.Statements, func(t *csource.Statement) bool { return t.Within(s) && leaves(t) })
+}
+
+// isNear is true of the files in which any primitive is likely to be part of a protocol.
+func (u *uses) isNear(file string) bool {
+	return u.vocabulary.files[file] || csource.IsLogicalReplication(file)
+}
+
+func (u *uses) does(d *csource.Definition, s *csource.Statement) string {
+	v, near := u.vocabulary, u.isNear(d.File)
+	for _, name := range s.Calls() {
+		if v.functions[name] && name != d.Name || latchPrimitive.MatchString(name) || near && isPrimitive(name) {
+			return "calls " + name
+		}
+	}
+	for _, name := range s.Names() {
+		if v.locks[name] {
+			return "uses " + name
+		}
+		if v.functions[name] && name != d.Name && !d.IsLocal(name) {
+			return "hands on " + name
+		}
+	}
+	for _, name := range s.Writes() {
+		if near && v.data[name] && !d.IsLocal(name) {
+			return "writes " + strings.TrimPrefix(name, ".")
+		}
+	}
+	return ""
+}
