@@ -25,7 +25,10 @@ const (
 	IgnoreDodging         // forget that a process may leave a Fairly step by another
 	IgnoreSignals         // or by being restarted or interrupted
 	SkipChecking          // never compare the plan with what is learned later
+	ReadForgotten         // go on after a forgotten cell has been read
+	LeaveLoopOpen         // take a cycle for closed although dead cells differ
 	Flaws
 )
 
-func (f Flaw) is(other Flaw) bool { return FlawsBuiltIn && f == other }
+// Is is constantly false without the build tag, so the flawed code is compiled away.
+func (f Flaw) Is(other Flaw) bool { return FlawsBuiltIn && f == other }

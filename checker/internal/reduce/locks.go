@@ -21,7 +21,7 @@ func (m *Merger) exclude(i, j, link int) bool {
 	}
 	s.rivals, other.rivals = s.rivals|1<<j, other.rivals|1<<i
 	for later := link + 1; later <= other.last(); later++ {
-		if other.footprint(later).changed().meets(other.held) && !m.Flaw.is(PassRelease) {
+		if other.footprint(later).changed().meets(other.held) && !m.Flaw.Is(PassRelease) {
 			other.cut(later)
 		}
 	}
@@ -33,10 +33,10 @@ func (m *Merger) exclude(i, j, link int) bool {
 // is owed no turn if it is blocked now and then, so under fairness that must show.
 func (m *Merger) mayLock(s *strand, link int) bool {
 	needs := vocab.Waited
-	if m.fair() && !m.Flaw.is(HideWeakLocks) {
+	if m.fair() && !m.Flaw.Is(HideWeakLocks) {
 		needs |= vocab.Fair
 	}
-	return (s.lock == noLock || s.lock == link || m.Flaw.is(NestLocks)) && s.links[link].sole && s.links[link].flags&needs == needs
+	return (s.lock == noLock || s.lock == link || m.Flaw.Is(NestLocks)) && s.links[link].sole && s.links[link].flags&needs == needs
 }
 
 // blocks reports whether, after the holder's link, the waiter's is blocked. The slot
@@ -50,12 +50,12 @@ func (m *Merger) blocks(holder *strand, taking int, waiter *strand, waiting int)
 	}
 	m.blockedReads, m.lastRead = zeroed(m.blockedReads, len(m.mixed)), zeroed(m.lastRead, len(m.mixed))
 	step := m.cursor.Probe(waiter.process, m.mixed, m.blockedReads)
-	if m.cursor.Err != nil || (step.Successors != 0 || step.Summary&steps.Notable != 0) && !m.Flaw.is(TrustLocks) {
+	if m.cursor.Err != nil || (step.Successors != 0 || step.Summary&steps.Notable != 0) && !m.Flaw.Is(TrustLocks) {
 		return false
 	}
 	m.cursor.MarkLastRead(m.lastRead, step)
 	for w, changed := range holder.footprint(taking).changed() {
-		if changed&m.blockedReads[w]&^m.lastRead[w] != 0 && !m.Flaw.is(ReadPastLock) {
+		if changed&m.blockedReads[w]&^m.lastRead[w] != 0 && !m.Flaw.Is(ReadPastLock) {
 			return false
 		}
 	}
@@ -87,7 +87,7 @@ func (m *Merger) showStarvation() {
 			j := bits.TrailingZeros64(rivals)
 			switch rival := &m.strands[j]; {
 			case rival.lock >= rival.last():
-			case crowded || holders&^rival.rivals != 0 && !m.Flaw.is(HideOverlaps):
+			case crowded || holders&^rival.rivals != 0 && !m.Flaw.Is(HideOverlaps):
 				rival.cut(rival.lock)
 			default:
 				holders |= 1 << j

@@ -17,6 +17,16 @@ type Merger struct {
 	// those read by the conditions and by the processes that cannot move.
 	watched, visible mask
 	waits            []waitMasks
+
+	witnesses []witness
+	// always holds the cells that are always dead, and blank every forgotten code.
+	always, blank mask
+	// run is the random run being sampled.
+	run []sample
+
+	// The masks are for one layout and one plan.
+	epoch uint64
+	plan  int
 	// These are scratch space.
 	reads, mixed, blockedReads, lastRead mask
 }
@@ -32,8 +42,11 @@ func (r *Reducer) NewMerger(cursor *steps.Cursor) *Merger {
 // Extend moves the successors of some states on, by the steps that can be merged.
 // The conditions are those that are looked at in every state.
 func (m *Merger) Extend(states []uint64, conditions []int, out *steps.Successors) {
+	if !m.Merging {
+		return
+	}
+	m.refresh()
 	words, from := m.Table.Words(), 0
-	m.layOut(words)
 	for i, end := range out.Ends {
 		if n := int(end) - from; n > 0 && n <= maxStrands && m.cursor.Err == nil {
 			m.growStrands(states[i*words:][:words], conditions)
@@ -51,13 +64,13 @@ func (m *Merger) Extend(states []uint64, conditions []int, out *steps.Successors
 func (m *Merger) growStrands(state []uint64, conditions []int) {
 	m.watched, m.strands = append(m.watched[:0], m.visible...), m.strands[:0]
 	for _, condition := range conditions {
-		if !m.Flaw.is(IgnoreConditions) {
+		if !m.Flaw.Is(IgnoreConditions) {
 			m.cursor.ProbeCondition(condition, state, m.watched)
 		}
 	}
 	for process := range m.Processes {
 		step := m.probe(process, state)
-		if step.Successors == 0 && !m.Flaw.is(IgnoreBlocked) {
+		if step.Successors == 0 && !m.Flaw.Is(IgnoreBlocked) {
 			m.widenWait(m.reads)
 			m.watched.include(m.reads)
 		}
@@ -83,14 +96,22 @@ func (m *Merger) growStrands(state []uint64, conditions []int) {
 	}
 }
 
-// layOut makes the masks for the table's present layout.
-func (m *Merger) layOut(words int) {
+// refresh makes the masks again if the layout or the plan has changed.
+func (m *Merger) refresh() {
+	if epoch := m.Table.Epoch(); epoch != m.epoch || m.plan != m.plans {
+		m.epoch, m.plan = epoch, m.plans
+		m.layOutOrder(m.Table.Words())
+		m.layOutRules(m.Table.Words())
+	}
+}
+
+func (m *Merger) layOutOrder(words int) {
 	m.reads, m.visible, m.waits = zeroed(m.reads, words), zeroed(m.visible, words), m.waits[:0]
-	for _, slot := range m.order.Visible {
+	for _, slot := range m.Order.Visible {
 		m.Table.Mark(m.visible, slot)
 	}
-	for i, wait := range m.order.Waits {
-		if i == 0 || wait.First != m.order.Waits[i-1].First {
+	for i, wait := range m.Order.Waits {
+		if i == 0 || wait.First != m.Order.Waits[i-1].First {
 			m.waits = append(m.waits, waitMasks{make(mask, words), make(mask, words)})
 		}
 		latest := m.waits[len(m.waits)-1]
@@ -128,23 +149,23 @@ func (m *Merger) grow(s *strand) bool {
 func (m *Merger) mustEnd(s *strand) bool {
 	changed := s.footprint(s.last()).changed()
 	return changed.meets(m.watched) ||
-		s.last() > s.lock && changed.meets(s.held) && !m.Flaw.is(PassRelease) ||
+		s.last() > s.lock && changed.meets(s.held) && !m.Flaw.Is(PassRelease) ||
 		slices.Equal(s.end(), s.before(0)) ||
-		len(m.order.Dodgeable) > 0 && (m.mayDodge(s.process, s.end()) || m.mayDodge(s.process, s.before(s.last())))
+		len(m.Order.Dodgeable) > 0 && (m.mayDodge(s.process, s.end()) || m.mayDodge(s.process, s.before(s.last())))
 }
 
 func (m *Merger) mayDodge(process int, state []uint64) bool {
-	_, found := slices.BinarySearch(m.order.Dodgeable, m.cursor.Position(process, state))
+	_, found := slices.BinarySearch(m.Order.Dodgeable, m.cursor.Position(process, state))
 	return found
 }
 
 // mayFollow reports whether a step is bound to come, has one outcome, and need not be looked at.
 func (m *Merger) mayFollow(step steps.Probed) bool {
-	if step.Successors != 1 || step.Summary&steps.Notable != 0 && !m.Flaw.is(MergeViolations) {
+	if step.Successors != 1 || step.Summary&steps.Notable != 0 && !m.Flaw.Is(MergeViolations) {
 		return false
 	}
 	edge := m.cursor.Edge(step, 0)
-	return edge.Branch() == 0 && (edge.Flags()&^(vocab.Waited|vocab.Paused|vocab.Fair) == 0 || m.Flaw.is(MergeOptional))
+	return edge.Branch() == 0 && (edge.Flags()&^(vocab.Waited|vocab.Paused|vocab.Fair) == 0 || m.Flaw.Is(MergeOptional))
 }
 
 // settle compares a strand's new link with the other processes' strands. Where it
@@ -167,7 +188,7 @@ func (m *Merger) settle(i int) {
 			}
 			if !m.exclude(i, j, link) {
 				s.open = false
-				if !m.Flaw.is(CutOnlyLater) {
+				if !m.Flaw.Is(CutOnlyLater) {
 					other.cut(link)
 				}
 			}

@@ -55,20 +55,20 @@ func (r *Reducer) ObserveStep(step steps.Step) {
 		}
 	}
 	if other {
-		r.facts[Fact{Kind: takesOther, Position: step.Position}] = true
+		r.Facts[Fact{Kind: takesOther, Position: step.Position}] = true
 	}
 	if fair {
-		r.facts[Fact{Kind: takesFairly, Process: int32(step.Process), Position: step.Position, Slot: noSlot}] = true
+		r.Facts[Fact{Kind: takesFairly, Process: int32(step.Process), Position: step.Position, Slot: noSlot}] = true
 	}
 	for _, read := range step.Reads[1:] {
 		if fair {
-			r.facts[Fact{Kind: takesFairly, Process: int32(step.Process), Position: step.Position, Slot: read.Slot}] = true
+			r.Facts[Fact{Kind: takesFairly, Process: int32(step.Process), Position: step.Position, Slot: read.Slot}] = true
 		} else if !other {
-			r.facts[Fact{Kind: blockedReads, Position: step.Position, First: step.Reads[1].Slot, Slot: read.Slot}] = true
+			r.Facts[Fact{Kind: blockedReads, Position: step.Position, First: step.Reads[1].Slot, Slot: read.Slot}] = true
 		}
 	}
 	for _, process := range step.Signals {
-		r.facts[Fact{Kind: signalled, Process: int32(process)}] = true
+		r.Facts[Fact{Kind: signalled, Process: int32(process)}] = true
 	}
 }
 
@@ -80,14 +80,14 @@ func (r *Reducer) ObserveCondition(condition int, reads []steps.Value) {
 		return
 	}
 	for _, read := range reads {
-		r.facts[Fact{Kind: goalReads, Slot: read.Slot}] = true
+		r.Facts[Fact{Kind: goalReads, Slot: read.Slot}] = true
 	}
 }
 
 // neededOrder works out the order from all the facts so far.
 func (r *Reducer) neededOrder() Order {
 	visible, fair, dodgeable, waits := map[int32]bool{}, map[int32]bool{}, map[int32]bool{}, map[Wait]bool{}
-	for f := range r.facts {
+	for f := range r.Facts {
 		if f.Kind == goalReads {
 			visible[f.Slot] = true
 		}
@@ -95,14 +95,14 @@ func (r *Reducer) neededOrder() Order {
 			continue
 		}
 		fair[f.Position] = true
-		if r.facts[Fact{Kind: takesOther, Position: f.Position}] && !r.Flaw.is(IgnoreDodging) ||
-			r.facts[Fact{Kind: signalled, Process: f.Process}] && !r.Flaw.is(IgnoreSignals) {
+		if r.Facts[Fact{Kind: takesOther, Position: f.Position}] && !r.Flaw.Is(IgnoreDodging) ||
+			r.Facts[Fact{Kind: signalled, Process: f.Process}] && !r.Flaw.Is(IgnoreSignals) {
 			dodgeable[f.Position], visible[f.Slot] = true, true
 		}
 	}
 	delete(visible, noSlot)
-	for f := range r.facts {
-		if f.Kind == blockedReads && fair[f.Position] && f.Slot != f.First && !r.Flaw.is(IgnoreLaterCells) {
+	for f := range r.Facts {
+		if f.Kind == blockedReads && fair[f.Position] && f.Slot != f.First && !r.Flaw.Is(IgnoreLaterCells) {
 			waits[Wait{f.First, f.Slot}] = true
 		}
 	}

@@ -1,7 +1,6 @@
 package reduce
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/mc/mc/checker/internal/steps"
@@ -16,67 +15,94 @@ type Config struct {
 	Flaw  Flaw
 }
 
-// Reducer is what the threads share: what has been learned, and the plan that was
-// last made from it. Its methods are for when no Merger is at work.
+// Reducer is what the threads share. Its methods are for when no Merger is at work.
 type Reducer struct {
 	Config
-	facts map[Fact]bool
+	Saved
 	// checked is the number of facts that the order was last compared with.
 	checked int
-	order   Order
+	// plans counts the plans made.
+	plans int
 }
 
-// New returns a reducer. It must come before the table's first lookup.
-func New(config Config) *Reducer {
-	r := &Reducer{Config: config, facts: map[Fact]bool{}}
+// Saved is what a reducer has learned, and the plan that was last made from it. A
+// checkpoint keeps it.
+type Saved struct {
+	Facts map[Fact]bool
+	// Survey is nil until there has been one. Misses counts, for each slot, the wrong guesses that it is dead.
+	Survey *Survey
+	Misses []int
+
+	// Merging is false once merging has proved not to pay.
+	Merging bool
+	Order   Order
+	Rules   []Rule
+	// Forgotten holds the code that each cell in Rules is given.
+	Forgotten map[int32]uint32
+}
+
+// New returns a reducer, from what was saved if that is not nil. It must come before
+// the table's first lookup.
+func New(config Config, saved *Saved) *Reducer {
+	r := &Reducer{Config: config, Saved: Saved{Merging: true}}
+	if saved != nil {
+		r.Saved = *saved
+	}
+	if r.Facts == nil {
+		r.Facts = map[Fact]bool{}
+	}
 	if r.fair() {
 		r.Table.SetObserver(r)
 	}
 	return r
 }
 
-// fair reports whether some property depends on which runs are fair.
-func (r *Reducer) fair() bool { return len(r.Goals) > 0 }
+// fair reports whether merging has to preserve which runs are fair.
+func (r *Reducer) fair() bool { return r.Merging && len(r.Goals) > 0 }
 
 // Covers reports whether the plan keeps all changes to a condition in sight, so that
 // Extend need not be given it.
 func (r *Reducer) Covers(condition int) bool {
-	return slices.Contains(r.Goals, condition) && !r.Flaw.is(ReorderGoals)
+	return slices.Contains(r.Goals, condition) && !r.Flaw.Is(ReorderGoals)
 }
 
-// Learned grows with what is known.
-func (r *Reducer) Learned() int { return len(r.facts) }
+// StopMerging leaves every step an edge of its own. The search must then begin again.
+func (r *Reducer) StopMerging() {
+	r.Merging = false
+	r.Table.SetObserver(nil)
+}
 
-// Plan makes a new plan from all that is known. The search must then begin again.
-func (r *Reducer) Plan() { r.order, r.checked = r.neededOrder(), len(r.facts) }
+// Plan makes a new plan from all that is known. The table must then make room for
+// the forgotten codes, if there are Rules, and the search begin again.
+func (r *Reducer) Plan() {
+	r.plans++
+	r.Order, r.checked = r.neededOrder(), len(r.Facts)
+	for _, cell := range r.Table.Missed() {
+		r.Misses[cell]++
+	}
+	r.Table.ClearMissed()
+	r.Rules, r.Forgotten = r.guessRules(), map[int32]uint32{}
+	for _, rule := range r.Rules {
+		for _, cell := range rule.Cells {
+			r.Forgotten[cell] = r.Table.Forgotten(cell, r.Misses[cell])
+		}
+	}
+}
 
-// Stands reports whether the plan is still right, after all that has been learned.
-func (r *Reducer) Stands() bool {
-	if r.checked == len(r.facts) || r.Flaw.is(SkipChecking) {
+// MayForget reports whether a new plan would forget any cell.
+func (r *Reducer) MayForget() bool { return len(r.guessRules()) > 0 }
+
+// Missed reports whether a cell has been read that the plan had forgotten.
+func (r *Reducer) Missed() bool { return len(r.Table.Missed()) > 0 && !r.Flaw.Is(ReadForgotten) }
+
+// Ordered reports whether the plan's order is still enough, after all that has been learned.
+func (r *Reducer) Ordered() bool {
+	if !r.fair() || r.checked == len(r.Facts) || r.Flaw.Is(SkipChecking) {
 		return true
 	}
-	if !r.neededOrder().equal(r.order) {
+	if !r.neededOrder().equal(r.Order) {
 		return false
 	}
-	r.checked = len(r.facts)
+	r.checked = len(r.Facts)
 	return true
-}
-
-// Saved is a reducer as a checkpoint keeps it.
-type Saved struct {
-	Facts []Fact
-	Order Order
-}
-
-// Save returns the reducer's state.
-func (r *Reducer) Save() *Saved {
-	return &Saved{Facts: slices.Collect(maps.Keys(r.facts)), Order: r.order}
-}
-
-// Restore puts a new reducer in a saved state.
-func (r *Reducer) Restore(saved *Saved) {
-	for _, f := range saved.Facts {
-		r.facts[f] = true
-	}
-	r.order = saved.Order
 }

@@ -99,7 +99,7 @@ func (s *strand) add(c *steps.Cursor, step steps.Probed, branch int, reads mask,
 	n, own := len(s.links), c.Edge(step, branch)
 	next := link{edge: own, flags: own.Flags(), sole: step.Successors == 1}
 	if n > 0 {
-		if flaw.is(DropPauses) {
+		if flaw.Is(DropPauses) {
 			own &^= steps.Edge(vocab.Paused)
 		}
 		next.edge = s.links[n-1].edge.Extended(own)
@@ -109,7 +109,7 @@ func (s *strand) add(c *steps.Cursor, step steps.Probed, branch int, reads mask,
 	s.links = append(s.links, next)
 	f, end := s.footprint(n), s.end()
 	c.Take(step, branch, end, f.touched())
-	if flaw.is(IgnoreOverwrites) {
+	if flaw.Is(IgnoreOverwrites) {
 		copy(f.touched(), reads)
 	}
 	for w, bits := range end {

@@ -103,7 +103,7 @@ func (s *search) writeCheckpoint(file io.Writer) error {
 	s.table.Covered(saved.Covered)
 	saved.Random, _ = s.source.MarshalBinary() // a PCG always can
 	if s.reducer != nil {
-		saved.Reducer = s.reducer.Save()
+		saved.Reducer = &s.reducer.Saved
 	}
 	sum := crc32.New(castagnoli)
 	w := bufio.NewWriter(io.MultiWriter(file, sum))
@@ -218,8 +218,7 @@ func (s *search) resume(f *checkpointFile) error {
 	s.random = rand.New(s.source)
 	s.workers[0].cursor.Cover(f.Covered)
 	if f.Reducer != nil {
-		s.newReducer()
-		s.reducer.Restore(f.Reducer)
+		s.newReducer(f.Reducer)
 	}
 	if err := errors.Join(s.source.UnmarshalBinary(f.Random), s.newStores()); err != nil {
 		return err

@@ -8,19 +8,20 @@ import (
 	"github.com/mc/mc/checker/internal/fault"
 	"github.com/mc/mc/checker/internal/graph"
 	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/reduce"
 	"github.com/mc/mc/checker/internal/steps"
 	"github.com/mc/mc/checker/internal/walk"
 )
 
 // conclude turns the end of a search into verdicts and counterexamples.
 func (s *search) conclude(stopped string) (*Result, error) {
-	r := &Result{Variable: s.variable, Moved: s.table.Moved, Reduced: s.Merged > 0, Remarks: s.remarks, Covered: slices.Clone(s.Sys.Covered)}
+	r := &Result{Variable: s.variable, Moved: s.table.Moved, Reduced: s.Merged > 0 || s.forgets(), Remarks: s.remarks, Covered: slices.Clone(s.Sys.Covered)}
 	s.table.Covered(r.Covered)
 	r.Progress = Progress{States: int64(s.states.Len()), Transitions: s.Transitions, Depth: len(s.Levels) - 2}
 	if s.exhausted() {
 		r.Depth--
 	}
-	if s.Reduce && s.reducer == nil && s.Transitions > 0 {
+	if s.reducer != nil && !s.reducer.Merging && !s.forgets() {
 		r.Remarks = append(r.Remarks, "few steps of this model commute, so it was searched without reduction")
 	}
 	if s.overStates() {
@@ -210,6 +211,9 @@ func (s *search) spellOut(c *walk.Counterexample, lasso *graph.Lasso) error {
 		if c.Moves = out.Edges[hop.Edge].Moves(c.Moves); i >= len(lasso.Stem) {
 			c.Loop += len(c.Moves) - before
 		}
+	}
+	if s.forgets() && !s.Flaw.Is(reduce.LeaveLoopOpen) {
+		walk.CloseLoop(walk.Begin(s.Sys, s.Sys.NewMachine(s.variable, false)), c)
 	}
 	return nil
 }

@@ -91,6 +91,9 @@ func (s *search) pause() error {
 
 // finishLevel gathers what the workers saw, and checks the search's assumptions.
 func (s *search) finishLevel() error {
+	if s.reducer != nil && s.reducer.Missed() {
+		return errReplan
+	}
 	var again restart
 	for _, w := range s.workers {
 		again.include(w.rewrite)

@@ -91,7 +91,7 @@ func (w *world) pop() (v *int) {
 // batchSource returns one file that holds the models, chosen by the parameter n.
 func batchSource(bodies []string) string {
 	var text strings.Builder
-	text.WriteString(modelPrelude + "\nfunc Model() {\n\tswitch model.Int(\"n\", 0, \"\") {\n")
+	text.WriteString(modelPrelude + sectionsPrelude + "\nfunc Model() {\n\tswitch model.Int(\"n\", 0, \"\") {\n")
 	for i := range bodies {
 		fmt.Fprintf(&text, "\tcase %d:\n\t\tmodel%d()\n", i, i)
 	}
@@ -103,6 +103,9 @@ func batchSource(bodies []string) string {
 }
 
 func seededModel(seed int) string {
+	if seed%3 == 2 {
+		return seededSections(seed)
+	}
 	return (&generator{below: rand.New(rand.NewPCG(uint64(seed), 0)).IntN}).model()
 }
 

@@ -30,8 +30,8 @@ func (s *search) prepare() error {
 	if !s.Reduce {
 		return s.wander(mostWalk, s.landmarks)
 	}
-	s.newReducer()
-	err := s.wander(mostWalk, func() int { return s.landmarks() + s.reducer.Learned() })
+	s.newReducer(nil)
+	err := s.wander(mostWalk, func() int { return s.landmarks() + len(s.reducer.Facts) })
 	s.reducer.Plan()
 	return err
 }

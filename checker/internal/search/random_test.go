@@ -46,7 +46,8 @@ func eachSeeded(t *testing.T, from, to int, visit func(seed int, ref *reference)
 }
 
 // reductions returns the reduced searches to try: of all the properties, and of a
-// few, which leave more to merge, with a plan made from too little.
+// few, which leave more to merge, with a plan made from too little. Some look for
+// dead cells at once.
 func reductions(sys *interp.System, seed int) []search.Config {
 	all := everything(sys)
 	all.Reduce = true
@@ -54,7 +55,9 @@ func reductions(sys *interp.System, seed int) []search.Config {
 	few.Properties, few.Walks = slices.Compact([]int{0, seed % assertions, assertions, assertions + 1}), 3+seed/4%3
 	fewer := few
 	fewer.Properties, fewer.Walks = []int{0, assertions}, 6+seed%8
-	return []search.Config{all, few, fewer}
+	forgetful := all
+	forgetful.SurveyAt, fewer.SurveyAt = 2, 2
+	return []search.Config{all, few, fewer, forgetful}
 }
 
 func TestRandomModelsAgreeWithTheReference(t *testing.T) {

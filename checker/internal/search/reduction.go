@@ -1,16 +1,18 @@
 package search
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 
 	"github.com/mc/mc/checker/internal/reduce"
 )
 
-// trialStates is the size at which a search decides whether reduction pays.
+// trialStates is the size at which a search decides whether merging pays, and looks for
+// dead cells. A smaller one is over before either could save any time.
 const trialStates = 30_000
 
-func (s *search) newReducer() {
+func (s *search) newReducer(saved *reduce.Saved) {
 	config := reduce.Config{Table: s.table, Processes: len(s.Sys.Processes), Flaw: s.Flaw}
 	for _, g := range s.goals.all {
 		for _, condition := range []int{g.condition, g.trigger} {
@@ -19,61 +21,88 @@ func (s *search) newReducer() {
 			}
 		}
 	}
-	s.reducer = reduce.New(config)
+	s.reducer = reduce.New(config, saved)
 	for _, w := range s.workers {
 		w.merger = s.reducer.NewMerger(w.cursor)
 	}
 }
 
-// merge lengthens the edges of the current states, the first of which has an index.
-// They depend on its level, so that a trace finds the edges that the search did.
-func (w *worker) merge(first int) {
-	level := sort.SearchInts(w.Levels, first+1) - 1
-	w.watching = append(w.watching[:0], w.goals.facts...)
-	for _, g := range w.goals.all {
-		if found := w.FoundAt[g.index]; g.kind.OfStates() && (found == notFound || found >= level) {
-			w.watching = append(w.watching, g.condition)
-		}
-	}
-	w.watching = slices.DeleteFunc(w.watching, w.reducer.Covers)
+func (s *search) forgets() bool { return s.reducer != nil && len(s.reducer.Rules) > 0 }
+
+// reduceEdges lengthens the edges of the current states, the first of which has an index,
+// and forgets what is dead at their ends. That depends on the level, so that a trace
+// finds the edges that the search did.
+func (w *worker) reduceEdges(first int) {
+	w.extend(sort.SearchInts(w.Levels, first+1) - 1)
+	w.merger.Forget(&w.out)
+}
+
+func (w *worker) extend(level int) {
+	w.watching = slices.DeleteFunc(w.conditionsAt(level, w.watching[:0]), w.reducer.Covers)
 	w.merger.Extend(w.current, w.watching, &w.out)
 }
 
-// replan learns some more, makes a new plan and begins the search again.
-func (s *search) replan() error {
-	effort := max(mostWalk, s.states.Len()/8)
-	s.resetWorkers()
-	if s.mergesTooLittle() {
-		s.reducer = nil
-		s.table.SetObserver(nil)
-		return s.begin()
+// conditionsAt appends the conditions that every state of a level is asked.
+func (s *search) conditionsAt(level int, conditions []int) []int {
+	conditions = append(conditions, s.goals.facts...)
+	for _, g := range s.goals.all {
+		if found := s.FoundAt[g.index]; g.kind.OfStates() && (found == notFound || found >= level) {
+			conditions = append(conditions, g.condition)
+		}
 	}
+	return conditions
+}
+
+// replan makes a new plan, after learning some more if the order was not enough, and
+// begins the search again.
+func (s *search) replan() error {
+	effort, ordered := max(mostWalk, s.states.Len()/8), s.reducer.Ordered()
+	s.resetWorkers()
 	if err := s.begin(); err != nil {
 		return err
 	}
-	err := s.wander(effort, s.reducer.Learned)
+	if !ordered {
+		if err := s.wander(effort, func() int { return len(s.reducer.Facts) }); err != nil {
+			return err
+		}
+	}
 	s.reducer.Plan()
-	return err
+	if _, err := s.table.MakeRoom(0); err != nil {
+		return err
+	}
+	return s.begin()
 }
 
-// mergesTooLittle reports whether merging costs more than it saves.
-func (s *search) mergesTooLittle() bool {
-	return s.states.Len() >= trialStates && s.Merged*12 < s.Transitions
-}
-
-// checkPlan asks for a new plan if this one has proved wrong. It first lets the
-// search double, to learn more for the same cost.
+// checkPlan asks for a new plan if this one has proved wrong, or could be better. If
+// its order is wrong, it first lets the search double, to learn more for the same cost.
 func (s *search) checkPlan() error {
-	if s.reducer == nil {
+	if s.reducer == nil || !s.exhausted() && !s.All && s.violated() {
 		return nil
 	}
-	if s.ReplanAt == 0 && !s.reducer.Stands() {
+	if s.reducer.Survey == nil && !s.exhausted() && s.states.Len() >= cmp.Or(s.SurveyAt, trialStates) {
+		if err := s.endTrial(); err != nil {
+			return err
+		}
+	}
+	if s.ReplanAt == 0 && !s.reducer.Ordered() {
 		s.ReplanAt = 2 * s.states.Len()
 	}
-	if onTrial := s.Levels[len(s.Levels)-2] < trialStates; onTrial && !s.exhausted() && s.mergesTooLittle() {
-		s.ReplanAt = 1
+	if s.ReplanAt > 0 && (s.exhausted() || s.states.Len() >= s.ReplanAt) {
+		return errReplan
 	}
-	if s.ReplanAt > 0 && (s.exhausted() || s.states.Len() >= s.ReplanAt) && (s.All || !s.violated() || s.exhausted()) {
+	return nil
+}
+
+// endTrial decides which reductions pay, and returns errReplan if that changes the plan.
+func (s *search) endTrial() error {
+	pointless := s.states.Len() >= trialStates && s.Merged*12 < s.Transitions
+	if pointless {
+		s.reducer.StopMerging()
+	}
+	if err := s.survey(); err != nil {
+		return err
+	}
+	if pointless || s.reducer.MayForget() {
 		return errReplan
 	}
 	return nil

@@ -52,6 +52,8 @@ type Config struct {
 	Walks    int
 	SplitAt  int
 	Flaw     reduce.Flaw
+	// SurveyAt replaces the number of states at which dead cells are looked for.
+	SurveyAt int
 }
 
 // Progress is how far a search has got.

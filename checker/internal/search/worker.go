@@ -55,7 +55,7 @@ func (w *worker) bite(todo span) int {
 	end := min(todo.to, todo.from+w.cursor.Appetite())
 	w.expandStates(w.states.States(todo.from, end, &w.unfolded))
 	if w.reducer != nil {
-		w.merge(todo.from)
+		w.reduceEdges(todo.from)
 	}
 	return end
 }
@@ -102,7 +102,8 @@ func (w *worker) examine() {
 
 func (w *worker) look(goals []goal, i int) {
 	for _, g := range goals {
-		if !w.found[g.index] && g.metIn(w, i) && w.cursor.Err == nil {
+		// A goal that has been met is still asked, so that what is read does not depend on the threads.
+		if g.metIn(w, i) && w.cursor.Err == nil {
 			w.found[g.index] = true
 		}
 	}

@@ -60,7 +60,11 @@ func (c *Cursor) Slot(slot int) string {
 		c.values[index] = t.slots[index].values
 		t.mu.Unlock()
 	}
-	return c.values[index][read.Code]
+	value := c.values[index][read.Code]
+	if isForgotten(value) {
+		panic(errForgotten)
+	}
+	return value
 }
 
 func (c *Cursor) beginReading(state []uint64) {
@@ -76,6 +80,9 @@ func (c *Cursor) Unpack(state []uint64) []interp.Write {
 	slots := make([]interp.Write, len(t.slots))
 	for i, s := range t.slots {
 		slots[i] = interp.Write{Slot: s.system, Value: s.values[t.layout.get(state, i)]}
+		if isForgotten(slots[i].Value) {
+			slots[i].Value = s.values[0]
+		}
 	}
 	return slots
 }

@@ -1,6 +1,8 @@
 package steps
 
 import (
+	"errors"
+
 	"github.com/mc/mc/checker/internal/interp"
 )
 
@@ -134,6 +136,8 @@ func (l *lesson) interpret(in tree) *Leaf {
 	outcomes, holds, paused := l.runUnlocked(in.from)
 	var leaf *Leaf
 	switch {
+	case errors.Is(l.Err, errForgotten):
+		leaf, l.Err = t.miss(l.reads), nil
 	case l.Err != nil:
 		return nil
 	case paused.Text != "":

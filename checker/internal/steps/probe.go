@@ -82,6 +82,9 @@ func (c *Cursor) MarkLastRead(mask []uint64, p Probed) {
 	t.Mark(mask, t.layout.slotAt(int(p.last>>6&(maxWords-1)), uint8(p.last&63)))
 }
 
+// Epoch changes whenever the layout does.
+func (t *Table) Epoch() uint64 { return t.epoch.Load() }
+
 // Mark adds the bits of a slot to a mask.
 func (t *Table) Mark(mask []uint64, slot int32) { t.layout.set(mask, int(slot), ^uint32(0)) }
 

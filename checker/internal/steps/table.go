@@ -54,6 +54,8 @@ type Table struct {
 	// wholeSteps keeps steps from being cut into pieces.
 	wholeSteps bool
 	observer   Observer
+	// missed marks the cells that have been read while forgotten.
+	missed map[int32]bool
 	// Moved marks the processes that have been seen to take a step.
 	Moved   []bool
 	cursors []*Cursor
@@ -77,7 +79,7 @@ func New(sys *interp.System, variable []bool, conditions []interp.Condition) (*T
 	t := &Table{
 		sys: sys, variable: variable, conditions: conditions,
 		dense: slices.Repeat([]int32{absent}, 2*sys.CellSlot(sys.Cells())), positions: map[uint64]int32{}, Moved: make([]bool, len(sys.Processes)),
-		conditionReads: map[conditionRead]bool{},
+		conditionReads: map[conditionRead]bool{}, missed: map[int32]bool{},
 	}
 	machine := sys.NewMachine(variable, false)
 	t.cursors = []*Cursor{{machine: machine}} // for its coverage
