@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mc/mc/internal/base/words"
+	"github.com/mc/mc/internal/postgres/history"
 	"github.com/mc/mc/traces"
 )
 
@@ -32,7 +33,7 @@ func (e *Episode) attach(a *attempt) {
 				if event.record != nil {
 					show(&trace.Steps[cause], event)
 				}
-				if cycleEdge.MatchString(strings.TrimPrefix(event.text, "DETAIL: ")) {
+				if history.CycleEdge.MatchString(strings.TrimPrefix(event.text, "DETAIL: ")) {
 					e.Deadlock = append(e.Deadlock, m.line.gloss(event, trace.Processes))
 				} else if event.isExit() && event.record != nil {
 					e.Failures = append(e.Failures, event.String())
@@ -42,13 +43,15 @@ func (e *Episode) attach(a *attempt) {
 		after := w.positions[mark.After].next
 		if after < len(w.events) && w.events[after].silence != 0 && (i+1 == len(a.found.Marks) || a.found.Marks[i+1].Before != mark.After) {
 			show(&trace.Steps[i], &w.events[after])
+			e.restsAfter = i + 1
 		}
 	}
 	if len(e.Violates) == 0 {
 		trace.Summary = fmt.Sprintf("This run gives %s of the log.", words.Count(w.logged(), "line", "lines"))
 	}
 	if marks := a.found.Marks; len(marks) > 0 {
-		trace.Summary += legend(w.positions[marks[len(marks)-1].After].names)
+		e.Legend = legend(w.positions[marks[len(marks)-1].After].names)
+		trace.Summary = strings.TrimSpace(trace.Summary + " " + e.Legend)
 	}
 }
 
@@ -61,7 +64,7 @@ func legend(names map[hole]string) string {
 	if slices.Sort(pairs); len(pairs) == 0 {
 		return ""
 	}
-	return " In it, " + strings.Join(pairs, ", ") + "."
+	return "In it, " + strings.Join(pairs, ", ") + "."
 }
 
 // serial is what an episode adds to a name to make it unique.

@@ -4,7 +4,8 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/mc/mc/internal/postgres/pglog"
+	"github.com/mc/mc/internal/postgres/health"
+	"github.com/mc/mc/internal/postgres/history"
 )
 
 // An episode is a part of the log that one model can speak of, with the size that
@@ -15,22 +16,35 @@ type episode struct {
 	// subject says which processes it is about.
 	subject string
 	events  []event
+	// variant is the one that the server's release has, if that is not the model's first.
+	variant string
+	// assumptions are what a violation would rest on.
+	assumptions []string
 	// tooLarge, if set, says why the model cannot be given the episode.
 	tooLarge string
 }
 
-// sizedModels are those for which episodes are cut from a log.
-var sizedModels = []string{"launcher", "tablesync", "origin", "parallel-apply"}
+// A protocol is a kind of episode. A model is given those of the protocol whose sizes it has.
+type protocol struct {
+	model string
+	sizes []string
+	// plainest is a log, in the form of an episode, that any healthy server writes.
+	plainest func() episode
+}
 
-// designQuestions are properties that the shipped code breaks by design.
-var designQuestions = []string{"monitor-origin"}
+var protocols = []protocol{
+	{model: "launcher", sizes: []string{"subs", "slots", "exit", "fail"}},
+	{model: "tablesync", sizes: []string{"tables", "workers", "txns", "sync-crashes", "apply-crashes"}, plainest: plainestCopy},
+	{model: "origin", sizes: []string{"workers", "exits", "outsider", "eager-restart"}},
+	{model: "parallel-apply", sizes: []string{"workers", "txns", "queue-cap", "prepare"}},
+}
 
-func builtinEpisodes(log *pglog.Log, settle time.Duration) (episodes []episode) {
-	for _, l := range splitLives(log) {
-		episodes = append(episodes, l.launcherEpisodes(settle)...)
-		episodes = append(episodes, l.tablesyncEpisodes()...)
-		episodes = append(episodes, l.originEpisodes()...)
-		episodes = append(episodes, l.parallelEpisodes(settle)...)
+func builtinEpisodes(log *history.Log, waits []*health.Wait, settle time.Duration) []episode {
+	episodes := launcherEpisodes(waits)
+	for _, l := range log.Lives {
+		episodes = append(episodes, tablesyncEpisodes(l)...)
+		episodes = append(episodes, originEpisodes(l)...)
+		episodes = append(episodes, parallelEpisodes(l, settle)...)
 	}
 	return episodes
 }
@@ -44,11 +58,11 @@ func sizes(numbers map[string]int) map[string]string {
 }
 
 // mostAtOnce is the greatest number of the workers that ran at one time.
-func mostAtOnce(workers []*worker) (most int) {
+func mostAtOnce(workers []*history.Worker) (most int) {
 	for _, w := range workers {
 		n := 0
 		for _, other := range workers {
-			if other.first.Line <= w.first.Line && (other.end == nil || other.end.Line >= w.first.Line) {
+			if runsAt(other, w.First) {
 				n++
 			}
 		}
@@ -57,15 +71,19 @@ func mostAtOnce(workers []*worker) (most int) {
 	return most
 }
 
+func runsAt(w *history.Worker, e *history.Entry) bool {
+	return w.First.Line <= e.Line && (w.End == nil || w.End.Line >= e.Line)
+}
+
 // bySubscription groups the workers of a role, in order of appearance.
-func (l *life) bySubscription(r role) (names []string, workers map[string][]*worker) {
-	workers = map[string][]*worker{}
-	for _, w := range l.workers {
-		if w.role == r && w.subscription != "" {
-			if workers[w.subscription] == nil {
-				names = append(names, w.subscription)
+func bySubscription(l *history.Life, r history.Role) (names []string, workers map[string][]*history.Worker) {
+	workers = map[string][]*history.Worker{}
+	for _, w := range l.Workers {
+		if w.Role == r && w.Subscription != "" {
+			if workers[w.Subscription] == nil {
+				names = append(names, w.Subscription)
 			}
-			workers[w.subscription] = append(workers[w.subscription], w)
+			workers[w.Subscription] = append(workers[w.Subscription], w)
 		}
 	}
 	return names, workers

@@ -1,211 +1,93 @@
 package explain
 
 import (
-	"fmt"
-	"regexp"
 	"slices"
-	"strings"
-	"time"
+	"strconv"
 
-	"github.com/mc/mc/internal/base/words"
-	"github.com/mc/mc/internal/postgres/pglog"
+	"github.com/mc/mc/internal/postgres/health"
+	"github.com/mc/mc/internal/postgres/history"
 )
 
-// mostSubscriptions is the launcher model's limit.
-const mostSubscriptions = 12
-
-var (
-	subscriptionCommand = regexp.MustCompile(`(?is)^(?:statement|execute [^:]*):(?:.*;)?\s*(create|alter|drop)\s+subscription\s+(?:if\s+exists\s+)?("(?:[^"]|"")+"|[^\s;]+)\s*([^;]*)`)
-	createdDisabled     = regexp.MustCompile(`(?i)\b(enabled|connect)\s*=\s*'?(f|of|n|0)`)
-)
-
-// A period is the time for which one subscription is enabled. The model cannot
-// disable one, so each period is a subscription of its own there, whose last
-// worker never ends.
-type period struct {
-	subscription, name string
-	// enable is the command, if it is logged. created is true if it made the subscription.
-	enable  *pglog.Record
-	created bool
-	events  []event
-}
-
-// periods sorts a life's lines by the period that they belong to.
-type periods struct {
-	all  []*period
-	open map[string]*period
-	// troubles are signs of launches that failed, which the model leaves unlogged.
-	troubles []*pglog.Record
-	commands bool
-}
-
-func (l *life) launcherEpisodes(settle time.Duration) (episodes []episode) {
-	ps := l.findPeriods()
-	for _, p := range ps.all {
-		ps.troubles = append(ps.troubles, p.dropRetries(settle/2)...)
+// launcherEpisodes has an episode for each wait that is put down to the launcher, with
+// only the one or two subscriptions that it concerns. The ordinary waits that commands
+// began are followed two by two.
+func launcherEpisodes(waits []*health.Wait) (episodes []episode) {
+	ordinary := map[*history.Worker]*health.Wait{}
+	var commanded []*health.Wait
+	for _, w := range waits {
+		if !w.Lost && w.Cause.Command != nil {
+			ordinary[w.Next], commanded = w, append(commanded, w)
+		}
 	}
-	all := slices.DeleteFunc(ps.all, func(p *period) bool {
-		// Without the server's start, the subscription may have been running already.
-		return len(p.events) == 0 && (p.enable == nil || !l.fromStart && !p.created)
-	})
-	for group := range slices.Chunk(all, mostSubscriptions) {
+	for _, w := range waits {
+		if w.Lost {
+			episodes = append(episodes, lostEpisode(w, ordinary[w.Rival]))
+			commanded = slices.DeleteFunc(commanded, func(other *health.Wait) bool { return other.Next == w.Rival })
+		}
+	}
+	for pair := range slices.Chunk(commanded, 2) {
 		var list []placed
-		var names []string
-		exits, failedLaunches := 0, 0
-		for _, p := range group {
-			enable := event{text: "LOG: statement: ALTER SUBSCRIPTION " + p.name + " ENABLE", record: p.enable}
-			if p.enable != nil {
-				list = append(list, place(enable))
-			} else {
-				list = append(list, placed{enable, p.events[0].record.Line})
-			}
-			for i, e := range p.events {
-				list = append(list, place(e))
-				if e.isExit() {
-					exits++
-				} else if i > 0 && e.record.Severity == "DEBUG" && p.events[i-1].record.Severity == "DEBUG" {
-					failedLaunches++
-				}
-			}
-			if !slices.Contains(names, p.subscription) {
-				names = append(names, p.subscription)
-			}
+		for n, w := range pair {
+			name := w.Subscription + "#" + strconv.Itoa(n)
+			list = append(append(list, enabling(w.Cause, name)), launchOf(w, name)...)
 		}
-		events := inOrder(list)
-		// Unless commands are logged, any silence may be a DISABLE and a later ENABLE.
-		if ps.commands && len(all) == len(group) {
-			events = withSilences(events, ps.troubles, l.end, settle)
-		}
-		episodes = append(episodes, episode{
-			model: "launcher", events: events, subject: "the launcher and " + words.Count(len(names), "subscription", "subscriptions"),
-			params: sizes(map[string]int{"subs": len(group), "exit": exits, "fail": failedLaunches}),
-		})
+		episodes = append(episodes, launcherEpisode(pair[0], inOrder(list), len(pair), 0))
 	}
 	return episodes
 }
 
-func (l *life) findPeriods() *periods {
-	ps := &periods{open: map[string]*period{}}
-	of := map[*worker]*period{}
-	failed := l.failedCommands()
-	for _, r := range l.records {
-		w := l.writers[r]
-		if found := disabled.FindStringSubmatch(r.Message); found != nil {
-			ps.close(found[1])
-		} else if found := subscriptionCommand.FindStringSubmatch(r.Message); found != nil {
-			if ps.commands = true; !failed[r] {
-				ps.command(r, strings.ToLower(found[1]), identifier(found[2]), found[3])
-			}
-		} else if found := launchBegun.FindStringSubmatch(r.Message); found != nil && w == nil && l.mayBeLauncher(r) {
-			p := ps.periodOf(found[1])
-			p.events = append(p.events, event{text: `DEBUG: starting logical replication worker for subscription "` + p.name + `"`, record: r})
-		} else if launchRefused.MatchString(r.Message) || w == nil && workerReaped.MatchString(r.Message) {
-			ps.trouble(r)
-		}
-		switch {
-		case w == nil || w.role != leaderRole:
-		case r == w.start:
-			of[w] = ps.periodOf(w.subscription)
-			of[w].events = append(of[w].events, w.started(of[w].name).event)
-		case r == w.end && of[w] != nil && of[w] == ps.open[w.subscription]:
-			of[w].events = append(of[w].events, exitOf(w))
-		}
+// lostEpisode takes the rival's own wait too, if a command began it.
+func lostEpisode(w, rivals *health.Wait) episode {
+	name, subs, exits := w.Subscription+"#0", 1, 0
+	var list []placed
+	if w.Previous == nil {
+		list = append(list, enabling(w.Cause, name))
+	} else {
+		previous := *w.Previous
+		previous.End = w.Cause
+		list, exits = append(list, enabling(nil, name), startOf(&previous, name), place(exitOf(&previous))), 1
 	}
-	return ps
+	if rival := w.Rival.Subscription + "#1"; w.Rival != w.Previous && rivals != nil {
+		list, subs = append(append(list, enabling(rivals.Cause, rival)), launchOf(rivals, rival)...), 2
+	} else if w.Rival != w.Previous {
+		list, subs = append(list, enabling(nil, rival), startOf(w.Rival, rival)), 2
+	}
+	events := append(inOrder(list), event{record: w.Quiet, silence: w.Silence})
+	if w.Next != nil {
+		events = append(events, inOrder(launchOf(w, name))...)
+	}
+	e := launcherEpisode(w, events, subs, exits)
+	e.subject, e.assumptions = "the launcher and subscription "+w.Subscription, w.Assumptions
+	return e
 }
 
-// dropRetries shortens a long series of workers that each failed within quick of the
-// line before, and returns the lines that it drops.
-func (p *period) dropRetries(quick time.Duration) (dropped []*pglog.Record) {
-	const mostRetries = 3
-	var kept, retry []event
-	retries := 0
-	for i, e := range p.events {
-		if i == 0 || i+1 == len(p.events) || gap(p.events[i-1].record, e.record) >= quick || gap(e.record, p.events[i+1].record) >= quick {
-			retries = 0
-		}
-		if retry = append(retry, e); !e.isExit() {
-			continue
-		}
-		if retries++; retries <= mostRetries {
-			kept, retry = append(kept, retry...), nil
-		}
-		for _, e := range retry {
-			dropped = append(dropped, e.record)
-		}
-		retry = nil
+// enabling stands for any command that enables a subscription. It is implied if command is nil.
+func enabling(command *history.Entry, name string) placed {
+	e := placed{event: event{text: "LOG: statement: ALTER SUBSCRIPTION " + name + " ENABLE", record: command}}
+	if command != nil && !command.Statement.Finished { // or else its line may follow those of what it caused
+		e.line = command.Line
 	}
-	p.events = append(kept, retry...)
-	return dropped
+	return e
 }
 
-// mayBeLauncher tells the launcher from a leader that began before the log, which
-// writes the same line.
-func (l *life) mayBeLauncher(r *pglog.Record) bool {
-	return l.fromStart || r.Backend == "logical replication launcher"
+// launchOf is the launch that ended a wait, if that is logged, and the worker's start.
+func launchOf(w *health.Wait, name string) (list []placed) {
+	if n := len(w.Launches); n > 0 {
+		list = append(list, place(event{text: `DEBUG: starting logical replication worker for subscription "` + name + `"`, record: w.Launches[n-1]}))
+	}
+	return append(list, startOf(w.Next, name))
 }
 
-func (l *life) failedCommands() map[*pglog.Record]bool {
-	failed, latest := map[*pglog.Record]bool{}, map[int]*pglog.Record{}
-	for _, r := range l.records {
-		// The next line of the session that is known here may be of a much later statement.
-		if r.Severity == "ERROR" && !originClash.MatchString(r.Message) {
-			failed[latest[r.PID]] = true
-		}
-		latest[r.PID] = r
+func launcherEpisode(w *health.Wait, events []event, subs, exits int) episode {
+	e := episode{
+		model: "launcher", events: events, subject: "the launcher's answer to a command",
+		params: sizes(map[string]int{"subs": subs, "slots": subs, "exit": exits, "fail": 0}),
 	}
-	return failed
-}
-
-func identifier(text string) string {
-	if len(text) > 2 && text[0] == '"' && text[len(text)-1] == '"' {
-		return strings.ReplaceAll(text[1:len(text)-1], `""`, `"`)
+	// One release mended both the lost wakeup and the failed launch.
+	affected := w.Life.Release.MayLoseWakeups()
+	e.params["retry-failed"] = strconv.FormatBool(!affected)
+	if affected {
+		e.variant = "original"
 	}
-	return strings.ToLower(text)
-}
-
-func (ps *periods) command(r *pglog.Record, verb, subscription, rest string) {
-	action, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(rest)), " ")
-	// The options are out of sight if a password has taken the rest of the text with it.
-	creates := verb == "create" && strings.Contains(strings.ToLower(rest), "publication") && !createdDisabled.MatchString(rest)
-	switch {
-	case verb == "drop" || action == "disable" || action == "rename":
-		ps.close(subscription)
-	case (creates || action == "enable") && ps.open[subscription] == nil:
-		p := ps.periodOf(subscription)
-		p.enable, p.created = r, creates
-	}
-}
-
-func (ps *periods) periodOf(subscription string) *period {
-	if ps.open[subscription] == nil {
-		p := &period{subscription: subscription, name: fmt.Sprintf("%s#%d", subscription, len(ps.all))}
-		ps.open[subscription], ps.all = p, append(ps.all, p)
-	}
-	return ps.open[subscription]
-}
-
-// close ends a period at its last worker's start.
-func (ps *periods) close(subscription string) {
-	p := ps.open[subscription]
-	if p == nil {
-		return
-	}
-	for len(p.events) > 0 && !p.events[len(p.events)-1].start {
-		p.events = p.events[:len(p.events)-1]
-	}
-	if len(p.events) == 0 {
-		p.enable = nil
-	}
-	delete(ps.open, subscription)
-}
-
-// trouble forgets the commands that have had no answer yet: this may be their answer.
-func (ps *periods) trouble(r *pglog.Record) {
-	ps.troubles = append(ps.troubles, r)
-	for _, p := range ps.open {
-		if len(p.events) == 0 {
-			p.enable = nil
-		}
-	}
+	return e
 }

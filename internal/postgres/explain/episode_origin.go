@@ -1,13 +1,11 @@
 package explain
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 
-	"github.com/mc/mc/internal/postgres/pglog"
+	"github.com/mc/mc/internal/postgres/history"
 )
 
 const (
@@ -19,55 +17,56 @@ const (
 
 // A clash is a refusal to hand over an origin.
 type clash struct {
-	record *pglog.Record
+	record *history.Entry
 	owner  int
 	// writer and holder are nil for sessions.
-	writer, holder *worker
+	writer, holder *history.Worker
 }
 
 // originEpisodes has one episode for each origin that was refused to a leader or
 // was held by one.
-func (l *life) originEpisodes() (episodes []episode) {
+func originEpisodes(l *history.Life) (episodes []episode) {
 	clashes, subscriptions := map[string][]clash{}, map[string]string{}
-	for _, r := range l.records {
-		found := originClash.FindStringSubmatch(r.Message)
-		if found == nil {
+	for _, r := range l.Entries {
+		if r.Kind != history.OriginBusy {
 			continue
 		}
-		origin := cmp.Or(found[1], found[2])
-		owner, _ := strconv.Atoi(found[3])
-		c := clash{r, owner, l.writers[r], l.workerAt(owner, r)}
+		origin := r.Value
+		c := clash{r, r.Process, r.Worker, l.WorkerAt(r.Process, r)}
 		clashes[origin] = append(clashes[origin], c)
-		for _, w := range []*worker{c.writer, c.holder} {
-			if w != nil && w.role == leaderRole && w.subscription != "" {
-				subscriptions[origin] = w.subscription
+		for _, w := range []*history.Worker{c.writer, c.holder} {
+			if w != nil && w.Role == history.Leader && w.Subscription != "" {
+				subscriptions[origin] = w.Subscription
 			}
 		}
 	}
-	_, leaders := l.bySubscription(leaderRole)
 	for _, origin := range slices.Sorted(maps.Keys(subscriptions)) {
 		for group := range slices.Chunk(clashes[origin], mostClashes) {
-			episodes = append(episodes, originEpisode(subscriptions[origin], leaders[subscriptions[origin]], group))
+			episodes = append(episodes, originEpisode(subscriptions[origin], group))
 		}
 	}
 	return episodes
 }
 
-func originEpisode(subscription string, leaders []*worker, clashes []clash) episode {
+func originEpisode(subscription string, clashes []clash) episode {
 	var list []placed
 	involved, sessions := map[int]bool{}, map[int]bool{}
 	exits := 0
 	for _, c := range clashes {
 		involved[c.owner], involved[c.record.PID] = true, true
 	}
-	for _, w := range leaders {
-		// A PID may be used again.
-		if !involved[w.pid] || !slices.ContainsFunc(clashes, func(c clash) bool { return c.writer == w || c.holder == w }) {
-			continue
+	var leaders []*history.Worker
+	for _, c := range clashes {
+		for _, w := range []*history.Worker{c.holder, c.writer} {
+			if w != nil && w.Role == history.Leader && !slices.Contains(leaders, w) {
+				leaders = append(leaders, w)
+			}
 		}
-		delete(involved, w.pid)
-		list = append(list, w.started(subscription))
-		if w.end != nil && !originClash.MatchString(w.end.Message) {
+	}
+	for _, w := range leaders {
+		delete(involved, w.PID)
+		list = append(list, startOf(w, subscription))
+		if w.End != nil && w.End.Kind != history.OriginBusy {
 			list = append(list, place(exitOf(w)))
 			exits++
 		}
@@ -82,7 +81,7 @@ func originEpisode(subscription string, leaders []*worker, clashes []clash) epis
 	}
 	// A session that has let go may still be refused.
 	attempts := min(2*len(sessions), mostOutsiders)
-	params := sizes(map[string]int{"workers": 0, "exits": exits, "outsider": attempts})
+	params := sizes(map[string]int{"workers": 0, "exits": exits, "outsider": attempts, "txns": 1, "crashes": 0})
 	params["eager-restart"] = "true"
 	return episode{model: "origin", events: inOrder(list), params: params, subject: fmt.Sprintf("the origin of subscription %s", subscription)}
 }

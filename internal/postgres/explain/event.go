@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mc/mc/internal/postgres/pglog"
+	"github.com/mc/mc/internal/postgres/history"
 )
 
 // An event is something that a run must give: a line of the log, a line that the
@@ -15,7 +15,7 @@ type event struct {
 	// text is "SEVERITY: message", and empty for a silence.
 	text string
 	// record is the line in the log, or for a silence the one before it. It is nil if the event is implied.
-	record *pglog.Record
+	record *history.Entry
 	// pid is who wrote it; 0 lets any of the model's processes do so.
 	pid int
 	// start is true for a worker's first line.
@@ -24,19 +24,19 @@ type event struct {
 	silence time.Duration
 }
 
-func logged(r *pglog.Record) event {
+func logged(r *history.Entry) event {
 	return event{text: r.Severity + ": " + r.Message, record: r, pid: r.PID}
 }
 
 // exitOf stands for the end of a worker, whatever its cause.
-func exitOf(w *worker) event {
-	return event{text: "EXIT: " + w.end.Message, record: w.end, pid: w.pid}
+func exitOf(w *history.Worker) event {
+	return event{text: "EXIT: " + w.End.Message, record: w.End, pid: w.PID}
 }
 
 func (e *event) isExit() bool { return strings.HasPrefix(e.text, "EXIT: ") }
 
 // details gives each line of a record's DETAIL that keep accepts as an event.
-func details(r *pglog.Record, keep func(string) bool) (events []event) {
+func details(r *history.Entry, keep func(string) bool) (events []event) {
 	for text := range strings.SplitSeq(r.Detail, "\n") {
 		if keep(text) {
 			events = append(events, event{text: "DETAIL: " + text, record: r, pid: r.PID})
@@ -59,7 +59,7 @@ func (e *event) String() string {
 	return quote(r, r.Severity+": "+r.Message)
 }
 
-func quote(r *pglog.Record, text string) string {
+func quote(r *history.Entry, text string) string {
 	const longest = 300
 	if runes := []rune(strings.Join(strings.Fields(text), " ")); len(runes) > longest {
 		text = string(runes[:longest]) + "..."
@@ -71,14 +71,6 @@ func quote(r *pglog.Record, text string) string {
 		at = r.Time.Format("15:04:05.000 ")
 	}
 	return fmt.Sprintf("line %d: %s[%d] %s", r.Line, at, r.PID, text)
-}
-
-// gap is the time from a to b, and 0 if the log does not tell.
-func gap(a, b *pglog.Record) time.Duration {
-	if a == nil || b == nil || a.Time.IsZero() || b.Time.IsZero() || a.Zone != b.Zone {
-		return 0
-	}
-	return b.Time.Sub(a.Time)
 }
 
 // precedes reports whether a, which is earlier in the list, must have happened
@@ -93,7 +85,7 @@ func precedes(a, b *event) bool {
 		// Commands that are only implied can be taken in their order without loss.
 		return a.record == b.record && a.pid == 0 && b.pid == 0
 	}
-	return a.record.PID == b.record.PID || gap(a.record, b.record) > 0
+	return a.record.PID == b.record.PID || history.Gap(a.record, b.record) > 0
 }
 
 // A placed event knows the line by which it is sorted, even if it is only implied.
@@ -113,24 +105,14 @@ func inOrder(list []placed) []event {
 	return events
 }
 
-// withSilences adds an event for each gap of at least settle, up to end, that no
-// record of noise falls into.
-func withSilences(events []event, noise []*pglog.Record, end *pglog.Record, settle time.Duration) (out []event) {
-	var last *pglog.Record
-	at := 0 // where a silence after last goes
-	pause := func(next *pglog.Record) {
-		noisy := func(r *pglog.Record) bool { return last.Line < r.Line && r.Line < next.Line }
-		if span := gap(last, next); span >= settle && span > 0 && !slices.ContainsFunc(noise, noisy) {
-			out = slices.Insert(out, at, event{record: last, silence: span})
-		}
+// startOf is a worker's first line, which is implied if the log begins later.
+func startOf(w *history.Worker, subscription string) placed {
+	text := `LOG: logical replication apply worker for subscription "` + subscription + `" has started`
+	if w.Role == history.Sync {
+		text = `LOG: logical replication table synchronization worker for subscription "` + subscription + `", table "` + w.Table + `" has started`
 	}
-	for _, e := range events {
-		if e.record != nil {
-			pause(e.record)
-			last, at = e.record, len(out)+1
-		}
-		out = append(out, e)
+	if w.Start == nil {
+		return placed{event: event{text: text, pid: w.PID, start: true}}
 	}
-	pause(end)
-	return out
+	return place(event{text: text, record: w.Start, pid: w.PID, start: true})
 }

@@ -1,7 +1,6 @@
 package explain
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -14,7 +13,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/mc/mc/checker"
-	"github.com/mc/mc/internal/postgres/pglog"
+	"github.com/mc/mc/internal/postgres/health"
+	"github.com/mc/mc/internal/postgres/history"
 	"github.com/mc/mc/traces"
 )
 
@@ -62,8 +62,8 @@ func explained(t *testing.T, log string, opts Options) *Result {
 
 func wantVerdict(t *testing.T, r *Result, want Verdict, conclusion string) {
 	t.Helper()
-	if r.Verdict != want || !strings.Contains(r.Conclusion(), conclusion) {
-		t.Fatalf("got %s: %s; want %s: %s", r.Verdict, r.Conclusion(), want, conclusion)
+	if r.Verdict != want || !strings.Contains(r.Conclusion, conclusion) {
+		t.Fatalf("got %s: %s; want %s: %s", r.Verdict, r.Conclusion, want, conclusion)
 	}
 }
 
@@ -100,9 +100,9 @@ func TestRealLogs(t *testing.T) {
 		{"origin-held-18.3.log", Options{}, Healthy, "launcher origin"},
 		{"tablesync-16.9.csv", only("tablesync", "per-origin-lock"), Healthy, "tablesync"},
 		{"deadlock-three-18.6.json", only("origin", ""), Healthy, "origin"},
-		{"deadlock-queue-full-17.10.log", only("launcher", ""), Healthy, "launcher"},
+		{"deadlock-queue-full-17.10.log", only("origin", ""), Healthy, "origin"},
 		{twoWayLog, only("parallel-apply", "no-locks"), Unexplained, "parallel-apply"},
-		{"deadlock-queue-full-17.10.log", only("parallel-apply", "blocking-send"), Unexplained, "parallel-apply parallel-apply"},
+		{"deadlock-queue-full-17.10.log", only("parallel-apply", "blocking-send"), Unexplained, "parallel-apply"},
 	} {
 		r := explained(t, sample(t, c.file), c.opts)
 		var models []string
@@ -110,7 +110,7 @@ func TestRealLogs(t *testing.T) {
 			models = append(models, e.Model)
 		}
 		if r.Verdict != c.want || strings.Join(models, " ") != c.models {
-			t.Errorf("%s: %s (%s) by %v; want %s by %s", c.file, r.Verdict, r.Conclusion(), models, c.want, c.models)
+			t.Errorf("%s: %s (%s) by %v; want %s by %s", c.file, r.Verdict, r.Conclusion, models, c.want, c.models)
 		}
 	}
 }
@@ -128,7 +128,9 @@ func TestDeadlockEdges(t *testing.T) {
 		"full queue": {sample(t, "deadlock-queue-full-17.10.log"), []string{"leader 12949 transaction", "worker 12985 the", "worker 12963 stream"}},
 	} {
 		r := explained(t, c.log, only("parallel-apply", "shipped"))
-		wantVerdict(t, r, Healthy, "detected as designed")
+		if r.Shown.Verdict != Healthy {
+			t.Fatalf("%s: %s", name, r.Shown.Reason)
+		}
 		var got []string
 		for _, edge := range r.Shown.Deadlock {
 			words := strings.Fields(edge) // worker[0] (PID 1) waits for MODE on stream lock ...
@@ -149,8 +151,6 @@ func TestImpossibleLogs(t *testing.T) {
 	}{
 		{twoWayLog, "13484 waits for ShareLock", "13484 waits for ExclusiveLock", only("parallel-apply", "shipped"), "line 7: 03:08:45.572 [13502] DETAIL: Process 13484"},
 		{"origin-held-18.3.log", "in use by PID 16792", "in use by PID 16609", only("origin", "leader-only"), "line 62"},
-		{"launcher-fixed-17.6.log", `[12996] logical replication apply worker xid=0 LOG:  logical replication apply worker for subscription "s2"`,
-			`[12996] logical replication apply worker xid=0 LOG:  logical replication apply worker for subscription "s1"`, Options{}, "line 36"},
 	} {
 		log := sample(t, c.file)
 		if !strings.Contains(log, c.old) {
@@ -180,37 +180,6 @@ const (
 	later   = "900 150 LOG:  checkpoint starting: time"
 )
 
-func TestSilences(t *testing.T) {
-	for name, c := range map[string]struct {
-		lines []string
-		want  Verdict
-	}{
-		"running":                 {[]string{boot, create, "2 300" + started, later}, Healthy},
-		"never launched":          {[]string{boot, create, later}, Unexplained},
-		"the command failed":      {[]string{boot, create, "1 200 ERROR:  could not connect", "2 300" + started, "3 300 ERROR:  x", "4 301" + started, later}, Healthy},
-		"no slot":                 {[]string{boot, create, "2 300" + started, "3 300 ERROR:  x", "8 110 WARNING:  out of logical replication worker slots", later}, Healthy},
-		"restarted late":          {[]string{boot, create, "2 300" + started, "2.1 300 ERROR:  x", "182 301" + started}, Violated},
-		"no commands to judge by": {[]string{boot, "2 300" + started, "2.1 300 ERROR:  x", "182 301" + started}, Healthy},
-		"disabled meanwhile": {[]string{
-			boot, create, "2 300" + started, "3 300 ERROR:  x", "4 200 LOG:  statement: alter subscription S disable",
-			"500 200 LOG:  statement: ALTER SUBSCRIPTION \"s\" ENABLE;", "501 301" + started, later,
-		}, Healthy},
-		"shut down meanwhile": {[]string{
-			boot, create, "2 300" + started, "3 100 LOG:  received fast shutdown request",
-			"3 300 FATAL:  terminating logical replication worker due to administrator command",
-			"600 400 LOG:  starting PostgreSQL 17.5", "601 500" + started,
-		}, Healthy},
-	} {
-		r := explained(t, script(c.lines...), Options{})
-		if r.Verdict != c.want {
-			t.Errorf("%s: %s: %s; want %s", name, r.Verdict, r.Conclusion(), c.want)
-		}
-		if text, _ := json.Marshal(r); strings.Contains(string(text), "hunter2") {
-			t.Errorf("%s: the password is in the result", name)
-		}
-	}
-}
-
 func TestADayOfRetries(t *testing.T) {
 	lines := []string{boot, create}
 	for n := range 5000 {
@@ -218,21 +187,24 @@ func TestADayOfRetries(t *testing.T) {
 		lines = append(lines, at+started, at+" ERROR:  replication origin with ID 1 is already active for PID 200")
 	}
 	r := explained(t, script(lines...), Options{})
-	if wantVerdict(t, r, Healthy, ""); len(r.Episodes) != 2 || r.Episodes[1].Repeats != 5000/mostClashes-1 {
+	wantVerdict(t, r, Failing, "keeps failing")
+	if len(r.Episodes) != 2 || r.Episodes[1].Repeats != 5000/mostClashes-1 {
 		t.Errorf("got %d episodes, the last with %d repeats", len(r.Episodes), r.Episodes[len(r.Episodes)-1].Repeats)
 	}
 }
 
 func TestTooLittle(t *testing.T) {
 	for log, want := range map[string]string{
-		script(boot, later):               "log_min_messages = warning",
+		script(boot, later):               "Give the subscriber's log",
 		strings.TrimSpace(started) + "\n": "%p",
 	} {
 		r := explained(t, log, Options{})
-		if wantVerdict(t, r, Undecided, "too little"); !strings.Contains(r.Advice[0], want) {
+		wantVerdict(t, r, Undecided, "too little")
+		if !strings.Contains(r.Advice[0], want) {
 			t.Errorf("got the advice %q, want %q", r.Advice, want)
 		}
 	}
+	wantVerdict(t, explained(t, sample(t, lostWakeupLog), Options{MaxBytes: 3000}), Undecided, "too much to keep")
 	wantVerdict(t, explained(t, sample(t, lostWakeupLog), Options{MaxStates: 5}), Undecided, "limit of 5 states")
 }
 
@@ -265,9 +237,9 @@ func FuzzEpisodes(f *testing.F) {
 		}
 	}
 	models := map[string]*checker.Model{}
-	for _, name := range sizedModels {
+	for _, p := range protocols {
 		var err error
-		if models[name], err = checker.Load(name); err != nil {
+		if models[p.model], err = checker.Load(p.model); err != nil {
 			f.Fatal(err)
 		}
 	}
@@ -283,11 +255,11 @@ func FuzzEpisodes(f *testing.F) {
 		for _, pick := range picks {
 			text.WriteString(lines[int(pick)%len(lines)])
 		}
-		log, err := pglog.Read(strings.NewReader(text.String()), pglog.Options{Keywords: keywords, Keep: isWanted, Failures: true})
+		log, err := history.Read(strings.NewReader(text.String()), history.Options{})
 		if err != nil {
 			return
 		}
-		for _, e := range withoutRepeats(builtinEpisodes(log, time.Second)) {
+		for _, e := range withoutRepeats(builtinEpisodes(log, health.Assess(log, time.Second).Waits, time.Second)) {
 			if _, err := models[e.Model].Describe(checker.Config{Params: e.source.params}); len(e.source.events) == 0 || err != nil && e.source.tooLarge == "" {
 				t.Fatalf("%s with %v and %d events: %v", e.Subject, e.source.params, len(e.source.events), err)
 			}

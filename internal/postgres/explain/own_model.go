@@ -1,42 +1,70 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"io"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/mc/mc/checker"
+	"github.com/mc/mc/internal/postgres/history"
 	"github.com/mc/mc/internal/postgres/pglog"
 )
 
-// readForOwnModel makes one episode of all the lines that a user's model can write.
-func (s *searcher) readForOwnModel(input io.Reader) (*pglog.Log, []episode, error) {
-	lines := vocabulary(s.models[s.own])
-	if len(lines) == 0 {
-		return nil, nil, fmt.Errorf("model %s has no model.Log call with a literal format, so it says nothing of logs", s.own)
+// ownLines gathers all the lines that a user's model can write, for one episode.
+type ownLines struct {
+	vocabulary []*line
+	events     []event
+	// overflow is the line from which there were too many, or 0.
+	overflow int
+}
+
+const mostOwnLines = 100_000
+
+func (o *ownLines) writes(text string) bool {
+	return slices.ContainsFunc(o.vocabulary, func(l *line) bool { return l.pattern.MatchString(text) })
+}
+
+func (o *ownLines) take(r *pglog.Record) {
+	e := logged(&history.Entry{Record: r})
+	if r.Statement != nil && !r.IsError() {
+		e.text = "LOG: " + r.Statement.Text
 	}
-	writes := func(text string) bool {
-		return slices.ContainsFunc(lines, func(l *line) bool { return l.pattern.MatchString(text) })
+	switch {
+	case !o.writes(e.text):
+	case len(o.events) >= mostOwnLines:
+		o.overflow = cmp.Or(o.overflow, r.Line)
+	default:
+		o.events = append(append(o.events, e), details(e.record, func(text string) bool { return o.writes("DETAIL: " + text) })...)
 	}
-	log, err := pglog.Read(input, pglog.Options{
-		Prefix: s.opts.Prefix, Keep: func(r *pglog.Record) bool { return writes(logged(r).text) },
-	})
-	if err != nil || len(log.Records) == 0 {
-		return log, nil, err
+}
+
+// episodes puts a silence into each gap of at least settle, up to end.
+func (o *ownLines) episodes(model string, end *history.Entry, settle time.Duration) []episode {
+	if len(o.events) == 0 {
+		return nil
 	}
-	var events []event
-	for i := range log.Records {
-		r := &log.Records[i]
-		events = append(append(events, logged(r)), details(r, func(text string) bool { return writes("DETAIL: " + text) })...)
+	e := episode{model: model, subject: "its lines", assumptions: []string{"the processes had come to rest in each silence of " + settle.String()}}
+	for i, line := range o.events {
+		next := end
+		if i+1 < len(o.events) {
+			next = o.events[i+1].record
+		}
+		e.events = append(e.events, line)
+		if span := history.Gap(line.record, next); span >= settle {
+			e.events = append(e.events, event{record: line.record, silence: span})
+		}
 	}
-	events = withSilences(events, nil, &log.Last, s.opts.Settle)
-	return log, []episode{{model: s.own, subject: "its lines", events: events}}, nil
+	if o.overflow != 0 {
+		e.tooLarge = fmt.Sprintf("there are too many lines to follow from line %d on", o.overflow)
+	}
+	return []episode{e}
 }
 
 var (

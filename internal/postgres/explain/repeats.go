@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -20,9 +21,7 @@ func withoutRepeats(episodes []episode) []*Episode {
 		for _, event := range source.events {
 			if r := event.record; r != nil {
 				e.LastLine = max(e.LastLine, r.Line)
-				if e.FirstLine == 0 {
-					e.FirstLine = r.Line
-				}
+				e.FirstLine = min(cmp.Or(e.FirstLine, r.Line), r.Line)
 			}
 		}
 		distinct, byShape[shape] = append(distinct, e), e
@@ -37,7 +36,7 @@ var particulars = regexp.MustCompile(`after [\d.]+ ms|"[^"]*"|[0-9A-F]+/[0-9A-F]
 // order of appearance.
 func (e episode) shape() string {
 	var out strings.Builder
-	fmt.Fprintln(&out, e.model, e.params, e.tooLarge)
+	fmt.Fprintln(&out, e.model, e.params, e.variant, e.tooLarge)
 	numbers := map[string]int{}
 	number := func(text string) string {
 		if strings.HasPrefix(text, "after ") {
@@ -50,7 +49,7 @@ func (e episode) shape() string {
 	}
 	for i := range e.events {
 		event := &e.events[i]
-		fmt.Fprint(&out, number(fmt.Sprint(event.pid)), event.pid == 0, particulars.ReplaceAllStringFunc(event.text, number))
+		fmt.Fprint(&out, number(fmt.Sprint(event.pid)), event.pid == 0, event.silence != 0, particulars.ReplaceAllStringFunc(event.text, number))
 		for j := max(i-lookahead, 0); j < i; j++ {
 			if !precedes(&e.events[j], event) {
 				fmt.Fprint(&out, " ", j)

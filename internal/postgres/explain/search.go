@@ -1,25 +1,30 @@
 package explain
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"io"
+	"fmt"
 	"maps"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/mc/mc/checker"
-	"github.com/mc/mc/internal/postgres/pglog"
+	"github.com/mc/mc/internal/postgres/health"
+	"github.com/mc/mc/internal/postgres/history"
 	"github.com/mc/mc/internal/target"
 )
 
 type searcher struct {
 	opts   Options
 	models map[string]*checker.Model
-	// own is the name of Options.Model, which is a built-in's if it is a copy of one.
-	own      string
+	// own is the name under which Options.Model is given episodes: a protocol's, if it has its sizes.
+	own string
+	// ownLines is set if it has no protocol's.
+	ownLines *ownLines
+	// ignored has, by model, the properties that even a healthy server's plainest log violates.
+	ignored  map[string][]string
 	attempts map[attemptKey]*attempt
 }
 
@@ -36,7 +41,7 @@ type attempt struct {
 }
 
 func newSearcher(opts Options) (*searcher, error) {
-	s := &searcher{opts: opts, models: map[string]*checker.Model{}, attempts: map[attemptKey]*attempt{}}
+	s := &searcher{opts: opts, models: map[string]*checker.Model{}, ignored: map[string][]string{}, attempts: map[attemptKey]*attempt{}}
 	if opts.Model == "" {
 		if opts.Config.Variant != "" || len(opts.Config.Params) > 0 {
 			return nil, errors.New("--variant and -D need --model")
@@ -51,68 +56,116 @@ func newSearcher(opts Options) (*searcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.own = description.Name
-	for _, builtin := range checker.Builtins() {
-		if strings.ReplaceAll(builtin, "-", "") == s.own {
-			s.own = builtin
+	lacks := func(size string) bool { return !hasParam(description, size) }
+	if i := slices.IndexFunc(protocols, func(p protocol) bool { return !slices.ContainsFunc(p.sizes, lacks) }); i >= 0 {
+		s.own = protocols[i].model
+	} else {
+		s.own, s.ownLines = description.Name, &ownLines{vocabulary: vocabulary(m)}
+		if len(s.ownLines.vocabulary) == 0 {
+			return nil, fmt.Errorf("model %s has no model.Log call with a literal format, so it says nothing of logs", s.own)
 		}
 	}
 	s.models[s.own] = m
 	return s, nil
 }
 
-func (s *searcher) read(input io.Reader) (*pglog.Log, []episode, error) {
-	if s.own != "" && !slices.Contains(sizedModels, s.own) {
-		return s.readForOwnModel(input)
-	}
-	log, err := pglog.Read(input, pglog.Options{Prefix: s.opts.Prefix, Keywords: keywords, Keep: isWanted, Failures: true})
-	if err != nil || !slices.ContainsFunc(log.Records, func(r pglog.Record) bool { return r.PID != 0 }) {
-		return log, nil, err
-	}
-	episodes := builtinEpisodes(log, s.opts.Settle)
-	return log, slices.DeleteFunc(episodes, func(e episode) bool { return s.own != "" && e.model != s.own }), nil
+func hasParam(d *checker.Description, name string) bool {
+	return slices.ContainsFunc(d.Params, func(p checker.Param) bool { return p.Name == name })
 }
 
-// judge tries the variants in their order until one finds the episode healthy, or all of them.
+// episodes cuts a log for the models in use.
+func (s *searcher) episodes(log *history.Log, waits []*health.Wait) []episode {
+	if s.ownLines != nil {
+		return s.ownLines.episodes(s.own, log.Last, s.opts.Settle)
+	}
+	return slices.DeleteFunc(builtinEpisodes(log, waits, s.opts.Settle), func(e episode) bool { return s.own != "" && e.model != s.own })
+}
+
+// judge gives an episode the verdict of the variants that the server may have. With
+// all, it tries the others too, which changes no verdict.
 func (s *searcher) judge(ctx context.Context, e *Episode, all bool) error {
-	e.Params = map[string]string{}
+	e.Params, e.Variants = map[string]string{}, []Fit{}
 	maps.Copy(e.Params, e.source.params)
 	maps.Copy(e.Params, s.opts.Config.Params)
 	if e.source.tooLarge != "" {
-		e.Verdict, e.Reason, e.Variants = Undecided, e.source.tooLarge, []Fit{}
+		e.Verdict, e.Reason = Undecided, e.source.tooLarge
 		return nil
 	}
-	variants, err := s.variants(e)
+	deciding, others, err := s.variants(e)
 	if err != nil {
 		return err
 	}
-	attempts, err := s.try(ctx, e, variants[:1])
+	if err := s.learnIgnored(ctx, e.Model); err != nil {
+		return err
+	}
+	attempts, err := s.try(ctx, e, deciding[:1])
 	if err == nil && (all || attempts[0].Verdict != Healthy) {
-		attempts, err = s.try(ctx, e, variants)
+		attempts, err = s.try(ctx, e, deciding)
 	}
-	if err == nil {
-		e.conclude(attempts)
+	if err != nil {
+		return err
 	}
-	return err
+	e.conclude(attempts)
+	if all {
+		more, err := s.try(ctx, e, others)
+		if err != nil {
+			return err
+		}
+		attempts = append(attempts, more...)
+	}
+	for _, a := range attempts {
+		e.Variants = append(e.Variants, a.Fit)
+	}
+	return nil
 }
 
-func (s *searcher) variants(e *Episode) (names []string, err error) {
+// variants parts those that the server may have from the rest. Which of a user's model it has is not known.
+func (s *searcher) variants(e *Episode) (deciding, others []string, err error) {
 	if s.models[e.Model] == nil {
 		if s.models[e.Model], err = checker.Load(e.Model); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
-	description, err := s.models[e.Model].Describe(checker.Config{Variant: s.opts.Config.Variant, Params: e.Params})
+	m := s.models[e.Model]
+	description, err := m.Describe(s.opts.Config)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
+	// A user's copy of a model may have lost a parameter that the episode only pins.
+	maps.DeleteFunc(e.Params, func(name, _ string) bool { return s.own != "" && !hasParam(description, name) })
 	if s.opts.Config.Variant != "" || len(description.Variants) == 0 {
-		return []string{description.Variant}, nil
+		return []string{description.Variant}, nil, nil
 	}
+	builtin := s.own == "" || slices.Contains(checker.Builtins(), s.opts.Model)
 	for _, v := range description.Variants {
-		names = append(names, v.Name)
+		if !builtin || v.Name == cmp.Or(e.source.variant, description.Variant) {
+			deciding = append(deciding, v.Name)
+		} else {
+			others = append(others, v.Name)
+		}
 	}
-	return names, nil
+	return deciding, others, nil
+}
+
+// learnIgnored finds the properties that the shipped code violates in every run that
+// gives a protocol's plainest log. They are questions of design, and say nothing of one server.
+func (s *searcher) learnIgnored(ctx context.Context, model string) error {
+	i := slices.IndexFunc(protocols, func(p protocol) bool { return p.model == model && p.plainest != nil })
+	if _, known := s.ignored[model]; known || i < 0 || s.ownLines != nil {
+		return nil
+	}
+	shipped := s.models[model]
+	if s.own != "" {
+		var err error
+		if shipped, err = checker.Load(model); err != nil {
+			return err
+		}
+	}
+	plainest := protocols[i].plainest()
+	a := &attempt{watcher: newWatcher(plainest.events)}
+	err := a.run(ctx, shipped, plainest.params, nil, DefaultMaxStates)
+	s.ignored[model] = a.Violates
+	return err
 }
 
 // try searches the variants side by side, each at most once.
@@ -129,7 +182,7 @@ func (s *searcher) try(ctx context.Context, e *Episode, variants []string) ([]*a
 		group.Go(func() {
 			cores <- struct{}{}
 			defer func() { <-cores }()
-			errs[i] = a.run(ctx, s.models[e.Model], e.Params, s.opts.MaxStates)
+			errs[i] = a.run(ctx, s.models[e.Model], e.Params, s.ignored[e.Model], s.opts.MaxStates)
 		})
 	}
 	group.Wait()
@@ -142,9 +195,9 @@ func (s *searcher) try(ctx context.Context, e *Episode, variants []string) ([]*a
 // mostSearches bounds the memory of searches that run at once.
 const mostSearches = 4
 
-func (a *attempt) run(ctx context.Context, m *checker.Model, params map[string]string, maxStates int) (err error) {
+func (a *attempt) run(ctx context.Context, m *checker.Model, params map[string]string, ignored []string, maxStates int) (err error) {
 	a.found, err = m.Follow(ctx, checker.FollowOptions{
-		Config: checker.Config{Variant: a.Variant, Params: params}, Watcher: a.watcher, Ignore: designQuestions, MaxStates: maxStates,
+		Config: checker.Config{Variant: a.Variant, Params: params}, Watcher: a.watcher, Ignore: ignored, MaxStates: maxStates,
 	})
 	switch {
 	case err != nil:
@@ -165,14 +218,14 @@ func (e *Episode) conclude(attempts []*attempt) {
 	best := slices.MinFunc(attempts, func(a, b *attempt) int {
 		return slices.Index(kindest, a.Verdict) - slices.Index(kindest, b.Verdict)
 	})
-	// A design that never shipped does not convict a log that the first has not been heard on.
+	// Another variant does not convict a log that the first has not been heard on.
 	if best.Verdict == Violated && attempts[0].Verdict == Undecided {
 		best = attempts[0]
 	}
-	e.Verdict, e.Violates, e.Variants, e.Reason = best.Verdict, best.Violates, nil, best.found.Stopped
+	e.Verdict, e.Violates, e.Reason = best.Verdict, best.Violates, best.found.Stopped
 	furthest := 0
 	for _, a := range attempts {
-		e.Variants, furthest = append(e.Variants, a.Fit), max(furthest, a.watcher.furthest)
+		furthest = max(furthest, a.watcher.furthest)
 	}
 	if e.Verdict == Unexplained {
 		e.Reason = e.source.events[firstLogged(e.source.events, furthest)].String()

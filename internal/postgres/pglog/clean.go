@@ -6,20 +6,39 @@ import (
 	"unicode"
 )
 
-const hidden = "[hidden]"
+const (
+	hidden = "[hidden]"
+	// maxField bounds the text kept of a message, detail, hint or context.
+	maxField = 16 << 10
+)
 
 var (
-	// connectionClause is CONNECTION and its literal, which may be in pieces or lack its end.
-	connectionClause = regexp.MustCompile(`(?is)\bconnection\s*(?:e(?:'(?:[^'\\]|\\.|'')*(?:'\s*|\\?$))+|(?:u&)?(?:'[^']*(?:'\s*|$))+)`)
-	// secretOnwards is anything else that may hold a password. Where one ends cannot
-	// always be told, so the rest of the text goes with it.
-	secretOnwards = regexp.MustCompile(`(?is)(\bconnection\s*(?:\$|/\*|--)|connection (?:info )?string|(?:password|secret)\s*(?:=|e?'|\$)|postgres(?:ql)?://).*`)
+	// secretOnwards is the start of anything that may hold a password. Where one ends
+	// cannot always be told, so the rest of the text goes with it.
+	secretOnwards = regexp.MustCompile(`(?is)(\bconnection\s*(?:\$|/\*|--|(?:e|u&)?')|connection (?:info )?string|invalid connection option|` +
+		`(?:password|secret)\s*(?:=|(?:e|u&)?'|\$)|postgres(?:ql)?://|percent-encoded|\bin URI\b|\bURI query|at or near).*`)
+	// secretWords has a word of each: the expression is slow, and most messages have none.
+	secretWords = []string{"connection", "password", "secret", "://", "percent-", " uri", "at or near"}
 )
 
 // clean makes text fit to print: no password, no invalid UTF-8, and no control
 // character but the newline.
 func clean(text string) string {
-	text = strings.Map(func(r rune) rune {
+	text = printable(text)
+	lower := strings.ToLower(text)
+	for _, word := range secretWords {
+		if strings.Contains(lower, word) {
+			return secretOnwards.ReplaceAllString(text, "$1 "+hidden)
+		}
+	}
+	return text
+}
+
+func printable(text string) string {
+	if len(text) > maxField {
+		text = strings.Clone(text[:maxField])
+	}
+	return strings.Map(func(r rune) rune {
 		switch {
 		case r == '\t' || r == '\r' || r == '\f' || r == '\v':
 			return ' '
@@ -27,14 +46,5 @@ func clean(text string) string {
 			return unicode.ReplacementChar
 		}
 		return r
-	}, text[:min(len(text), maxField)])
-	// The expressions are slow, and most messages have none of their words.
-	lower := strings.ToLower(text)
-	for _, word := range []string{"connection", "password", "secret", "://"} {
-		if strings.Contains(lower, word) {
-			text = connectionClause.ReplaceAllLiteralString(text, "CONNECTION "+hidden+" ")
-			return secretOnwards.ReplaceAllString(text, "$1"+hidden)
-		}
-	}
-	return strings.Clone(text)
+	}, text)
 }

@@ -15,82 +15,94 @@ const (
 	csvSQLState  = 12
 	csvMessage   = 13
 	csvDetail    = 14
+	csvHint      = 15
 	csvContext   = 18
+	csvStatement = 19
 	csvBackend   = 23
-	csvMinFields = csvBackend + 1
 )
 
-// csvState follows a record across the newlines in its quoted fields. Only the
-// few wanted records are parsed in full.
+// csvState follows a record across the newlines in its quoted fields.
 type csvState struct {
 	inQuotes bool
-	// text gathers the record that began at line, if it is wanted.
-	text   []byte
-	wanted bool
-	line   int
+	// text gathers the record that began at line.
+	text []byte
+	line int
 }
 
 // readCSV reports whether the line is part of a csvlog record.
-func (r *reader) readCSV(l *lines) bool {
-	s := &r.csv
-	if !s.inQuotes {
-		head, ok := csvHead(l.text)
-		if !ok {
-			return false
-		}
-		r.flushStderr()
-		s.line, s.text = r.log.Lines, s.text[:0]
-		s.wanted = r.count("csvlog", s.line, head[csvTime], head[csvPID], head[csvSeverity], bytes.TrimPrefix(head[csvMessage], []byte(`"`)))
+func (s *stream) readCSV(l *line) bool {
+	c := &s.csv
+	head, begins := csvHead(l.text)
+	switch {
+	case begins && c.inQuotes && !s.csv.inStatement():
+		s.skip(&line{text: c.text}, c.line) // it was cut short
+		fallthrough
+	case begins && !c.inQuotes:
+		s.flush()
+		c.line, c.text, c.inQuotes = s.summary.Lines, c.text[:0], false
+		s.noteTime(c.line, head[csvTime], l.time)
+	case !c.inQuotes:
+		return false
 	}
 	if (bytes.Count(l.text, []byte(`"`))+l.skippedQuotes)%2 == 1 {
-		s.inQuotes = !s.inQuotes
+		c.inQuotes = !c.inQuotes
 	}
-	if s.wanted && len(s.text) < maxLine {
-		s.text = append(append(s.text, l.text...), '\n')
+	if len(c.text) < maxLine {
+		c.text = append(append(c.text, l.text...), '\n')
 	}
-	if s.wanted && !s.inQuotes {
-		r.keepCSV()
+	if c.inQuotes {
+		return true
+	}
+	if c.line != s.summary.Lines {
+		head, _ = csvHead(c.text)
+	}
+	if s.sieve("csvlog", c.line, head[csvSeverity], head[csvMessage]) {
+		s.deliverCSV()
 	}
 	return true
 }
 
-// csvHead splits off the columns before the message, and gives the rest of the
-// line as the message. It fails unless they look like csvlog's: a stderr prefix
-// may begin with a time and a comma too.
-func csvHead(line []byte) (head [csvMessage + 1][]byte, ok bool) {
-	const millisecondsEnd = len("2006-01-02 15:04:05.000")
-	if len(line) <= millisecondsEnd || line[4] != '-' || line[millisecondsEnd-4] != '.' {
-		return head, false
-	}
-	zoneAndRest := line[millisecondsEnd:]
-	if !bytes.Contains(zoneAndRest[:min(len(zoneAndRest), 10)], []byte(",")) {
+// inStatement is true if the open record logs a statement, in which any text may stand.
+func (c *csvState) inStatement() bool {
+	head, _ := csvHead(c.text)
+	return statementHead.Match(head[csvMessage])
+}
+
+// csvHead splits off the columns up to the message, without their outer quotes. It
+// fails unless they look like csvlog's: a stderr prefix may begin with a time and a comma too.
+func csvHead(text []byte) (head [csvMessage + 1][]byte, ok bool) {
+	const longestTime = len(`"2006-01-02 15:04:05.000000 +00:00",`)
+	if !beginsWithDate(bytes.TrimPrefix(text, []byte(`"`))) || bytes.IndexByte(text[:min(len(text), longestTime)], ',') < 0 {
 		return head, false
 	}
 	column, start, quoted := 0, 0, false
-	for i, c := range line {
-		if c == '"' {
+	for i := 0; i < len(text) && column <= csvMessage; i++ {
+		if text[i] == '"' {
 			quoted = !quoted
-		} else if c == ',' && !quoted {
-			head[column], start = line[start:i], i+1
-			if column++; column == csvMessage {
-				head[column] = line[start:]
-				return head, len(head[csvSQLState]) == 5 && bytes.Count(head[csvSession], []byte(".")) == 1
-			}
+		} else if text[i] == ',' && !quoted {
+			head[column], start, column = bytes.Trim(text[start:i], `"`), i+1, column+1
 		}
 	}
-	return head, false
+	if column == csvMessage {
+		head[column] = bytes.TrimPrefix(text[start:], []byte(`"`))
+	}
+	// A spreadsheet makes 0 of the state 00000.
+	state := head[csvSQLState]
+	return head, column >= csvMessage && len(state) >= 1 && len(state) <= 5 && bytes.Count(head[csvSession], []byte(".")) == 1
 }
 
-func (r *reader) keepCSV() {
-	columns, err := csv.NewReader(bytes.NewReader(r.csv.text)).Read()
-	if err != nil || len(columns) < csvMinFields {
-		return // cut short
+func (s *stream) deliverCSV() {
+	columns, err := csv.NewReader(bytes.NewReader(s.csv.text)).Read()
+	if err != nil || len(columns) <= csvBackend {
+		s.skip(&line{text: s.csv.text}, s.csv.line)
+		return
 	}
-	record := Record{
-		Line: r.csv.line, Backend: columns[csvBackend], Severity: columns[csvSeverity],
-		Message: columns[csvMessage], Detail: columns[csvDetail], Context: columns[csvContext],
-	}
-	record.PID, _ = strconv.Atoi(columns[csvPID])
-	record.Time, record.Zone, _ = findTime(columns[csvTime])
-	r.keep(record)
+	pid, _ := strconv.Atoi(columns[csvPID])
+	s.deliver(&message{
+		Record: Record{
+			Line: s.csv.line, PID: pid, Backend: columns[csvBackend], Severity: columns[csvSeverity],
+			Message: columns[csvMessage], Detail: columns[csvDetail], Hint: columns[csvHint], Context: columns[csvContext],
+		},
+		statement: columns[csvStatement], stamp: columns[csvTime],
+	})
 }

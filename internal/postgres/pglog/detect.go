@@ -9,81 +9,129 @@ import (
 	"strings"
 )
 
+// sampleSize is how many messages are looked at before the prefix's layout is decided.
+const sampleSize = 400
+
 var (
 	sessionID   = regexp.MustCompile(`\b[0-9a-f]{8}\.([0-9a-f]{1,7})\b`)
-	backendType = regexp.MustCompile(`logical replication (?:launcher|(?:apply |parallel |tablesync )?worker)|client backend|postmaster`)
-	number      = regexp.MustCompile(`\b\d{1,9}\b`)
+	backendType = regexp.MustCompile(`logical replication (?:launcher|(?:\w+ )?worker)|client backend|postmaster|walsender`)
 	namedPID    = regexp.MustCompile(`(?:PID|[Pp]rocess) (\d+)`)
 )
 
-// A column is a place where prefixes have a number: the nth that follows this byte.
+// A column is a place where prefixes have a number: the nth that follows this byte, padding apart.
 type column struct {
 	after byte
 	nth   int
 }
 
-// detectPrefix finds the time, PID and process type in prefixes of unknown form.
-// It drops a first line that has lost part of its prefix.
-func detectPrefix(records []Record) []Record {
-	for i := range records {
-		if r := &records[i]; r.hasPrefix {
-			r.Time, r.Zone, r.prefix = findTime(r.prefix)
-			r.Backend = backendType.FindString(r.prefix)
-			if found := sessionID.FindStringSubmatch(r.prefix); found != nil {
-				r.PID = hexadecimal(found[1])
-			}
-		}
-	}
-	if pid, ok := pidColumn(records); ok {
-		for i := range records {
-			if r := &records[i]; r.hasPrefix && r.PID == 0 {
-				r.PID = columns(r.prefix)[pid]
-			}
-		}
-	}
-	if len(records) > 1 && records[0].Line == 1 {
-		first, second := records[0], records[1]
-		if first.PID == 0 && second.PID != 0 || first.Time.IsZero() && !second.Time.IsZero() {
-			return records[1:]
-		}
-	}
-	return records
+// usualColumn is that of "[%p]".
+var usualColumn = column{after: '['}
+
+// A layout says where a stream's prefixes have the PID.
+type layout struct {
+	known bool
+	pid   column
 }
 
-func columns(prefix string) map[column]int {
-	values, seen := map[column]int{}, map[byte]int{}
-	for _, at := range number.FindAllStringIndex(prefix, -1) {
-		after := byte(' ')
-		if at[0] > 0 {
-			after = prefix[at[0]-1]
+// readPrefix delivers a stderr message, as soon as its prefix can be read.
+func (s *stream) readPrefix(m message) {
+	if s.prefix != nil {
+		if s.prefix.read(&m) {
+			m.PID = cmp.Or(m.PID, m.envelopePID)
+			s.deliver(&m)
+		} else {
+			s.skip(&line{text: []byte(m.Message)}, m.Line)
 		}
-		values[column{after, seen[after]}], _ = strconv.Atoi(prefix[at[0]:at[1]])
-		seen[after]++
+		return
+	}
+	if strings.HasPrefix(m.Message, `parameter "log_line_prefix" changed`) {
+		s.releaseWaiting()
+		s.layout.known = false
+	}
+	if !m.wanted {
+		m.Message, m.Detail = m.Message[:min(len(m.Message), 200)], ""
+	}
+	s.waiting = append(s.waiting, m)
+	if s.layout.known || len(s.waiting) >= sampleSize {
+		s.releaseWaiting()
+	}
+}
+
+func (s *stream) releaseWaiting() {
+	if len(s.waiting) == 0 {
+		return
+	}
+	if !s.layout.known {
+		s.layout = layout{known: true, pid: pidColumn(s.waiting)}
+	}
+	for i := range s.waiting {
+		s.layout.read(&s.waiting[i])
+	}
+	for i := range s.waiting {
+		if m := &s.waiting[i]; m.wanted && (m.Line > 1 || len(s.waiting) == 1 || !lostItsStart(m, &s.waiting[1])) {
+			s.deliver(m)
+		}
+	}
+	s.waiting = s.waiting[:0]
+}
+
+// lostItsStart reports whether a log's first line lacks a part of the prefix that the next has.
+func lostItsStart(first, next *message) bool {
+	return first.PID == 0 && next.PID != 0 || !stamp.MatchString(first.stamp) && stamp.MatchString(next.stamp)
+}
+
+func (l layout) read(m *message) {
+	rest := withoutTimes(m.stamp)
+	m.Backend = backendType.FindString(rest)
+	if found := sessionID.FindStringSubmatch(rest); found != nil {
+		m.PID = hexadecimal(found[1])
+		return
+	}
+	numbers := columns(rest)
+	m.PID = cmp.Or(m.envelopePID, numbers[l.pid], numbers[usualColumn])
+}
+
+// columns finds the numbers that stand by themselves in a prefix.
+func columns(prefix string) map[column]int {
+	const longestPID = 9
+	values, seen := map[column]int{}, map[byte]int{}
+	after := byte(' ')
+	for prefix != "" {
+		n := strings.IndexFunc(prefix+" ", func(r rune) bool { return r != '_' && (r < '0' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z') })
+		if n == 0 {
+			// Padding may come between an opening sign and its number.
+			if prefix[0] != ' ' || !strings.ContainsRune("[(<=", rune(after)) {
+				after = prefix[0]
+			}
+			prefix = prefix[1:]
+			continue
+		}
+		if value, err := strconv.Atoi(prefix[:n]); err == nil && n <= longestPID {
+			values[column{after, seen[after]}] = value
+			seen[after]++
+		}
+		prefix, after = prefix[n:], ' '
 	}
 	return values
 }
 
 // pidColumn tells %p from %l, %x and the other numbers: a PID is in every line,
 // is never 0, is 1 only for a postmaster, and is often named by other messages.
-func pidColumn(records []Record) (column, bool) {
+func pidColumn(sample []message) column {
 	named := map[int]bool{}
-	for _, r := range records {
-		for _, found := range namedPID.FindAllStringSubmatch(r.Message+r.Detail, -1) {
+	for i := range sample {
+		for _, found := range namedPID.FindAllStringSubmatch(sample[i].Message+sample[i].Detail, -1) {
 			pid, _ := strconv.Atoi(found[1])
 			named[pid] = true
 		}
 	}
 	type evidence struct {
-		lines, named, sum int
-		counter           bool
+		lines, named, bracketed, sum int
+		counter                      bool
 	}
-	all, lines := map[column]evidence{}, 0
-	for _, r := range records {
-		if !r.hasPrefix || r.PID != 0 {
-			continue
-		}
-		lines++
-		for c, value := range columns(r.prefix) {
+	all := map[column]evidence{}
+	for i := range sample {
+		for c, value := range columns(withoutTimes(sample[i].stamp)) {
 			if value == 0 {
 				continue
 			}
@@ -93,17 +141,20 @@ func pidColumn(records []Record) (column, bool) {
 			if named[value] {
 				e.named++
 			}
-			e.counter = e.counter || value == 1 && strings.HasPrefix(r.Message, "logical replication")
+			if c.after == '[' {
+				e.bracketed++
+			}
+			e.counter = e.counter || value == 1 && strings.HasPrefix(sample[i].Message, "logical replication")
 			all[c] = e
 		}
 	}
-	maps.DeleteFunc(all, func(_ column, e evidence) bool { return e.counter || 2*e.lines < lines })
+	maps.DeleteFunc(all, func(_ column, e evidence) bool { return e.counter || 2*e.lines < len(sample) })
 	if len(all) == 0 {
-		return column{}, false
+		return usualColumn
 	}
 	return slices.MaxFunc(slices.Collect(maps.Keys(all)), func(a, b column) int {
 		x, y := all[a], all[b]
-		return cmp.Or(cmp.Compare(x.named, y.named), cmp.Compare(x.lines, y.lines), cmp.Compare(x.sum, y.sum),
-			cmp.Compare(a.after, b.after), cmp.Compare(b.nth, a.nth))
-	}), true
+		return cmp.Or(cmp.Compare(x.named, y.named), cmp.Compare(x.bracketed, y.bracketed), cmp.Compare(x.lines, y.lines),
+			cmp.Compare(x.sum, y.sum), cmp.Compare(a.after, b.after), cmp.Compare(b.nth, a.nth))
+	})
 }

@@ -28,11 +28,12 @@ type languageState struct {
 	translated int // the first such line
 }
 
-// observe takes the start of a message in lower case.
+// observe takes a message in lower case.
 func (s *languageState) observe(line int, severity, message []byte) {
 	if s.english {
 		return
 	}
+	message = message[:min(len(message), 200)]
 	s.english = bytes.HasPrefix(message, []byte("logical replication ")) && bytes.Contains(message, []byte(" has started"))
 	if s.translated != 0 || bytes.Contains(message, []byte("statement: ")) {
 		return
@@ -54,9 +55,9 @@ func (s *languageState) observeUnlabelled(line int, text []byte) {
 	if s.english || s.translated != 0 {
 		return
 	}
-	if before, _, ok := bytes.Cut(text[:min(len(text), maxPrefix)], labelEnd); ok {
+	for before := range bytes.SplitSeq(text[:min(len(text), maxPrefix)], []byte(": ")) {
 		for _, label := range translatedLabels {
-			if bytes.HasSuffix(before, label) {
+			if len(before) < len(text) && bytes.HasSuffix(before, label) {
 				s.translated = line
 			}
 		}

@@ -1,5 +1,10 @@
-// Package pglog reads a PostgreSQL server log, in any of its three formats, and
-// keeps only the records that its caller wants.
+// Package pglog reads a PostgreSQL server log as a stream of records.
+//
+// A line goes through three stages. Whatever a collector has put round it (a
+// container's name, a syslog header, Docker's JSON) is taken off, and tells which
+// source wrote it. That source's stream then gathers the lines of one message, in
+// the stderr, csvlog or jsonlog format. Last, a quick sieve drops most messages,
+// and the rest are cleaned of passwords and SQL text and handed to the caller.
 package pglog
 
 import (
@@ -7,95 +12,92 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
+	"maps"
+	"slices"
 	"time"
 )
 
-// Record is one message. Its text is valid UTF-8 and holds no password.
+// Record is one message. Its text is valid UTF-8, and holds no password and no SQL.
 type Record struct {
 	// Line is where it begins, counted from 1.
 	Line int
-	// Time is zero if the log has none. Times compare only within one Zone, since
-	// an abbreviation gives no offset.
+	// Time is zero if the log has none.
 	Time time.Time
-	Zone string
+	// Source is the container or host that a collector names, if any does.
+	Source string
 	// PID is 0, and Backend, the process type, empty, if the log does not say.
 	PID     int
 	Backend string
 	// Severity is as the server spells it; every debug level is DEBUG.
-	Severity                 string
-	Message, Detail, Context string
+	Severity                       string
+	Message, Detail, Hint, Context string
+	// Statement is set if the message logs a statement, or is an error that names one.
+	Statement *Statement
 	// Cut is true if the log ends inside the record, which may then lack its end.
 	Cut bool
-
-	// A stderr line's prefix is read once all are known.
-	prefix    string
-	hasPrefix bool
-	// onlyFailure is true if nothing but Options.Failures speaks for the record.
-	onlyFailure bool
 }
 
-// Log is what Read found.
-type Log struct {
+// IsError is true for ERROR, FATAL and PANIC.
+func (r *Record) IsError() bool { return isError(r.Severity) }
+
+func isError(severity string) bool {
+	return severity == "ERROR" || severity == "FATAL" || severity == "PANIC"
+}
+
+// Summary is what Read learnt of the log as a whole.
+type Summary struct {
 	// Format is stderr, csvlog or jsonlog.
-	Format  string
-	Records []Record
+	Format string
 	// Lines counts the input's lines, and Messages the server's messages among them.
 	Lines, Messages int
-	// Last is the last message, with only its Line, Time and Zone.
-	Last Record
-	// Debug is true if some message is at a debug level.
-	Debug bool
-	// Overflow, if not 0, is the line from which wanted records were too many to keep.
-	Overflow int
+	// Last has each source's last message, with only its Line and Time.
+	Last map[string]*Record
+	// Warnings is true if some message shows that log_min_messages lets warnings through.
+	Warnings bool
+	// Unread is the first line that speaks of a replication worker and could not be read, or 0.
+	Unread int
+	// UnknownZone is the first line at which the time zone changes by an unknown amount, or 0.
+	UnknownZone int
 }
 
-// Options says what to keep.
+// Options says how to read.
 type Options struct {
 	// Prefix is the server's log_line_prefix. If it is nil, the time, PID and
 	// process type are found without it.
 	Prefix *string
-	// Keywords, in lower case and free of quotes, are a quick first sieve: a record
-	// is dropped unless the start of its message holds one. Nil lets all through.
+	// Keywords, in lower case and free of quotes, are the sieve: a message that is
+	// no error is dropped unless it holds one. Nil lets all through.
 	Keywords []string
-	// Keep, if set, is the second sieve. It sees Severity and Message.
-	Keep func(*Record) bool
-	// Failures also keeps each ERROR and FATAL of a process of which Keep has taken a record.
-	Failures bool
+	// StatementText fills Statement.Text.
+	StatementText bool
 }
 
-const (
-	// maxField bounds the text kept of a message, detail or context.
-	maxField = 16 << 10
-	// maxKept bounds the bytes of all kept records.
-	maxKept = 24 << 20
-	// recordOverhead is about what a record costs besides its text.
-	recordOverhead = 256
-	// sieveWidth is how much of a message the keywords are sought in.
-	sieveWidth = 200
-)
+// mostSources bounds the streams that are followed at once.
+const mostSources = 1000
 
 type reader struct {
 	opts     Options
+	visit    func(*Record)
 	keywords [][]byte
-	log      Log
-	kept     int
-	formats  map[string]int
-	folded   []byte
-	followed followed
+	prefix   *prefixPattern
 
-	// lastStamp holds the last message's time as text; only the very last is parsed.
-	lastStamp []byte
-	prefix    *prefixPattern
-	stderr    stderrState
-	csv       csvState
-	language  languageState
+	summary  Summary
+	formats  map[string]int
+	streams  map[string]*stream
+	language languageState
+	folded   []byte
+	// partial holds the pieces of a line that a container runtime has split.
+	partial []byte
+	// misfit is the first line that does not have the given prefix.
+	misfit int
+	// strange names the first form that was met and is not known.
+	strange error
 }
 
-// Read reads a log, which may be gzipped, to its end. Lines that are not the
-// server's are skipped.
-func Read(input io.Reader, opts Options) (*Log, error) {
-	r := &reader{opts: opts, formats: map[string]int{}, followed: followed{}}
+// Read reads a log, which may be gzipped, to its end, and calls visit with each
+// source's records in their order. Lines that are not the server's are skipped.
+func Read(input io.Reader, opts Options, visit func(*Record)) (*Summary, error) {
+	r := &reader{opts: opts, visit: visit, formats: map[string]int{}, streams: map[string]*stream{}}
 	for _, keyword := range opts.Keywords {
 		r.keywords = append(r.keywords, []byte(keyword))
 	}
@@ -110,94 +112,89 @@ func Read(input io.Reader, opts Options) (*Log, error) {
 		return nil, err
 	}
 	for lines.next() {
-		r.log.Lines++
-		if !r.readCSV(lines) && !r.readJSON(lines.text) {
-			r.readStderr(lines)
+		r.summary.Lines++
+		l, whole := r.unwrap(line{text: lines.text, cut: lines.cut, skippedQuotes: lines.skippedQuotes})
+		if !whole {
+			continue
+		}
+		if s := r.streamOf(l.source); !s.readCSV(&l) && !s.readJSON(&l) {
+			s.readStderr(&l)
 		}
 	}
 	if lines.err != nil {
-		return nil, fmt.Errorf("after line %d: %w", r.log.Lines, lines.err)
+		return nil, fmt.Errorf("after line %d: %w", r.summary.Lines, lines.err)
 	}
-	r.flushStderr()
 	return r.finish()
 }
 
-func (r *reader) finish() (*Log, error) {
+func (r *reader) streamOf(source []byte) *stream {
+	if s := r.streams[string(source)]; s != nil {
+		return s
+	}
+	if len(r.streams) >= mostSources && len(source) > 0 {
+		return r.streamOf(nil)
+	}
+	s := &stream{reader: r, source: printable(string(source))}
+	r.streams[string(source)] = s
+	return s
+}
+
+func (r *reader) finish() (*Summary, error) {
+	r.summary.Last = map[string]*Record{}
+	for _, name := range slices.Sorted(maps.Keys(r.streams)) {
+		s := r.streams[name]
+		r.summary.Last[s.source] = s.finish()
+	}
 	if err := r.language.verdict(); err != nil {
 		return nil, err
 	}
-	if r.log.Messages == 0 {
-		if r.stderr.misfit != 0 {
-			return nil, fmt.Errorf("line %d does not begin with the log_line_prefix %q, nor does any other", r.stderr.misfit, *r.opts.Prefix)
-		}
+	switch {
+	case r.summary.Messages > 0:
+	case r.misfit != 0:
+		return nil, fmt.Errorf("line %d does not begin with the log_line_prefix %q, nor does any other", r.misfit, *r.opts.Prefix)
+	case r.strange != nil:
+		return nil, r.strange
+	default:
 		return nil, errors.New("no line is a PostgreSQL server's, in the stderr, csvlog or jsonlog format")
 	}
 	for _, format := range []string{"stderr", "csvlog", "jsonlog"} {
-		if r.formats[format] > r.formats[r.log.Format] {
-			r.log.Format = format
+		if r.formats[format] > r.formats[r.summary.Format] {
+			r.summary.Format = format
 		}
 	}
-	if r.prefix != nil {
-		r.log.Records = r.prefix.apply(r.log.Records)
-	} else {
-		r.log.Records = detectPrefix(r.log.Records)
-	}
-	r.log.Records = dropStrangers(r.log.Records)
-	r.log.Last.Time, r.log.Last.Zone, _ = findTime(string(r.lastStamp))
-	return &r.log, nil
+	return &r.summary, nil
 }
 
-// count notes a message, and reports whether it passes the first sieve. stamp
-// holds its time, and writer its PID.
-func (r *reader) count(format string, line int, stamp, writer, severity, message []byte) bool {
-	r.log.Messages++
+// sieve counts a message, and reports whether it is wanted.
+func (r *reader) sieve(format string, line int, severity, message []byte) bool {
+	r.summary.Messages++
 	r.formats[format]++
-	r.log.Debug = r.log.Debug || bytes.HasPrefix(severity, []byte("DEBUG"))
-	// Another application's line may look like a message, but for its missing time.
-	if bytes.Count(stamp, []byte(":")) >= 2 || bytes.Contains(stamp, []byte(".")) {
-		r.log.Last.Line, r.lastStamp = line, append(r.lastStamp[:0], stamp...)
+	switch string(bytes.TrimRight(severity, "12345")) {
+	case "WARNING", "NOTICE", "INFO", "DEBUG":
+		r.summary.Warnings = true
 	}
-
-	r.folded = append(r.folded[:0], message[:min(len(message), sieveWidth)]...)
+	r.folded = append(r.folded[:0], message...)
 	for i, c := range r.folded {
 		if 'A' <= c && c <= 'Z' {
 			r.folded[i] = c + 'a' - 'A'
 		}
 	}
 	r.language.observe(line, severity, r.folded)
-	if r.log.Overflow != 0 {
-		return false
+	if r.keywords == nil || isError(string(severity)) {
+		return true
 	}
-	return r.hasKeyword(r.folded) || r.opts.Failures && isFailure(string(severity)) && r.followed.mayHave(writer)
+	return slices.ContainsFunc(r.keywords, func(keyword []byte) bool { return bytes.Contains(r.folded, keyword) })
 }
 
-func (r *reader) hasKeyword(folded []byte) bool {
-	for _, keyword := range r.keywords {
-		if bytes.Contains(folded, keyword) {
-			return true
+// skip notes a line that is no message. The first and last may be what is left of one.
+func (r *reader) skip(l *line, number int) {
+	if r.strange == nil && r.summary.Messages == 0 && number <= 1000 {
+		if form := strangeForm(l.text); form != "" {
+			r.strange = fmt.Errorf("line %d is %s; give the server's own stderr, csvlog or jsonlog", number, form)
 		}
 	}
-	return r.keywords == nil
-}
-
-func (r *reader) keep(record Record) {
-	if strings.HasPrefix(record.Severity, "DEBUG") {
-		record.Severity = "DEBUG"
+	aboutWorker := bytes.Contains(l.text, []byte("logical replication ")) && bytes.Contains(l.text, []byte("worker"))
+	if aboutWorker && r.summary.Unread == 0 && (number > 1 || len(l.text) > 0 && l.text[0] == '{') {
+		r.summary.Unread = number
 	}
-	record.Severity, record.Message = clean(record.Severity), clean(record.Message)
-	switch {
-	case r.opts.Keep == nil || r.opts.Keep(&record):
-		r.followed.add(&record)
-	case r.opts.Failures && isFailure(record.Severity) && r.followed.mayHave(fmt.Append(nil, record.prefix, " ", record.PID)):
-		record.onlyFailure = true
-	default:
-		return
-	}
-	record.Detail, record.Context, record.Backend = clean(record.Detail), clean(record.Context), clean(record.Backend)
-	r.kept += recordOverhead + len(record.prefix) + len(record.Message) + len(record.Detail) + len(record.Context) + len(record.Backend)
-	if r.kept > maxKept {
-		r.log.Overflow = record.Line
-		return
-	}
-	r.log.Records = append(r.log.Records, record)
 }

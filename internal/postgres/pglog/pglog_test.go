@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -19,7 +20,17 @@ import (
 
 const samples = "../explain/testdata"
 
-var exported = cmpopts.IgnoreUnexported(Record{})
+// A result is all that Read gives.
+type result struct {
+	*Summary
+	Records []Record
+}
+
+func readAll(text string, opts Options) (result, error) {
+	var records []Record
+	summary, err := Read(strings.NewReader(text), opts, func(r *Record) { records = append(records, *r) })
+	return result{summary, records}, err
+}
 
 func sample(t testing.TB, name string) string {
 	t.Helper()
@@ -30,9 +41,9 @@ func sample(t testing.TB, name string) string {
 	return string(text)
 }
 
-func read(t *testing.T, text string, opts Options) *Log {
+func read(t *testing.T, text string, opts Options) result {
 	t.Helper()
-	log, err := Read(strings.NewReader(text), opts)
+	log, err := readAll(text, opts)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -50,22 +61,22 @@ func gzipped(text string) string {
 func TestRealLogs(t *testing.T) {
 	for _, c := range []struct {
 		file, keyword, format string
-		debug                 bool
+		warnings              bool
 		// want is the first record with the keyword: line, time, PID, type, severity, lines of detail.
 		want string
 	}{
-		{"deadlock-two-defaults-16.14.log", "deadlock detected", "stderr", false, "7 03:08:45.572 13502  ERROR 4"},
-		{"deadlock-queue-full-17.10.log", "deadlock detected", "stderr", false, "58 03:08:50.537 12949  ERROR 6"},
+		{"deadlock-two-defaults-16.14.log", "deadlock detected", "stderr", false, "7 03:08:45.572 13502  ERROR 2"},
+		{"deadlock-queue-full-17.10.log", "deadlock detected", "stderr", false, "58 03:08:50.537 12949  ERROR 3"},
 		{"launcher-fixed-17.6.log", "has started", "stderr", true, "31 03:08:39.388 12993 logical replication apply worker LOG 1"},
 		{"origin-held-18.3.log", "could not drop", "stderr", true, "62 03:09:11.000 16581  ERROR 1"},
-		{"deadlock-three-18.6.json", "deadlock detected", "jsonlog", true, "46 03:08:59.324 15269 logical replication parallel worker ERROR 6"},
+		{"deadlock-three-18.6.json", "deadlock detected", "jsonlog", true, "46 03:08:59.324 15269 logical replication parallel worker ERROR 3"},
 		{"tablesync-16.9.csv", "has finished", "csvlog", true, "60 03:09:06.013 16171 logical replication worker LOG 1"},
 	} {
 		log := read(t, sample(t, c.file), Options{Keywords: []string{c.keyword}})
-		r := log.Records[0]
+		r := log.Records[slices.IndexFunc(log.Records, func(r Record) bool { return strings.Contains(r.Message, c.keyword) })]
 		got := fmt.Sprint(r.Line, " ", r.Time.Format("15:04:05.000"), " ", r.PID, " ", r.Backend, " ", r.Severity, " ", strings.Count(r.Detail, "\n")+1)
-		if got != c.want || log.Format != c.format || log.Debug != c.debug || log.Last.Time.Before(r.Time) {
-			t.Errorf("%s: got %q in %s, debug %v, ending %v; want %q", c.file, got, log.Format, log.Debug, log.Last.Time, c.want)
+		if got != c.want || log.Format != c.format || log.Warnings != c.warnings || log.Last[""].Time.Before(r.Time) {
+			t.Errorf("%s: got %q in %s, warnings %v, ending %v; want %q", c.file, got, log.Format, log.Warnings, log.Last[""].Time, c.want)
 		}
 	}
 }
@@ -88,7 +99,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		want := read(t, text, Options{}).Records
 		for name, change := range changes {
 			got := read(t, change(text), Options{}).Records
-			if diff := cmp.Diff(want, got, exported, cmpopts.IgnoreFields(Record{}, "Line")); diff != "" {
+			if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(Record{}, "Line")); diff != "" {
 				t.Errorf("%s with %s:\n%s", file, name, diff)
 			}
 		}
@@ -121,14 +132,14 @@ func TestCutLogs(t *testing.T) {
 func TestAnyPrefix(t *testing.T) {
 	started := time.Date(2026, 12, 25, 3, 8, 44, 0, time.UTC)
 	line := func(prefix string, pid, n int, message string) string {
-		return strings.NewReplacer("%m", "2026-12-25 03:08:44.000 UTC", "%t", "2026-12-25 03:08:44 +03", "%n", fmt.Sprint(started.Unix(), ".000"),
-			"%s", "2026-12-25 03:01:00 UTC", "%p", fmt.Sprint(pid), "%-8p", fmt.Sprintf("%-8d", pid), "%c", fmt.Sprintf("6b2dde49.%x", pid),
+		return strings.NewReplacer("%m", "2026-12-25 03:08:44.000 UTC", "%t", "2026-12-25 06:08:44 +03", "%n", fmt.Sprint(started.Unix(), ".000"),
+			"%s", "2026-12-25 03:01:00 UTC", "%p", fmt.Sprint(pid), "%7p", fmt.Sprintf("%7d", pid), "%-8p", fmt.Sprintf("%-8d", pid), "%c", fmt.Sprintf("6b2dde49.%x", pid),
 			"%l", fmt.Sprint(n), "%x", "0", "%e", "00000", "%v", "3/17", "%b", "logical replication parallel worker", "%q%u@%d ", "",
 			"%u", "", "%d", "", "%a", "", "%%", "%").Replace(prefix) + "LOG:  " + message + "\n"
 	}
 	for _, prefix := range []string{
 		"%m [%p] ", "%t [%p]: [%l-1] user=%u,db=%d,app=%a ", "%m [%p] %q%u@%d ", "%n %c ", "%l %x %p %m ", "%s %m %b %-8p %e ",
-		"%m,%u,%d,%p,", "[%l] [%p] %t ", "%m %v %p 100%% ", "%t:%u@%d:[%p]:", "%m %l ", "%p ", "",
+		"%m,%u,%d,%p,", "[%l] [%p] %t ", "%m %v %p 100%% ", "%t:%u@%d:[%p]:", "%m [%7p] ", "%7p %m ", "%m pid=%7p ", "%m %l ", "%p ", "",
 	} {
 		text := line(prefix, 4242, 1, "logical replication apply worker has started") + line(prefix, 4242, 2, "next") + line(prefix, 977, 1, "other")
 		want := Record{Line: 2, Severity: "LOG", Message: "next"}
@@ -143,20 +154,9 @@ func TestAnyPrefix(t *testing.T) {
 		}
 		for _, opts := range []Options{{}, {Prefix: &prefix}} {
 			got := read(t, text, opts).Records[1]
-			if diff := cmp.Diff(want, got, exported, cmpopts.IgnoreFields(Record{}, "Zone")); diff != "" {
+			if diff := cmp.Diff(want, got); diff != "" {
 				t.Errorf("prefix %q, given: %v:\n%s", prefix, opts.Prefix != nil, diff)
 			}
-		}
-	}
-}
-
-func TestFailuresOfFollowedProcesses(t *testing.T) {
-	opts := Options{Keywords: []string{"started"}, Keep: func(r *Record) bool { return r.Message == "started" }, Failures: true}
-	for _, prefix := range []string{"[%d] ", "6b2dde49.%x ", "12:00:00.700 [%d] "} {
-		line := func(pid int, text string) string { return fmt.Sprintf(prefix+"%s\n", pid, text) }
-		log := read(t, line(700, "LOG:  started")+line(701, "ERROR:  other")+line(700, "LOG:  chatter")+line(700, "FATAL:  own"), opts)
-		if len(log.Records) != 2 || log.Records[1].Message != "own" {
-			t.Errorf("prefix %q: got %+v", prefix, log.Records)
 		}
 	}
 }
@@ -180,6 +180,8 @@ func TestPasswordsAreHidden(t *testing.T) {
 		`connecting to publisher using connection string "postgresql://u:hunter2@h/db"`,
 		`invalid connection string syntax: missing "=" after "hunter2" in connection info string`,
 		`statement: ALTER ROLE r PASSWORD 'hunter2'`,
+		`could not connect to the publisher: invalid percent-encoded token: "hunter2%zz"`,
+		`syntax error at or near "'hunter2'"`,
 		`statement: SELECT dblink_connect('sslpassword=hunter2')`,
 	} {
 		r := read(t, "[1] LOG:  "+message+"\n[1] DETAIL:  "+message+"\n[1] CONTEXT:  "+message+"\n", Options{}).Records[0]
@@ -187,9 +189,18 @@ func TestPasswordsAreHidden(t *testing.T) {
 			t.Errorf("the password is in %q", text)
 		}
 	}
-	const want = "CREATE SUBSCRIPTION s CONNECTION [hidden] PUBLICATION p WITH (enabled = false)"
-	if got := clean("CREATE SUBSCRIPTION s CONNECTION 'password=x' PUBLICATION p WITH (enabled = false)"); got != want {
-		t.Errorf("got %q, want %q", got, want)
+}
+
+func TestNoSQLIsKept(t *testing.T) {
+	log := read(t, "[1] LOG:  statement: SELECT 'hunter2'; alter subscription S enable\n[1] DETAIL:  parameters: $1 = 'hunter2'\n"+
+		"[2] ERROR:  deadlock detected\n[2] DETAIL:  Process 2 waits.\n\tProcess 2: UPDATE t\n\tSET a = 'hunter2'\n"+
+		"[2] CONTEXT:  SQL statement \"SELECT 'hunter2'\"\n\tCOPY t, line 3: \"hunter2\"\n[2] STATEMENT:  SELECT 'hunter2'\n", Options{})
+	var got []string
+	for _, r := range log.Records {
+		got = append(got, r.Message, r.Detail, r.Context)
+	}
+	if diff := cmp.Diff([]string{"statement: ALTER SUBSCRIPTION s ENABLE", "", "", "deadlock detected", "Process 2 waits.", "COPY t, line 3"}, got); diff != "" {
+		t.Error(diff)
 	}
 }
 
@@ -202,6 +213,10 @@ func TestRefusals(t *testing.T) {
 	}{
 		{"", nil, "no line is a PostgreSQL server's"},
 		{"hello\nworld\n", nil, "no line is a PostgreSQL server's"},
+		{`{"textPayload":"2026-01-01 10:00:00 UTC [7] LOG:  x"}`, nil, "Google Cloud Logging's JSON"},
+		{`{"__CURSOR":"s=1","MESSAGE":"[7] LOG:  x"}`, nil, "the journal's JSON"},
+		{"{\n  \"line\": \"[7] LOG:  x\"\n}\n", nil, "line 2 is JSON, but not one record on a line"},
+		{"2026-01-01 10:00:00.000 UTC;;;7;;6b2dde51.7;1;;;;0;LOG;00000;x\n", nil, "not separated by commas"},
 		{"\x28\xb5\x2f\xfd...", nil, "zstd -dc"},
 		{"\x1f\x8bnot gzip at all", nil, "damaged gzip"},
 		{"x\n[1] LOG:  a\n", &wrong, "line 2 does not begin with"},
@@ -211,17 +226,9 @@ func TestRefusals(t *testing.T) {
 		{`{"error_severity":"LOG","message":"論理レプリケーション"}`, nil, "lc_messages"},
 		{`2026-12-25 03:09:05.559 UTC,,,1,,6b2dde51.1,1,,,,0,ERREUR,40P01,"x",,,,,,,,,"","postmaster",,0`, nil, "lc_messages"},
 	} {
-		if _, err := Read(strings.NewReader(c.text), Options{Prefix: c.prefix}); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := readAll(c.text, Options{Prefix: c.prefix}); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q: got %v, want %q", c.text, err, c.want)
 		}
-	}
-}
-
-func TestKeptRecordsAreBounded(t *testing.T) {
-	line := "[5] LOG:  " + strings.Repeat("x", 2*maxField) + "\n"
-	log := read(t, strings.Repeat(line, maxKept/maxField+10), Options{})
-	if log.Overflow != len(log.Records)+1 || len(log.Records) > maxKept/maxField {
-		t.Errorf("kept %d records, and overflowed at line %d", len(log.Records), log.Overflow)
 	}
 }
 
@@ -236,7 +243,7 @@ func FuzzRead(f *testing.F) {
 		if prefix != "" {
 			opts.Prefix = &prefix
 		}
-		log, err := Read(strings.NewReader(text), opts)
+		log, err := readAll(text, opts)
 		if err != nil {
 			return
 		}
@@ -275,7 +282,7 @@ func BenchmarkRead(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			b.ReportAllocs()
 			for b.Loop() {
-				if log, err := Read(strings.NewReader(text), Options{Keywords: keywords}); err != nil || log.Messages != log.Lines {
+				if log, err := readAll(text, Options{Keywords: keywords}); err != nil || log.Messages != log.Lines {
 					b.Fatal(log, err)
 				}
 			}

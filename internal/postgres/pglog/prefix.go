@@ -16,7 +16,7 @@ var (
 	escape = regexp.MustCompile(`(?s)%(-?\d*)(.?)`)
 
 	escapePatterns = map[string]string{
-		"m": `(?P<time>` + datePattern + `)`, "t": `(?P<time>` + datePattern + `)`, "n": `(?P<time>` + epochPattern + `)`,
+		"m": datePattern, "t": datePattern, "n": epochPattern,
 		"s": datePattern, "p": `(?P<pid>\d+)`, "c": `[0-9a-f]+\.(?P<hexpid>[0-9a-f]+)`, "b": `(?P<backend>.*?)`,
 		"l": `\d+`, "x": `\d+`, "P": `\d*`, "Q": `-?\d+`, "e": `\w{5}`, "v": `(?:-?\d+/\d+)?`,
 		"a": `.*?`, "u": `.*?`, "d": `.*?`, "r": `.*?`, "h": `.*?`, "L": `.*?`, "i": `.*?`, "%": `%`,
@@ -51,32 +51,18 @@ func compilePrefix(prefix string) (*prefixPattern, error) {
 	return &prefixPattern{compiled}, nil
 }
 
-// apply reads each record's prefix, and drops those that have another.
-func (p *prefixPattern) apply(records []Record) []Record {
-	kept := records[:0]
-	for _, record := range records {
-		if !record.hasPrefix || p.read(&record) {
-			kept = append(kept, record)
-		}
-	}
-	return kept
-}
-
-func (p *prefixPattern) read(record *Record) bool {
-	found := p.FindStringSubmatch(record.prefix)
+// read takes the PID and the process type from a message's prefix, and reports whether it fits.
+func (p *prefixPattern) read(m *message) bool {
+	found := p.FindStringSubmatch(m.stamp)
 	for i, text := range found {
 		switch name := p.SubexpNames()[i]; {
 		case text == "":
-		case name == "time":
-			if at, zone, _ := findTime(text); at.After(record.Time) {
-				record.Time, record.Zone = at, zone
-			}
 		case name == "pid":
-			record.PID, _ = strconv.Atoi(text)
+			m.PID, _ = strconv.Atoi(text)
 		case name == "hexpid":
-			record.PID = hexadecimal(text)
+			m.PID = hexadecimal(text)
 		case name == "backend":
-			record.Backend = clean(strings.TrimSpace(text))
+			m.Backend = strings.TrimSpace(text)
 		}
 	}
 	return found != nil

@@ -11,7 +11,7 @@ import (
 	"github.com/mc/mc/internal/postgres/confirm/confirmtest"
 )
 
-func TestFreshLogs(t *testing.T) {
+func TestLogsOfConfirm(t *testing.T) {
 	for _, c := range []struct {
 		scenario   string
 		opts       Options
