@@ -3,7 +3,9 @@
 package explain
 
 import (
+	"fmt"
 	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -13,15 +15,15 @@ import (
 
 func TestLogsOfConfirm(t *testing.T) {
 	for _, c := range []struct {
-		scenario   string
-		opts       Options
-		settle     time.Duration
-		want       Verdict
-		conclusion string
+		scenario string
+		opts     Options
+		settle   time.Duration
+		want     Verdict
+		says     string
 	}{
-		{"lost-wakeup", Options{}, 4 * time.Second, Violated, "no-lost-wakeup"},
+		{"lost-wakeup", Options{}, 0, Violated, "no-lost-wakeup"},
 		{"prepared-hang", only("parallel-apply", "shipped"), time.Second, Violated, "detected"},
-		{"deadlock-two", only("parallel-apply", "shipped"), 0, Healthy, "deadlock"},
+		{"deadlock-two", only("parallel-apply", "shipped"), 0, Healthy, "stream lock"},
 		{"sync-lost-rows", Options{}, 0, Healthy, ""}, // a lost row writes no line
 	} {
 		t.Run(c.scenario, func(t *testing.T) {
@@ -49,7 +51,10 @@ func TestLogsOfConfirm(t *testing.T) {
 				return explained(t, string(log), opts)
 			}
 			c.opts.Settle = c.settle
-			wantVerdict(t, explainFile(r.Run.Log, c.opts), c.want, c.conclusion)
+			// A trial's log may end before the next worker starts, so it is the model's verdict that is sure.
+			if e := explainFile(r.Run.Log, c.opts).Shown; e == nil || e.Verdict != c.want || !strings.Contains(fmt.Sprint(e.Violates, e.Deadlock), c.says) {
+				t.Errorf("got %+v; want %s and %q", e, c.want, c.says)
+			}
 			wantVerdict(t, explainFile(r.Control.Log, Options{}), Healthy, "")
 		})
 	}

@@ -52,10 +52,7 @@ func lostEpisode(w, rivals *health.Wait) episode {
 	} else if w.Rival != w.Previous {
 		list, subs = append(list, enabling(nil, rival), startOf(w.Rival, rival)), 2
 	}
-	events := append(inOrder(list), event{record: w.Quiet, silence: w.Silence})
-	if w.Next != nil {
-		events = append(events, inOrder(launchOf(w, name))...)
-	}
+	events := slices.Concat(inOrder(list), []event{{record: w.Quiet, silence: w.Silence}}, inOrder(launchOf(w, name)))
 	e := launcherEpisode(w, events, subs, exits)
 	e.subject, e.assumptions = "the launcher and subscription "+w.Subscription, w.Assumptions
 	return e
@@ -70,12 +67,15 @@ func enabling(command *history.Entry, name string) placed {
 	return e
 }
 
-// launchOf is the launch that ended a wait, if that is logged, and the worker's start.
+// launchOf is the launch that ended a wait and the worker's start, as far as they are logged.
 func launchOf(w *health.Wait, name string) (list []placed) {
 	if n := len(w.Launches); n > 0 {
 		list = append(list, place(event{text: `DEBUG: starting logical replication worker for subscription "` + name + `"`, record: w.Launches[n-1]}))
 	}
-	return append(list, startOf(w.Next, name))
+	if w.Next != nil {
+		list = append(list, startOf(w.Next, name))
+	}
+	return list
 }
 
 func launcherEpisode(w *health.Wait, events []event, subs, exits int) episode {

@@ -1,6 +1,7 @@
 package health
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -92,6 +93,17 @@ func (w *Wait) end() *history.Entry {
 	return w.Life.End
 }
 
+// answer is the first sign of the launch that ended the wait, or nil.
+func (w *Wait) answer() *history.Entry {
+	switch {
+	case len(w.Launches) > 0:
+		return w.Launches[len(w.Launches)-1]
+	case w.Next != nil:
+		return w.Next.Start
+	}
+	return nil
+}
+
 // length leaves out the time that a command is known to have taken.
 func (w *Wait) length() time.Duration {
 	length := history.Gap(w.Cause, w.end())
@@ -112,6 +124,9 @@ func (t *tracker) judge(w *Wait) {
 		if a.kind == obstacle {
 			w.obstacle = a.Entry
 		}
+	}
+	for answer := w.answer(); answer != nil && len(during) > 0 && during[len(during)-1].Line > answer.Line; {
+		during = during[:len(during)-1]
 	}
 	// A wait that only a wakeup ended counts from a tenth of the time to settle.
 	shortest := max(t.settle/10, min(t.settle, 3*time.Second))
@@ -134,7 +149,8 @@ func (t *tracker) judge(w *Wait) {
 func (t *tracker) weigh(w *Wait, during []act, shortest time.Duration) {
 	before, after := w.split(during, shortest)
 	var waker *history.Entry
-	napped := w.Next != nil && w.Silence >= nap-attachSlack && w.Silence <= nap+napSlack
+	answered := w.answer() != nil
+	napped := answered && w.Silence >= nap-attachSlack && w.Silence <= nap+napSlack
 	if len(after) > 0 && after[0].kind == wakeup && !napped {
 		waker = after[0].Entry
 	}
@@ -149,11 +165,11 @@ func (t *tracker) weigh(w *Wait, during []act, shortest time.Duration) {
 		if byCommand && (napped || long && waker != nil && waker.Kind == history.Reload) {
 			w.doubt = "a launch may have failed without a warning in the log"
 		}
-	case !napped && waker == nil && w.Next != nil:
+	case !napped && waker == nil && answered:
 		if long && (byCommand || t.retryBound(w) > 0) {
 			w.doubt = "a slow command or a late commit would look like a lost wakeup"
 		}
-	case w.Next == nil && (!long || w.Silence > nap+napSlack):
+	case !answered && (!long || w.Silence > nap+napSlack):
 	case !byCommand && waker != nil && waker.Worker != nil && !long:
 		// Subscriptions that fail together are retried together.
 	default:
@@ -166,8 +182,8 @@ func (t *tracker) weigh(w *Wait, during []act, shortest time.Duration) {
 
 // split finds the wait's last silence, and returns what happened on either side of it.
 func (w *Wait) split(during []act, shortest time.Duration) (before, after []act) {
-	next, i := w.end(), len(during)
-	for w.Next != nil && i > 0 && history.Gap(during[i-1].Entry, next) < shortest {
+	next, i := cmp.Or(w.answer(), w.Life.End), len(during)
+	for w.answer() != nil && i > 0 && history.Gap(during[i-1].Entry, next) < shortest {
 		i--
 		next = during[i].Entry
 	}
@@ -212,7 +228,7 @@ func (t *tracker) rival(w *Wait, before []act) *history.Worker {
 // ordinaryCause names a cause, other than a lost wakeup, that the log cannot exclude.
 func (t *tracker) ordinaryCause(w *Wait, before []act, waker *history.Entry) string {
 	c := w.Cause.Command
-	lastLaunch := w.Rival.Start
+	lastLaunch, open := w.Rival.Start, w.answer() == nil
 	for _, a := range before {
 		if a.kind == launch && history.Gap(w.Cause, a.Entry) < t.settle {
 			lastLaunch = a.Entry
@@ -221,19 +237,19 @@ func (t *tracker) ordinaryCause(w *Wait, before []act, waker *history.Entry) str
 	switch {
 	case history.Gap(lastLaunch, w.Quiet) > attachSlack && w.Quiet != w.Cause:
 		return fmt.Sprintf("the launcher was awake at line %d, so the subscription may not have been enabled yet", w.Quiet.Line)
-	case len(w.Launches) > 0 && history.Gap(w.Launches[0], w.Quiet) > -w.Silence/2:
-		return fmt.Sprintf("the launch at line %d failed or was slow", w.Launches[0].Line)
+	case len(w.Launches) > 1:
+		return fmt.Sprintf("the launch at line %d failed", w.Launches[0].Line)
 	case c == nil && !t.log.Commands:
 		return "it may have been disabled meanwhile; log_statement = ddl would show that"
-	case c != nil && (c.Outcome == history.Doubtful || w.uncertain && w.Next == nil):
+	case c != nil && (c.Outcome == history.Doubtful || w.uncertain && open):
 		return "the command may not have been committed; log_statement = all would show that"
 	case c != nil && waker != nil && waker.Subscription == w.Subscription && c.Outcome != history.Committed:
 		return "the first command may have been rolled back; log_statement = all would show that"
 	case c != nil && c.Verb == sqltext.Create && waker != nil && waker.PID == w.Cause.PID && (c.Done.IsZero() || !c.Done.Before(waker.Time)):
 		return "the command may have waited for the publisher; log_min_duration_statement would show that"
-	case !t.log.Warnings && (w.Next == nil || waker != nil && waker.Worker != nil):
+	case !t.log.Warnings && (open || waker != nil && waker.Worker != nil):
 		return "there may have been no free slot; log_min_messages = warning would show that"
-	case w.lastStart != nil && t.retryBound(w) == 0 && waker == nil && (w.Next == nil || history.Gap(w.lastStart, w.Quiet) < napSlack):
+	case w.lastStart != nil && t.retryBound(w) == 0 && waker == nil && (open || history.Gap(w.lastStart, w.Quiet) < napSlack):
 		return "wal_retrieve_retry_interval may be that long"
 	}
 	return ""
