@@ -17,8 +17,9 @@ import (
 )
 
 type searcher struct {
-	opts   Options
-	models map[string]*checker.Model
+	opts Options
+	// given is Options.Model, or nil.
+	given *checker.Model
 	// own is the name under which Options.Model is given episodes: a protocol's, if it has its sizes.
 	own string
 	// ownLines is set if it has no protocol's.
@@ -41,14 +42,18 @@ type attempt struct {
 }
 
 func newSearcher(opts Options) (*searcher, error) {
-	s := &searcher{opts: opts, models: map[string]*checker.Model{}, ignored: map[string][]string{}, attempts: map[attemptKey]*attempt{}}
+	s := &searcher{opts: opts, ignored: map[string][]string{}, attempts: map[attemptKey]*attempt{}}
 	if opts.Model == "" {
 		if opts.Config.Variant != "" || len(opts.Config.Params) > 0 {
 			return nil, errors.New("--variant and -D need --model")
 		}
 		return s, nil
 	}
-	m, err := target.Load(opts.Model)
+	load, isBuiltin := builtins[opts.Model]
+	if !isBuiltin {
+		load = func() (*checker.Model, error) { return target.Load(opts.Model) }
+	}
+	m, err := load()
 	if err != nil {
 		return nil, err
 	}
@@ -65,8 +70,24 @@ func newSearcher(opts Options) (*searcher, error) {
 			return nil, fmt.Errorf("model %s has no model.Log call with a literal format, so it says nothing of logs", s.own)
 		}
 	}
-	s.models[s.own] = m
+	s.given = m
 	return s, nil
+}
+
+// builtins compiles each protocol's model once, when it is first needed.
+var builtins = func() map[string]func() (*checker.Model, error) {
+	loaders := map[string]func() (*checker.Model, error){}
+	for _, p := range protocols {
+		loaders[p.model] = sync.OnceValues(func() (*checker.Model, error) { return checker.Load(p.model) })
+	}
+	return loaders
+}()
+
+func (s *searcher) model(name string) (*checker.Model, error) {
+	if s.given != nil {
+		return s.given, nil
+	}
+	return builtins[name]()
 }
 
 func hasParam(d *checker.Description, name string) bool {
@@ -121,12 +142,10 @@ func (s *searcher) judge(ctx context.Context, e *Episode, all bool) error {
 
 // variants parts those that the server may have from the rest. Which of a user's model it has is not known.
 func (s *searcher) variants(e *Episode) (deciding, others []string, err error) {
-	if s.models[e.Model] == nil {
-		if s.models[e.Model], err = checker.Load(e.Model); err != nil {
-			return nil, nil, err
-		}
+	m, err := s.model(e.Model)
+	if err != nil {
+		return nil, nil, err
 	}
-	m := s.models[e.Model]
 	description, err := m.Describe(s.opts.Config)
 	if err != nil {
 		return nil, nil, err
@@ -136,7 +155,7 @@ func (s *searcher) variants(e *Episode) (deciding, others []string, err error) {
 	if s.opts.Config.Variant != "" || len(description.Variants) == 0 {
 		return []string{description.Variant}, nil, nil
 	}
-	builtin := s.own == "" || slices.Contains(checker.Builtins(), s.opts.Model)
+	_, builtin := builtins[cmp.Or(s.opts.Model, e.Model)]
 	for _, v := range description.Variants {
 		if !builtin || v.Name == cmp.Or(e.source.variant, description.Variant) {
 			deciding = append(deciding, v.Name)
@@ -154,22 +173,23 @@ func (s *searcher) learnIgnored(ctx context.Context, model string) error {
 	if _, known := s.ignored[model]; known || i < 0 || s.ownLines != nil {
 		return nil
 	}
-	shipped := s.models[model]
-	if s.own != "" {
-		var err error
-		if shipped, err = checker.Load(model); err != nil {
-			return err
-		}
+	shipped, err := builtins[model]()
+	if err != nil {
+		return err
 	}
 	plainest := protocols[i].plainest()
 	a := &attempt{watcher: newWatcher(plainest.events)}
-	err := a.run(ctx, shipped, plainest.params, nil, DefaultMaxStates)
+	err = a.run(ctx, shipped, plainest.params, nil, DefaultMaxStates)
 	s.ignored[model] = a.Violates
 	return err
 }
 
 // try searches the variants side by side, each at most once.
 func (s *searcher) try(ctx context.Context, e *Episode, variants []string) ([]*attempt, error) {
+	m, err := s.model(e.Model)
+	if err != nil {
+		return nil, err
+	}
 	attempts, errs := make([]*attempt, len(variants)), make([]error, len(variants))
 	var group sync.WaitGroup
 	cores := make(chan struct{}, min(runtime.GOMAXPROCS(0), mostSearches))
@@ -182,7 +202,7 @@ func (s *searcher) try(ctx context.Context, e *Episode, variants []string) ([]*a
 		group.Go(func() {
 			cores <- struct{}{}
 			defer func() { <-cores }()
-			errs[i] = a.run(ctx, s.models[e.Model], e.Params, s.ignored[e.Model], s.opts.MaxStates)
+			errs[i] = a.run(ctx, m, e.Params, s.ignored[e.Model], s.opts.MaxStates)
 		})
 	}
 	group.Wait()

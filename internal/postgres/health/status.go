@@ -158,6 +158,8 @@ func (t *tracker) setOwed(status *Status, s *subscription) {
 	case w.obstacle != nil && w.obstacle.Worker == nil:
 		status.set(Waiting, t.starvation(nil, w.obstacle), w.Cause, "No worker could be launched for it.")
 		status.quote(w.obstacle)
+	case w.obstacle == nil && s.streak == 0 && len(w.Launches) == 1 && t.since(w.Launches[0]) < t.settle:
+		status.set(Waiting, Fine, w.Cause, "Its worker is being launched; "+t.ending(w.Launches[0])+".")
 	case w.Cause.Kind == history.Terminated && !t.log.Commands && w.doubt == "" && w.length() >= t.settle:
 		status.set(Dropped, Fine, w.Cause, "Its worker was terminated and not replaced, as by a DROP SUBSCRIPTION that is not logged.")
 	default:
