@@ -43,13 +43,14 @@ func Crash() {
 			p.cancelSleep()
 			p.leaveLockGroup()
 			if p.spinLock != nil {
-				p.spinLock.holder, p.spinLock = nil, nil
+				SpinLockInit(p.spinLock)
+				p.spinLock = nil
 			}
 			p.reset(p.firstLife)
 			model.Restart(p.ID)
 		}
 		for _, hook := range crashHooks {
-			hook()
+			Unguarded(hook)
 		}
 	})
 }

@@ -184,7 +184,7 @@ func (pool *DSMPool) attach(index int) *DSMSegment {
 func (pool *DSMPool) destroy(index int) {
 	pool.segments[index] = dsmControl{}
 	if pool.destroyed != nil {
-		pool.destroyed(index)
+		Unguarded(func() { pool.destroyed(index) })
 	}
 }
 

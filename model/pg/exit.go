@@ -44,6 +44,7 @@ func OnShmemExit(hook func()) { shmemExitHooks = append(shmemExitHooks, hook) }
 //
 //mc:mirrors ipc.c:before_shmem_exit
 func RegisterBeforeShmemExit(callback func(code int)) {
+	model.Assert(callback != nil, "an exit callback is nil")
 	mine := myExit.Get()
 	mine.beforeShmem = &exitCallback{call: callback, older: mine.beforeShmem}
 	mine.codeMatters = true
@@ -62,6 +63,7 @@ func CancelBeforeShmemExit() {
 // RegisterOnShmemExit registers a callback that runs after the caller has left its
 // DSM segments. It is not a step.
 func RegisterOnShmemExit(callback func(code int)) {
+	model.Assert(callback != nil, "an exit callback is nil")
 	mine := myExit.Get()
 	mine.onShmem = &exitCallback{call: callback, older: mine.onShmem}
 	mine.codeMatters = true

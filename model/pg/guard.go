@@ -2,6 +2,8 @@ package pg
 
 import "github.com/mc/mc/model"
 
+var guardsLifted = model.NewStatic("guards lifted", false)
+
 // Mutex is an *LWLock or a *SpinLock.
 type Mutex interface {
 	// Allows reports whether the caller holds the lock strongly enough to read, or to
@@ -13,19 +15,28 @@ type Mutex interface {
 // Allows reports whether the caller holds l, and exclusively for a write.
 func (l *LWLock) Allows(write bool) bool {
 	hold := l.myHold()
-	return hold != nil && (!write || hold.mode == LW_EXCLUSIVE)
+	return hold != nil && (!write || hold.mode == LW_EXCLUSIVE) || *guardsLifted.Get()
 }
 
 func (l *LWLock) guardName() string { return l.name }
 
 // Allows reports whether the caller holds s.
-func (s *SpinLock) Allows(bool) bool { return SpinLockHeldByMe(s) }
+func (s *SpinLock) Allows(bool) bool { return SpinLockHeldByMe(s) || *guardsLifted.Get() }
 
 func (s *SpinLock) guardName() string { return "its spinlock" }
 
 // Guard says that a process needs lock to read *data, and needs it exclusively to write.
 // Any other access fails the property "assertions". Set-up only.
 func Guard[T any](data *T, lock Mutex) { model.Guard(data, lock.guardName(), lock.Allows) }
+
+// Unguarded runs f with the caller's guards lifted, to fill or zero memory that nobody
+// else can reach yet, or any more. OnCrash hooks and a DSM pool's destroyed run so.
+func Unguarded(f func()) {
+	lifted := guardsLifted.Get()
+	defer func(before bool) { *lifted = before }(*lifted)
+	*lifted = true
+	f()
+}
 
 // GuardWrites is a Guard for data that anybody may read without the lock.
 func GuardWrites[T any](data *T, lock Mutex) { GuardOwned(data, lock, func() bool { return true }) }

@@ -49,6 +49,7 @@ func TestRules(t *testing.T) {
 			"write-shared":         refused("writes data without holding A"),
 			"read-unlocked":        refused("reads data without holding A"),
 			"writes-only-broken":   refused("writes flag"),
+			"lifted-before":        refused("writes data"),
 			"stranger":             refused("reads slot"),
 			"spinlock-forgotten":   refused("without holding its spinlock"),
 			"error-under-spinlock": refused("raises an error while it holds a spinlock"),

@@ -9,7 +9,7 @@ type SpinLock struct{ holder *Proc }
 var mySpinLock = model.NewStatic[*SpinLock]("held spinlock", nil)
 
 // SpinLockInit frees s. One step.
-func SpinLockInit(s *SpinLock) { s.holder = nil }
+func SpinLockInit(s *SpinLock) { Unguarded(func() { s.holder = nil }) }
 
 // SpinLockAcquire waits for s and takes it. One step, which is strongly fair.
 func SpinLockAcquire(s *SpinLock) {
@@ -44,9 +44,9 @@ func SpinLockHeldByMe(s *SpinLock) bool { return *mySpinLock.Get() == s }
 func (s *SpinLock) await() {
 	model.Waiting(func() model.Wait { return waitOnPeer("a spinlock", s.holder) })
 	requireNoSpinLock("takes a spinlock")
+	*mySpinLock.Get() = s // first, since s may lie in the struct that it guards
 	model.Fairly()
 	model.Await(func() bool { return s.holder == nil })
-	*mySpinLock.Get() = s
 }
 
 func requireNoSpinLock(action string) {

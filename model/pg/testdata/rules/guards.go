@@ -9,7 +9,7 @@ import (
 func Model() {
 	variant := model.Variant("right", "write-shared", "read-unlocked", "writes-only", "writes-only-broken", "owner", "stranger",
 		"spinlock", "spinlock-forgotten", "error-under-spinlock", "wait-under-spinlock", "held", "error-in-section",
-		"wait-in-section", "nested", "both-orders", "held-inside", "readers")
+		"wait-in-section", "nested", "both-orders", "held-inside", "readers", "own-lock", "lifted", "lifted-before")
 	a, b := pg.NewLWLock("A"), pg.NewLWLock("B")
 	var mutex pg.SpinLock
 	var data, flag, slot, counter, seen int
@@ -84,6 +84,27 @@ func Model() {
 			pg.LWLockAcquire(b, pg.LW_EXCLUSIVE)
 			exclusive(a, nothing)()
 			pg.LWLockRelease(b)
+		}
+	case "own-lock":
+		var shared struct {
+			mutex pg.SpinLock
+			n     int
+		}
+		pg.Guard(&shared, &shared.mutex)
+		pg.OnCrash(func() { shared.n = 0 })
+		model.Process("crash", pg.Crash)
+		one = func() {
+			pg.SpinLockAcquire(&shared.mutex)
+			shared.n++
+			pg.SpinLockRelease(&shared.mutex)
+		}
+		two = one
+	case "lifted", "lifted-before":
+		one = func() {
+			pg.Unguarded(func() { data, counter = 0, 0 })
+			if variant == "lifted-before" {
+				data = 0
+			}
 		}
 	case "readers":
 		one = func() { pg.WithLWLock(a, pg.LW_SHARED, func() { model.Assert(data == flag, "a torn read") }) }
