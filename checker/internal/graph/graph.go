@@ -84,11 +84,6 @@ func (g *Graph) Claim(n int) (first int, ok bool) {
 	}
 }
 
-// SetSpan says which edges leave a state.
-func (g *Graph) SetSpan(state, first, n int) {
-	g.Spans.Items[state] = uint64(first)<<countBits | uint64(n)
-}
-
 func (g *Graph) span(state uint32) (first, end int) {
 	span := g.Spans.Items[state]
 	first = int(span >> countBits)

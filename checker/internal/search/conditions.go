@@ -45,21 +45,18 @@ func (w *worker) examineEverywhere() {
 // recordFacts notes what liveness needs to know of the current states, whose
 // indexes begin at first.
 func (w *worker) recordFacts(first int) {
-	stride := w.graph.Stride()
-	facts := w.graph.Facts.Items[first*stride:][:len(w.out.Ends)*stride]
-	clear(facts)
+	w.graph.ClearFacts(first, len(w.out.Ends))
 	for process := range w.graph.Processes {
-		leaves, column := w.cursor.Steps(process), facts[process>>3:]
+		leaves, column := w.cursor.Steps(process), w.graph.BlockedColumn(first, process)
 		for i := range leaves {
-			column[i*stride] |= leaves.Has(i, steps.Awaits) << (process & 7)
+			column.Set(i, leaves.Has(i, steps.Awaits))
 		}
 	}
 	for condition := range w.goals.facts {
-		fact := w.graph.Processes + condition
 		truths, bit := w.column(condition)
-		column := facts[fact>>3:]
+		column := w.graph.ConditionColumn(first, condition)
 		for i, truth := range truths {
-			column[i*stride] |= uint8(truth>>(bit&63)) & 1 << (fact & 7)
+			column.Set(i, uint8(truth>>(bit&63))&1)
 		}
 	}
 }

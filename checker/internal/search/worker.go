@@ -197,18 +197,9 @@ func (w *worker) insert(first int) error {
 }
 
 func (w *worker) recordEdges(first, edges int) {
-	g, from := w.graph, 0
-	for i, end := range w.out.Ends {
-		g.SetSpan(first+i, edges+from, int(end)-from)
-		from = int(end)
-	}
-	copy(g.Targets.Items[edges:], w.batch.Indexes[:from])
-	labels := g.Labels.Items[edges:][:len(w.out.Edges)]
+	labels := w.graph.SetEdges(first, edges, w.out.Ends, w.batch.Indexes, w.counts)
 	for i, edge := range w.out.Edges {
-		labels[i] = graph.Label(edge.Process())<<8 | graph.Label(edge.Flags())
-	}
-	if w.Counting {
-		copy(g.Events.Items[edges:], w.counts)
+		labels[i] = graph.NewLabel(edge.Process(), edge.Flags())
 	}
 }
 

@@ -33,7 +33,7 @@ func judge(first *walk.Run, c walk.Counterexample, saved *traces.Trace, result *
 		if !busy || len(c.Moves) > 0 && c.Moves[0].Branch == interp.AtStart {
 			break
 		}
-		if kind := sys.Properties[property].Kind; extra == 0 && kind != interp.Always && kind != interp.Assertion && kind != interp.Assertions {
+		if kind := sys.Properties[property].Kind; extra == 0 && kind != interp.Always && !kind.OfSteps() {
 			verdict.Why = "it no longer stops there, because " + sys.Processes[move.Process].Name + " can go on"
 		}
 		outcome := end.Take(move)

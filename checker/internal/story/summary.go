@@ -92,12 +92,12 @@ func markIncidental(trace *traces.Trace, run *walk.Run, c walk.Counterexample) {
 			needed[slot] = true
 		}
 	}
-	switch p.Kind {
-	case interp.Eventually, interp.LeadsTo:
+	switch {
+	case p.Kind.OfFairRuns():
 		return // every state on the way counts
-	case interp.Assertion, interp.Assertions:
+	case p.Kind.OfSteps():
 		kept = 1
-	case interp.AtRest, interp.Deadlock, interp.Recoverable, interp.NeverStuck:
+	case p.Kind.OfRest(), p.Kind.OfWaysOut():
 		for process := range run.Sys.Processes {
 			if len(run.Outcomes(process)) > 0 {
 				need(run.Reads(process))
