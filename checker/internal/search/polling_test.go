@@ -32,7 +32,7 @@ func pollingModel(seed int) (polling, byHand string) {
 			"w.own[0] = 1", "model.Maybe()", "w.x = 1", "model.Sleep(func() bool { return w.y != 0 })", pick("w.lock()", "model.Nap(func() bool { return w.y != 0 })"),
 			pick("w.x = 0", "w.x = 2", "if w.y == 1 {\nmodel.Unchecked(\"f\", \"unknown\")\n}")) + "\n"
 	}
-	text += "model.Process(\"other\", func() {\n" + fmt.Sprintf(pick("%s", "%s", "for {\n%s}\n"), body) + "})\n" + `
+	text += "model.Process(\"other\", func() {\n" + fmt.Sprintf(pick("%s", "%s", "for {\nw.own[2] = 0\n%s}\n"), body) + "})\n" + `
 		properties.AtRest("rested", func() bool { return w.x == 0 || w.y != 0 })
 		properties.Always("small", func() bool { return w.y < 2 })
 		properties.NeverStuck("unstuck")
