@@ -44,8 +44,6 @@ func (t *Table) miss(reads []Value) *Leaf {
 func (t *Table) Code(state []uint64, slot int32) uint32 { return t.layout.get(state, int(slot)) }
 
 // Put writes a slot's code into bits that are zero.
-
-// Put writes a slot's code into bits that are zero.
 func (t *Table) Put(state []uint64, slot int32, code uint32) { t.layout.set(state, int(slot), code) }
 
 // Codes returns the code of each slot in a state.
