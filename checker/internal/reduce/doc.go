@@ -17,4 +17,9 @@
 // order, pass through a state that meets a goal or in which a lock is free. The
 // slots whose changes must keep their order are learned (order.go), and the search
 // starts again if it finds more of them.
+//
+// It also forgets dead cells. Random runs (survey.go) suggest when a cell will be
+// written before it is next read, and in such states it is given a code that means
+// "forgotten" (dead.go). The table never hands that code to the interpreter, so a
+// wrong guess cannot go unnoticed, and costs only a new start.
 package reduce

@@ -7,8 +7,9 @@ type Flaw int
 // The flaws.
 const (
 	Sound            Flaw = iota
-	IgnoreConditions      // go on past a step that changes what a condition reads
-	IgnoreBlocked         // or what a blocked process reads
+	IgnoreConditions      // go on past a step that changes a condition's value
+	CombineChanges        // let two strands change what one condition reads
+	IgnoreBlocked         // go on past a step that changes what a blocked process reads
 	IgnoreOverwrites      // let two writes of one slot commute
 	CutOnlyLater          // at a conflict, end only the strand that comes to it second
 	MergeOptional         // merge Maybe steps and timers

@@ -14,9 +14,12 @@ type Merger struct {
 
 	strands []strand
 	// watched holds the slots whose change ends a strand: those that are visible, and
-	// those read by the conditions and by the processes that cannot move.
+	// those read by the processes that cannot move.
 	watched, visible mask
-	waits            []waitMasks
+	// viewed is all that the views read.
+	views  []view
+	viewed mask
+	waits  []waitMasks
 
 	witnesses []witness
 	// always holds the cells that are always dead, and blank every forgotten code.
@@ -40,16 +43,17 @@ func (r *Reducer) NewMerger(cursor *steps.Cursor) *Merger {
 }
 
 // Extend moves the successors of some states on, by the steps that can be merged.
-// The conditions are those that are looked at in every state.
+// The conditions are those, besides the goals, that are looked at in every state.
 func (m *Merger) Extend(states []uint64, conditions []int, out *steps.Successors) {
 	if !m.Merging {
 		return
 	}
 	m.refresh()
+	m.layOutViews(conditions)
 	words, from := m.Table.Words(), 0
 	for i, end := range out.Ends {
 		if n := int(end) - from; n > 0 && n <= maxStrands && m.cursor.Err == nil {
-			m.growStrands(states[i*words:][:words], conditions)
+			m.growStrands(states[i*words:][:words])
 			for k := 0; k < n && m.cursor.Err == nil; k++ {
 				s := &m.strands[k]
 				out.Edges[from+k] = s.links[s.last()].edge
@@ -61,13 +65,9 @@ func (m *Merger) Extend(states []uint64, conditions []int, out *steps.Successors
 }
 
 // growStrands grows a state's strands in turns, a link at a time, until all have ended.
-func (m *Merger) growStrands(state []uint64, conditions []int) {
+func (m *Merger) growStrands(state []uint64) {
 	m.watched, m.strands = append(m.watched[:0], m.visible...), m.strands[:0]
-	for _, condition := range conditions {
-		if !m.Flaw.Is(IgnoreConditions) {
-			m.cursor.ProbeCondition(condition, state, m.watched)
-		}
-	}
+	m.openViews(state)
 	for process := range m.Processes {
 		step := m.probe(process, state)
 		if step.Successors == 0 && !m.Flaw.Is(IgnoreBlocked) {
@@ -172,6 +172,7 @@ func (m *Merger) mayFollow(step steps.Probed) bool {
 // conflicts, both end, unless that is only because both take one lock.
 func (m *Merger) settle(i int) {
 	s := &m.strands[i]
+	m.look(s)
 	latest := s.footprint(s.last())
 	for j := range m.strands {
 		other := &m.strands[j]

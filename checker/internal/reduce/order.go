@@ -11,8 +11,8 @@ import (
 
 // Fact is one thing that has been seen of a model, and that matters to fairness.
 type Fact struct {
-	Kind              factKind
-	Process, Position int32
+	Kind                    factKind
+	Process, Position, Goal int32
 	// First is the first slot that a step reads, after its process's own.
 	First, Slot int32
 }
@@ -20,7 +20,7 @@ type Fact struct {
 type factKind uint8
 
 const (
-	goalReads    factKind = iota // a condition of a fair run reads Slot
+	goalReads    factKind = iota // a condition of Goal reads Slot
 	takesFairly                  // Process has a Fairly step at Position, which reads Slot
 	takesOther                   // there is a step at Position that is not one, or is optional
 	blockedReads                 // a step at Position reads First, and Slot, and is blocked
@@ -29,6 +29,8 @@ const (
 
 // Order says which steps must keep their order, although they commute.
 type Order struct {
+	// Sights lists what each goal reads.
+	Sights []Sight
 	// Visible lists slots. A step that changes one ends its strand.
 	Visible []int32
 	// Waits lists, for the slot that a Fairly step reads first, all that can block it.
@@ -38,11 +40,15 @@ type Order struct {
 	Dodgeable []int32
 }
 
+// Sight is a slot that a goal reads.
+type Sight struct{ Goal, Slot int32 }
+
 // Wait is a slot that some Fairly steps read first, and one that may keep them waiting.
 type Wait struct{ First, Slot int32 }
 
 func (o Order) equal(other Order) bool {
-	return slices.Equal(o.Visible, other.Visible) && slices.Equal(o.Waits, other.Waits) && slices.Equal(o.Dodgeable, other.Dodgeable)
+	return slices.Equal(o.Sights, other.Sights) && slices.Equal(o.Visible, other.Visible) &&
+		slices.Equal(o.Waits, other.Waits) && slices.Equal(o.Dodgeable, other.Dodgeable)
 }
 
 // ObserveStep adds to the facts.
@@ -76,20 +82,22 @@ const noSlot = -1
 
 // ObserveCondition adds to the facts.
 func (r *Reducer) ObserveCondition(condition int, reads []steps.Value) {
-	if !r.Covers(condition) {
+	goal := r.goalOf(condition)
+	if goal < 0 {
 		return
 	}
 	for _, read := range reads {
-		r.Facts[Fact{Kind: goalReads, Slot: read.Slot}] = true
+		r.Facts[Fact{Kind: goalReads, Goal: int32(goal), Slot: read.Slot}] = true
 	}
 }
 
 // neededOrder works out the order from all the facts so far.
 func (r *Reducer) neededOrder() Order {
 	visible, fair, dodgeable, waits := map[int32]bool{}, map[int32]bool{}, map[int32]bool{}, map[Wait]bool{}
+	var sights []Sight
 	for f := range r.Facts {
 		if f.Kind == goalReads {
-			visible[f.Slot] = true
+			sights = append(sights, Sight{f.Goal, f.Slot})
 		}
 		if f.Kind != takesFairly {
 			continue
@@ -106,8 +114,9 @@ func (r *Reducer) neededOrder() Order {
 			waits[Wait{f.First, f.Slot}] = true
 		}
 	}
+	slices.SortFunc(sights, func(a, b Sight) int { return cmp.Or(cmp.Compare(a.Goal, b.Goal), cmp.Compare(a.Slot, b.Slot)) })
 	return Order{
-		Visible: slices.Sorted(maps.Keys(visible)), Dodgeable: slices.Sorted(maps.Keys(dodgeable)),
+		Sights: sights, Visible: slices.Sorted(maps.Keys(visible)), Dodgeable: slices.Sorted(maps.Keys(dodgeable)),
 		Waits: slices.SortedFunc(maps.Keys(waits), func(a, b Wait) int { return cmp.Or(cmp.Compare(a.First, b.First), cmp.Compare(a.Slot, b.Slot)) }),
 	}
 }

@@ -10,8 +10,8 @@ import (
 type Config struct {
 	Table     *steps.Table
 	Processes int
-	// Goals lists the conditions of the properties of fair runs.
-	Goals []int
+	// Goals holds the conditions of each property of fair runs.
+	Goals [][]int
 	Flaw  Flaw
 }
 
@@ -60,10 +60,11 @@ func New(config Config, saved *Saved) *Reducer {
 // fair reports whether merging has to preserve which runs are fair.
 func (r *Reducer) fair() bool { return r.Merging && len(r.Goals) > 0 }
 
-// Covers reports whether the plan keeps all changes to a condition in sight, so that
-// Extend need not be given it.
-func (r *Reducer) Covers(condition int) bool {
-	return slices.Contains(r.Goals, condition) && !r.Flaw.Is(ReorderGoals)
+// IsGoal reports whether a condition is among the Goals.
+func (r *Reducer) IsGoal(condition int) bool { return r.goalOf(condition) >= 0 }
+
+func (r *Reducer) goalOf(condition int) int {
+	return slices.IndexFunc(r.Goals, func(goal []int) bool { return slices.Contains(goal, condition) })
 }
 
 // StopMerging leaves every step an edge of its own. The search must then begin again.

@@ -15,10 +15,12 @@ const trialStates = 30_000
 func (s *search) newReducer(saved *reduce.Saved) {
 	config := reduce.Config{Table: s.table, Processes: len(s.Sys.Processes), Flaw: s.Flaw}
 	for _, g := range s.goals.all {
-		for _, condition := range []int{g.condition, g.trigger} {
-			if g.kind.OfFairRuns() && condition >= 0 {
-				config.Goals = append(config.Goals, condition)
-			}
+		switch {
+		case !g.kind.OfFairRuns() || g.condition < 0:
+		case g.trigger < 0:
+			config.Goals = append(config.Goals, []int{g.condition})
+		default:
+			config.Goals = append(config.Goals, []int{g.condition, g.trigger})
 		}
 	}
 	s.reducer = reduce.New(config, saved)
@@ -38,7 +40,7 @@ func (w *worker) reduceEdges(first int) {
 }
 
 func (w *worker) extend(level int) {
-	w.watching = slices.DeleteFunc(w.conditionsAt(level, w.watching[:0]), w.reducer.Covers)
+	w.watching = slices.DeleteFunc(w.conditionsAt(level, w.watching[:0]), w.reducer.IsGoal)
 	w.merger.Extend(w.current, w.watching, &w.out)
 }
 

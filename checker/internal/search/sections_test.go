@@ -91,6 +91,8 @@ var schemes = []scheme{
 	}},
 	// A claim is false only in the middle of a section.
 	{`Always("p", func() bool { return w.guarded != 2 })`, []string{"l.write()\nw.guarded = 2\nw.guarded = 0\nl.writing = false", "l.read()\nl.reading[1] = false"}},
+	// Or only while two processes are in the middle of something.
+	{`Always("p", func() bool { return w.x+w.y != 2 })`, []string{"w.x = 1\nw.x = 0", "w.y = 1\nw.y = 0"}},
 	// The only pause of a loop is in the middle of an edge.
 	{`NoSpin("p")`, []string{"for {\nw.own[0] = 1\nmodel.Pause()\nw.own[0] = 0\n}"}},
 	// A cell is read only on a rare branch.
