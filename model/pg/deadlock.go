@@ -72,23 +72,27 @@ func edgesFrom(p *Proc, orders waitOrders) (edges []waitEdge) {
 		return nil
 	}
 	request := l.queue[l.placeOf(p)]
-	add := func(c *claim, soft bool) {
-		if !c.blocks(request) {
-			return
-		}
+	add := func(blocker *Proc, soft bool) {
 		for _, edge := range edges {
-			if edge.blocker == c.proc {
+			if edge.blocker == blocker {
 				return
 			}
 		}
-		edges = append(edges, waitEdge{waiter: p, blocker: c.proc, lock: l, mode: request.mode, soft: soft})
+		edges = append(edges, waitEdge{waiter: p, blocker: blocker, lock: l, mode: request.mode, soft: soft})
 	}
 	for i := 0; l.granted[i].proc != nil; i++ {
-		add(&l.granted[i], false)
+		if l.granted[i].blocks(request) {
+			add(l.granted[i].proc, false)
+		}
+	}
+	for _, blocker := range l.weakBlockers(request) {
+		add(blocker, false)
 	}
 	queue := orders.queueOf(l)
 	for i := 0; queue[i].proc != p; i++ {
-		add(&queue[i], true)
+		if queue[i].blocks(request) {
+			add(queue[i].proc, true)
+		}
 	}
 	return edges
 }

@@ -228,12 +228,11 @@ func finishExit(end ending, last func()) {
 }
 
 func (p *Proc) procKill() {
-	if mySession.Get().connected {
-		for _, l := range locks {
-			if l.modesOf(p) != 0 {
-				model.Assert(false, "exits with a lock on "+l.name+", which stays for ever: only the abort of an open transaction, or LockReleaseAll, releases it")
-			}
+	if left := *myLocks.Get(); left != nil {
+		if mySession.Get().connected {
+			model.Assert(false, "exits with a lock on "+left.lock.name+", which stays for ever: only the abort of an open transaction, or LockReleaseAll, releases it")
 		}
+		LockReleaseAll()
 	}
 	LWLockReleaseAll()
 	p.cancelSleep()

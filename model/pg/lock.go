@@ -63,30 +63,21 @@ func LockRelease(l *Lock, mode LockMode, scope LockScope) {
 //
 //mc:mirrors proc.c:ProcReleaseLocks
 func ReleaseTransactionLocks() {
-	model.Atomic(func() {
-		for _, l := range locks {
-			l.drop(MyProc(), false)
-		}
-	})
+	model.Atomic(func() { releaseLocal(forTransaction, nil) })
 }
 
 // LockReleaseAll releases all of the caller's locks, session locks too.
-// AbortCurrentTransaction and exit call it. One step.
+// An abort calls it. One step.
 //
 //mc:mirrors lock.c:LockReleaseAll
 func LockReleaseAll() {
 	model.Atomic(func() {
 		MyProc().leaveWaitQueue()
-		for _, l := range locks {
-			model.Narrate(func() {
-				if l.modesOf(MyProc()) != 0 {
-					model.Note("lets go of %s", l.name)
-				}
-			})
-			l.drop(MyProc(), true)
-		}
+		releaseLocal(func(*localHold) bool { return true }, noteLetGo)
 	})
 }
+
+func noteLetGo(l *Lock) { model.Note("lets go of %s", l.name) }
 
 // XactLockTableInsert makes xid stand for the caller's transaction until it ends.
 // The same Lock may then serve another transaction. It never waits. One step.
@@ -116,18 +107,9 @@ func XactLockTableWait(xid *Lock) {
 }
 
 func (l *Lock) release(mode LockMode, scope LockScope) {
-	for i := 0; l.granted[i].proc != nil; i++ {
-		hold := &l.granted[i]
-		if hold.proc != MyProc() || hold.mode != mode || hold.scope != scope {
-			continue
-		}
-		if hold.repeats > 0 {
-			hold.repeats--
-			return
-		}
-		removeClaim(&l.granted, i)
-		l.wakeWaiters()
-		return
+	if !l.forget(mode, scope) {
+		model.Assert(false, "LockRelease of "+l.name+", which the caller does not hold in that mode and scope")
 	}
-	model.Assert(false, "LockRelease of "+l.name+", which the caller does not hold in that mode and scope")
+	l.ungrant(claim{proc: MyProc(), mode: mode, scope: scope}, 1)
+	l.wakeWaiters()
 }

@@ -31,18 +31,13 @@ func NewPreparedXact(name string, finisher *Proc) *PreparedXact {
 //mc:mirrors lock.c:PostPrepare_Locks
 func PostPrepareLocks(gxact *PreparedXact) {
 	model.Atomic(func() {
-		for _, l := range locks {
-			for i := 0; l.granted[i].proc != nil; {
-				if l.granted[i].proc != MyProc() || l.granted[i].scope != ForTransaction {
-					i++
-					continue
-				}
-				hold := l.granted[i]
-				removeClaim(&l.granted, i)
-				hold.proc = gxact.dummy
-				l.grant(hold)
-				model.Note("the lock on %s passes to %s", l.name, gxact.name)
-			}
+		mySession.Get().level = 0
+		for link := findLocal(forTransaction); link != nil; link = findLocal(forTransaction) {
+			hold := *link
+			*link = hold.next
+			hold.lock.ungrant(claim{proc: MyProc(), mode: hold.mode}, hold.count)
+			hold.lock.grant(claim{proc: gxact.dummy, mode: hold.mode, repeats: hold.count - 1})
+			model.Note("the lock on %s passes to %s", hold.lock.name, gxact.name)
 		}
 	})
 }
@@ -54,7 +49,7 @@ func PostPrepareLocks(gxact *PreparedXact) {
 func ReleasePreparedLocks(gxact *PreparedXact) {
 	model.Atomic(func() {
 		for _, l := range locks {
-			l.drop(gxact.dummy, true)
+			l.drop(gxact.dummy)
 		}
 	})
 }

@@ -2,7 +2,7 @@ package pg
 
 import "github.com/mc/mc/model"
 
-// maxClaims bounds a lock's holds, and its wait queue. Slots never used cost nothing.
+// maxClaims bounds a lock's holds in the stronger modes, and its wait queue. Slots never used cost nothing.
 const maxClaims = 8
 
 // Lock is a heavyweight lock: one lock tag, with its holders and its wait queue.
@@ -13,6 +13,8 @@ type Lock struct {
 	// lists end at the first nil proc.
 	granted [maxClaims + 1]claim
 	queue   [maxClaims + 1]claim
+	// weak has each process's holds in the weak modes, which granted leaves out.
+	weak [maxProcs]weakHolds
 }
 
 // claim is a hold on a lock, or a request for one.
@@ -48,6 +50,7 @@ func (l *Lock) HeldBy(p *Proc, mode LockMode) bool { return l.modesOf(p)&mode.bi
 func (p *Proc) WaitsForLock() *Lock { return p.waitLock }
 
 func (l *Lock) modesOf(p *Proc) (modes modeSet) {
+	modes = l.weak[p.ID].modes()
 	for i := 0; l.granted[i].proc != nil; i++ {
 		if l.granted[i].proc == p {
 			modes |= l.granted[i].mode.bit()
@@ -63,7 +66,7 @@ func (l *Lock) heldAgainst(request claim) bool {
 			return true
 		}
 	}
-	return false
+	return l.weakBlockers(request) != nil
 }
 
 func (c *claim) blocks(request claim) bool {
@@ -77,6 +80,10 @@ func (l *Lock) grant(request claim) {
 	if request.scope == forAnInstant {
 		return
 	}
+	if request.isWeak() {
+		l.grantWeak(request)
+		return
+	}
 	i := 0
 	for l.granted[i].proc != nil && l.granted[i].rank() < request.rank() {
 		i++
@@ -88,20 +95,37 @@ func (l *Lock) grant(request claim) {
 	insertClaim(&l.granted, i, request)
 }
 
-// drop takes away all of p's holds in some scopes, and grants what that lets through.
-func (l *Lock) drop(p *Proc, sessionToo bool) {
-	dropped := false
+// ungrant takes away count holds, which must exist.
+func (l *Lock) ungrant(hold claim, count int) {
+	if hold.isWeak() {
+		l.weak[hold.proc.ID] -= weakHolds(count) * oneWeakHold(hold.mode, hold.scope)
+		return
+	}
+	i := 0
+	for l.granted[i].rank() != hold.rank() {
+		i++
+	}
+	if l.granted[i].repeats < count {
+		removeClaim(&l.granted, i)
+	} else {
+		l.granted[i].repeats -= count
+	}
+}
+
+// drop takes away all the holds of one who cannot: a prepared transaction, or a process
+// that has crashed. It grants what that lets through.
+func (l *Lock) drop(p *Proc) {
+	if p.ID < maxProcs && l.weak[p.ID] != 0 {
+		l.weak[p.ID] = 0
+	}
 	for i := 0; l.granted[i].proc != nil; {
-		if hold := &l.granted[i]; hold.proc == p && (sessionToo || hold.scope == ForTransaction) {
+		if l.granted[i].proc == p {
 			removeClaim(&l.granted, i)
-			dropped = true
 		} else {
 			i++
 		}
 	}
-	if dropped {
-		l.wakeWaiters()
-	}
+	l.wakeWaiters()
 }
 
 // wakeWaiters grants, so a waiter has the lock before it runs again.
@@ -124,6 +148,8 @@ func (l *Lock) wakeWaiters() {
 	}
 }
 
+// leaveWaitQueue is for the running process.
+//
 //mc:mirrors lock.c:RemoveFromWaitQueue
 func (p *Proc) leaveWaitQueue() {
 	l := p.waitLock
@@ -131,7 +157,9 @@ func (p *Proc) leaveWaitQueue() {
 		return
 	}
 	p.waitLock = nil
-	removeClaim(&l.queue, l.placeOf(p))
+	place := l.placeOf(p)
+	l.forget(l.queue[place].mode, l.queue[place].scope)
+	removeClaim(&l.queue, place)
 	l.wakeWaiters()
 }
 
@@ -163,7 +191,7 @@ func resetLockTable() {
 			removeClaim(&l.queue, 0)
 		}
 		for _, p := range procs {
-			l.drop(p, true)
+			l.drop(p)
 		}
 	}
 }

@@ -33,13 +33,16 @@ func awaitDirectly(ready func() bool) {
 //mc:mirrors proc.c:JoinWaitQueue
 func (l *Lock) request(request claim, mayWait bool) (granted bool) {
 	model.Assert(request.mode >= AccessShareLock && request.mode <= AccessExclusiveLock, "not a lock mode")
-	if l.modesOf(request.proc)&request.mode.bit() != 0 {
+	model.Assert(request.scope >= ForTransaction && request.scope <= forAnInstant, "not a lock scope: write pg.ForTransaction or pg.ForSession")
+	if LockHeldByMe(l, request.mode) {
 		l.grant(request)
+		l.remember(request)
 		return true
 	}
 	place, ahead := l.placeFor(request.proc)
 	if !request.mode.conflictsWith(ahead) && !l.heldAgainst(request) {
 		l.grant(request)
+		l.remember(request)
 		return true
 	}
 	if !mayWait {
@@ -52,6 +55,7 @@ func (l *Lock) request(request claim, mayWait bool) (granted bool) {
 		})
 	}
 	insertClaim(&l.queue, place, request)
+	l.remember(request)
 	request.proc.waitLock = l
 	model.Log("LOG?: process <*> still waiting for %v on <* %s> after <*>", request.mode, l.name)
 	model.Narrate(func() { model.Note("waits for %s", explainLockWait().For) })
@@ -61,6 +65,9 @@ func (l *Lock) request(request claim, mayWait bool) (granted bool) {
 // placeFor returns where p's request goes in the queue, and the modes that it must let
 // pass. That is the tail, or in front of the first request that p's group blocks.
 func (l *Lock) placeFor(p *Proc) (place int, ahead modeSet) {
+	if l.queue[0].proc == nil {
+		return 0, 0
+	}
 	var held, strangersAhead modeSet
 	for _, member := range p.groupMembers() {
 		held |= l.modesOf(member)

@@ -58,6 +58,9 @@ func TestRules(t *testing.T) {
 			"both-orders":          refused("are taken in both orders"),
 			"held-inside":          refused("waits for B inside WithLWLock of A"),
 		}},
+		"holds": {faults: map[string]fault{
+			"no-savepoint": refused("there is no subtransaction to end"),
+		}},
 		"groups": {faults: map[string]fault{
 			"no-group": {"deadlock", "worker waits for AccessShareLock on x on [leader]"},
 		}},
@@ -122,4 +125,19 @@ func everythingSaid(result *checker.Result) string {
 		}
 	}
 	return said.String()
+}
+
+func TestWeakLockersCommute(t *testing.T) {
+	m := modeltest.Load(t, "testdata/rules/holds.go")
+	states := map[string]int64{}
+	for _, variant := range []string{"weak-together", "weak-apart"} {
+		result, err := m.Check(t.Context(), checker.Options{Config: checker.Config{Variant: variant}, Workers: 1})
+		if err != nil {
+			t.Fatal(err)
+		}
+		states[variant] = int64(result.States)
+	}
+	if states["weak-together"] != states["weak-apart"] {
+		t.Errorf("sharing a lock in weak modes changes the number of states: %v", states)
+	}
 }

@@ -8,6 +8,8 @@ type session struct {
 	// where its transactions begin, and is taken always to have one to abort.
 	connected bool
 	open      bool
+	// level counts the open subtransactions.
+	level int
 }
 
 var (
@@ -42,13 +44,14 @@ func StartTransactionCommand() { mySession.Get().open = true }
 func IsTransactionState() bool { return mySession.Get().open }
 
 // CommitTransactionCommand ends the caller's transaction: it leaves the DSM segments
-// that it has not pinned, and then releases its transaction-level locks in one step.
+// that it has not pinned, and then releases any transaction-level locks in one step.
 func CommitTransactionCommand() {
 	detachUnpinned()
-	if len(locks) > 0 {
+	if findLocal(forTransaction) != nil {
 		ReleaseTransactionLocks()
 	}
-	mySession.Get().open = false
+	mine := mySession.Get()
+	mine.open, mine.level = false, 0
 }
 
 // AbortCurrentTransaction releases the caller's LWLocks and cancels its sleep on a
@@ -77,12 +80,14 @@ func AbortCurrentTransaction() {
 	}
 }
 
-// AbortOutOfAnyTransaction is AbortCurrentTransaction, since subtransactions are the
-// model's business.
+// AbortOutOfAnyTransaction is AbortCurrentTransaction, which here ends every
+// subtransaction too. To end only the newest, call [AbortSubTransaction].
 func AbortOutOfAnyTransaction() { AbortCurrentTransaction() }
 
 func finishAbort(run func(stage func())) {
-	if mine := mySession.Get(); mine.open {
+	mine := mySession.Get()
+	mine.level = 0
+	if mine.open {
 		mine.open = false
 		for _, hook := range abortTransactionHooks {
 			run(hook)
