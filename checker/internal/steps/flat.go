@@ -34,8 +34,9 @@ type flat struct {
 const (
 	maskBits      = 0xFFFF << 16
 	outcomesShift = 48
-	// A process's own code is tested in one node, other codes a few bits at a time.
-	rootWidth, innerWidth = 16, 5
+	// A process's own code is tested in one node, other codes a few bits at a time: fewer
+	// after the first node, since by then few values are left.
+	rootWidth, innerWidth, sparseWidth = 16, 5, 3
 	// maxEntries keeps indexes within 32 bits, and the array within reason.
 	maxEntries = 1 << 26
 )
@@ -101,29 +102,54 @@ func (f *flat) place(p *pause) bool {
 
 // publish fills in a state's path from the top of a tree to an entry. It reports
 // false if room must be made first.
-func (t *Table) publish(top int, state []uint64, reads []Value, entry uint64) bool {
-	f, at := &t.flat, top
+func (t *Table) publish(top int, state []uint64, reads []Value, entry uint64, byWindows bool) bool {
+	at, ok := top, true
+	var asked Fragment
 	for i, read := range reads {
-		width := uint8(innerWidth)
-		if i == 0 && top < len(t.sys.Processes) {
-			width = rootWidth
-		}
-		for _, fragment := range t.layout.Slots[read.Slot] {
-			for done := uint8(0); done < fragment.Width; done += width {
-				shift, mask := fragment.Shift+done, uint64(1)<<min(width, fragment.Width-done)-1
-				if f.entries[at] == 0 {
-					children, ok := f.allocate(int(mask) + 1)
-					if !ok {
-						return false
-					}
-					atomic.StoreUint64(&f.entries[at], uint64(children)<<32|mask<<16|uint64(fragment.Word)<<6|uint64(shift))
-				}
-				at = int(f.entries[at]>>32 + state[fragment.Word]>>shift&mask)
+		if window := t.windows[read.Slot]; byWindows && window.Width > 0 {
+			if window != asked {
+				at, ok = t.flat.ask(at, window, state)
 			}
+			asked = window
+		} else if i == 0 && top < len(t.sys.Processes) {
+			at, ok = t.askForSlot(at, read.Slot, state, rootWidth, rootWidth)
+		} else {
+			at, ok = t.askForSlot(at, read.Slot, state, innerWidth, sparseWidth)
+		}
+		if !ok {
+			return false
 		}
 	}
-	atomic.StoreUint64(&f.entries[at], entry)
+	atomic.StoreUint64(&t.flat.entries[at], entry)
 	return true
+}
+
+// askForSlot passes the nodes that ask for a slot: for its first bits, and then the rest, so many at a time.
+func (t *Table) askForSlot(at int, slot int32, state []uint64, first, rest uint8) (_ int, ok bool) {
+	width := first
+	for _, left := range t.layout.Slots[slot] {
+		for left.Width > 0 {
+			part := Fragment{left.Word, left.Shift, min(width, left.Width)}
+			if at, ok = t.flat.ask(at, part, state); !ok {
+				return 0, false
+			}
+			left.Shift, left.Width, width = left.Shift+part.Width, left.Width-part.Width, rest
+		}
+	}
+	return at, true
+}
+
+// ask makes an entry a node for some bits, if it is not one yet, and returns the state's child.
+func (f *flat) ask(at int, bits Fragment, state []uint64) (child int, ok bool) {
+	mask := uint64(1)<<bits.Width - 1
+	if f.entries[at] == 0 {
+		children, ok := f.allocate(int(mask) + 1)
+		if !ok {
+			return 0, false
+		}
+		atomic.StoreUint64(&f.entries[at], uint64(children)<<32|mask<<16|uint64(bits.Word)<<6|uint64(bits.Shift))
+	}
+	return int(f.entries[at]>>32 + state[bits.Word]>>bits.Shift&mask), true
 }
 
 // leafEntry returns a leaf's entry, or 0 if room must be made first.

@@ -14,6 +14,10 @@ type tree struct {
 	from  interp.Piece
 }
 
+func (p *pause) tree(choice int) tree {
+	return tree{p.node + int32(choice), p.entry + choice, interp.Piece{Pause: p.Pause, Choice: choice}}
+}
+
 // lesson is the learning of one root's leaves in one state.
 type lesson struct {
 	*Cursor
@@ -73,12 +77,19 @@ func (l *lesson) run() uint64 {
 // ends in, or 0 if it has set Err or needs room.
 func (l *lesson) learn(in tree) (end uint64) {
 	t, start := l.table, len(l.path)
-	var leaf *Leaf
-	if leaf, l.path = t.find(in.node, l.state, l.path); leaf == nil {
-		if leaf = l.interpret(in); leaf == nil {
-			return 0
+	leaf := l.leafIn(in)
+	looping := in.from.Text != "" && in.from.Branches == 0
+	for looping && leaf != nil && leaf.pause != nil && leaf.pause.Branches == 0 && t.oneWindow(l.path[start:]) {
+		before := len(l.path)
+		next := l.leafIn(leaf.pause.tree(0))
+		if next != nil && !t.oneWindow(l.path[start:min(before+1, len(l.path))]) {
+			l.path = l.path[:before]
+			break
 		}
-		l.path = append(l.path[:start], l.reads...)
+		leaf = next
+	}
+	if leaf == nil {
+		return 0
 	}
 	var entry uint64
 	if leaf.pause == nil {
@@ -87,11 +98,21 @@ func (l *lesson) learn(in tree) (end uint64) {
 	} else {
 		entry, end = l.goOn(leaf.pause)
 	}
-	if entry == 0 || !t.publish(in.entry, l.state, l.path[start:], entry) {
+	if entry == 0 || !t.publish(in.entry, l.state, l.path[start:], entry, looping) {
 		return 0
 	}
 	l.path = l.path[:start]
 	return end
+}
+
+// leafIn adds the state's way through a tree to the path. It returns nil if it sets Err.
+func (l *lesson) leafIn(in tree) (leaf *Leaf) {
+	start := len(l.path)
+	if leaf, l.path = l.table.find(in.node, l.state, l.path); leaf == nil {
+		leaf = l.interpret(in)
+		l.path = append(l.path[:start], l.reads...)
+	}
+	return leaf
 }
 
 func (l *lesson) finish(leaf *Leaf) uint64 {
@@ -117,7 +138,7 @@ func (l *lesson) goOn(p *pause) (entry, end uint64) {
 	for i := range max(1, p.Branches) {
 		end = follow(&f.entries[0], &l.state[0], f.entries[p.entry+i])
 		if end == 0 || Summary(end)&forks != 0 || l.leaves != nil {
-			end = l.learn(tree{p.node + int32(i), p.entry + i, interp.Piece{Pause: p.Pause, Choice: i}})
+			end = l.learn(p.tree(i))
 		}
 		if end == 0 {
 			return 0, 0

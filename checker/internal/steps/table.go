@@ -38,6 +38,8 @@ type Table struct {
 	// positions numbers the places where processes stand, whatever their data.
 	positions map[uint64]int32
 	layout    *Layout
+	// windows holds each slot's, or one of no width.
+	windows []Fragment
 	// laidOutAt is the number of states at the last fresh layout.
 	laidOutAt int
 
@@ -213,6 +215,7 @@ func (t *Table) layOut(words int) error {
 
 func (t *Table) setLayout(layout *Layout) {
 	t.layout = layout
+	t.findWindows()
 	t.flat.reset(t.roots())
 	t.epoch.Add(1)
 }
