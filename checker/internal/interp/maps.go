@@ -160,9 +160,17 @@ func (m *Machine) editEntries(p code.Value, at, removed int, added ...code.Value
 func (m *Machine) find(t *code.Type, all, key []code.Value) (at int, found bool) {
 	m.checkHashable(key)
 	width := t.Key.Size + t.Elem.Size
+	// A range asks for one key after another.
+	for _, at := range [...]int{m.lastFound + width, m.lastFound} {
+		if at < len(all) && at%width == 0 && slices.Equal(all[at:at+len(key)], key) {
+			m.lastFound = at
+			return at, true
+		}
+	}
 	at = width * sort.Search(len(all)/width, func(i int) bool { return m.orderKeys(all[i*width:], key, t.Key) >= 0 })
 	for ; at < len(all) && m.orderKeys(all[at:], key, t.Key) == 0; at += width {
 		if m.equal(all[at:at+len(key)], key) {
+			m.lastFound = at
 			return at, true
 		}
 	}

@@ -32,6 +32,8 @@ type memory struct {
 	homes
 	// heapDirty is set by a write to a shared object.
 	heapDirty bool
+	// lastFound is where a key was last found in some map: a hint, which is checked.
+	lastFound int
 }
 
 // object is a run of leaves made since set-up.

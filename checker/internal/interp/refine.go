@@ -38,6 +38,7 @@ func (s *splitMap) key(i int) []code.Value {
 func (s *System) Refine(keys []MapKey) *System {
 	fine := *s
 	fine.refined, fine.plainCells = true, len(s.cells)
+	fine.hasSections = s.Program.Calls(code.InOverlap)
 	if len(keys) == 0 {
 		return &fine
 	}
@@ -134,8 +135,9 @@ func (s *System) plainCell(cell int) int {
 }
 
 // MaySplit reports whether a cell holds the entries of a map that could be split.
+// Guards and overlapping sections watch each access to a map's one cell.
 func (s *System) MaySplit(cell int) bool {
-	return cell >= 0 && cell < s.plainCells && s.IsMapEntries(cell) && (s.guardsOf == nil || s.guardsOf[cell] == nil)
+	return cell >= 0 && cell < s.plainCells && s.IsMapEntries(cell) && (s.guardsOf == nil || s.guardsOf[cell] == nil) && !s.hasSections
 }
 
 // NewKeys lists the keys in some values of a map's own cell, in a fixed order. It

@@ -98,6 +98,7 @@ func (m *Machine) nextSplitKey(s *splitMap, keys *code.Value) (key []code.Value,
 		}
 		if m.hadEntry(s.first + i) {
 			keys.N++
+			m.lastFound = i * (s.of.Key.Size + s.of.Elem.Size)
 			return s.key(i), true
 		}
 	}

@@ -35,10 +35,11 @@ type System struct {
 
 	// The rest is set by Refine. The cells from plainCells on are keys' own, mapOf
 	// holds the map's cell of each, and splits is indexed by that.
-	refined    bool
-	plainCells int
-	mapOf      []int
-	splits     []*splitMap
+	hasSections bool
+	refined     bool
+	plainCells  int
+	mapOf       []int
+	splits      []*splitMap
 
 	// overlaps is the one part that machines add to.
 	overlaps *overlaps

@@ -14,12 +14,16 @@ import (
 const (
 	leastWalk, mostWalk = 200, 100_000
 	walkLength          = 400
+	// A key that the walks miss costs a new start.
+	walkPerKey = 30
+	// A walk looks at the maps this often, and is given up if they have more strays than a few.
+	checkEvery, fewStrays = 16, 6
 )
 
 // prepare takes random walks, which settle most of the layout, meet most of the
 // Sometimes properties and teach the reducer. Then it begins the search.
 func (s *search) prepare() error {
-	s.source = rand.NewPCG(3, 4)
+	s.source = rand.NewPCG(3, 4+uint64(s.Splits))
 	s.random = rand.New(s.source)
 	if err := s.begin(); err != nil {
 		return err
@@ -46,7 +50,8 @@ func (s *search) wander(most int, known func() int) error {
 	defer s.resetWorkers()
 	var state []uint64
 	last, length, seen := -1, 0, known()
-	for taken, patience := 0, leastWalk; taken < patience && (s.Walks == 0 || taken < s.Walks) && s.ctx.Err() == nil; taken++ {
+	least := leastWalk + walkPerKey*len(s.Keys)
+	for taken, patience := 0, least; taken < patience && (s.Walks == 0 || taken < s.Walks) && s.ctx.Err() == nil; taken++ {
 		if length%walkLength == 0 {
 			state, length = make([]uint64, s.table.Words()), 0
 		}
@@ -67,7 +72,12 @@ func (s *search) wander(most int, known func() int) error {
 			break
 		}
 		if now := known(); now > seen {
-			seen, patience = now, min(leastWalk+2*taken, most)
+			seen, patience = now, min(least+2*taken, most)
+		}
+		if taken%checkEvery == checkEvery-1 && (len(s.Keys) == 0 || s.strayValues() > fewStrays) {
+			if err := s.checkMaps(); err != nil {
+				return err
+			}
 		}
 		if length++; len(w.out.Edges) == 0 {
 			length = 0
@@ -75,7 +85,12 @@ func (s *search) wander(most int, known func() int) error {
 		}
 		i := walk.Pick(s.random, len(w.out.Edges), func(i int) bool { return w.out.Edges[i].Process() == last })
 		last = w.out.Edges[i].Process()
-		copy(state, w.out.States[i*len(state):])
+		next := w.out.States[i*len(state):][:len(state)]
+		if len(s.Keys) > 0 && slices.Equal(state, next) {
+			// A set soon fills up, and then nothing more is to be found on this walk.
+			last, length = -1, min(length+walkLength/16, walkLength)
+		}
+		copy(state, next)
 	}
 	if err := s.checkMaps(); err != nil {
 		return err

@@ -13,7 +13,7 @@ import (
 
 const (
 	// splitAt is the number of values at which a map is first split.
-	splitAt = 1 << 10
+	splitAt = 400
 	// mostKeys bounds the slots of one map, each of which takes a bit in every state.
 	mostKeys = 1 << 9
 )
@@ -57,10 +57,10 @@ func (s *search) checkMaps() error {
 // worthSplitting weighs what a map's values cost against the states that would be lost.
 func (s *search) worthSplitting(cell, values int) bool {
 	if s.keysOf(cell) == 0 {
-		return values > cmp.Or(s.SplitAt, splitAt) && s.states.Len() < values<<8
+		return values > cmp.Or(s.SplitAt, splitAt) && s.states.Len() < values<<10
 	}
 	// Each value of the rest has every scan of the map learned once more.
-	const freeSplits = 3
+	const freeSplits = 8
 	return values > 1<<max(0, s.Splits-freeSplits) && s.states.Len() < values<<14
 }
 

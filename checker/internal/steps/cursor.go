@@ -28,9 +28,10 @@ type Cursor struct {
 	state       []uint64
 	reads, path []Value
 	// readAt holds the run in which each slot was last read.
-	readAt  []uint64
-	runs    uint64
-	scratch scratch
+	readAt    []uint64
+	runs      uint64
+	scratch   scratch
+	spreading spreading
 	// These are prefixes of the table's append-only lists, readable without its lock.
 	values    [][]string
 	positions [][]int32

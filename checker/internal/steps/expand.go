@@ -74,23 +74,28 @@ func follow(entries, state *uint64, e uint64) uint64 {
 	return e
 }
 
+// reach returns the leaf or the fork that one state comes to in a tree.
+func (c *Cursor) reach(root int, state []uint64) uint64 {
+	entries := &c.table.flat.entries[0]
+	if e := follow(entries, &state[0], atomic.LoadUint64(at(entries, uint64(root)))); e != 0 {
+		return e
+	}
+	return c.miss(root, state)
+}
+
 // lookup returns one state's leaf entry in a tree.
 func (c *Cursor) lookup(root int, state []uint64) uint64 {
-	entries := &c.table.flat.entries[0]
-	e := follow(entries, &state[0], atomic.LoadUint64(at(entries, uint64(root))))
-	if e == 0 {
-		e = c.miss(root, state)
-	}
+	e := c.reach(root, state)
 	if Summary(e)&forks != 0 {
 		return c.join(root, state, e, nil)
 	}
 	return e
 }
 
-// descend finds many states' leaf entries in a tree. It takes 64 at a time down
-// one level at a time, so that no branch depends on how deep a leaf is, and the
+// descend finds many states' leaves or forks in a tree, and returns their union. It
+// takes 64 at a time down one level at a time, so that no branch depends on how deep a leaf is, and the
 // loads overlap.
-func (c *Cursor) descend(root int, states, leaves []uint64) {
+func (c *Cursor) descend(root int, states, leaves []uint64) Summary {
 	entries, words := &c.table.flat.entries[0], c.table.Words()
 	top := atomic.LoadUint64(at(entries, uint64(root)))
 	for from := 0; from < len(leaves); from += 64 {
@@ -105,14 +110,15 @@ func (c *Cursor) descend(root int, states, leaves []uint64) {
 			inside = nextLevel(entries, first, uint64(words), inside, &some[0])
 		}
 	}
+	var all uint64
 	for i, e := range leaves {
-		switch Summary(e) & (filled | forks) {
-		case 0:
-			leaves[i] = c.lookup(root, states[i*words:][:words])
-		case filled | forks:
-			leaves[i] = c.join(root, states[i*words:][:words], e, nil)
+		if e == 0 {
+			e = c.reach(root, states[i*words:][:words])
+			leaves[i] = e
 		}
+		all |= e
 	}
+	return Summary(all)
 }
 
 // firstLevel takes states past the top node, and returns those that are still at a
@@ -177,7 +183,7 @@ func (c *Cursor) Steps(process int) Leaves {
 // Appetite is how many states to expand at once, for a batch of moderate size.
 func (c *Cursor) Appetite() int {
 	const mostStates, mostSuccessors = 256, 1 << 16
-	return min(mostStates, 1+mostSuccessors/(1+int(c.table.mostBranches.Load())*c.processes))
+	return min(mostStates, 1+mostSuccessors/max(1+int(c.table.mostBranches.Load())*c.processes, c.spreading.perState))
 }
 
 // Expand finds the successors of some states: of each in turn, in order of process and branch.
@@ -186,11 +192,17 @@ func (c *Cursor) Expand(states []uint64, out *Successors) {
 	n := len(states) / words
 	c.scratch.next = c.scratch.from
 	c.leaves, c.moving = resize(c.leaves, n*c.processes), resize(c.moving, n*c.processes+1)
+	var all Summary
 	for process := range c.processes {
-		c.descend(process, states, c.Steps(process))
+		all |= c.descend(process, states, c.Steps(process))
 	}
 	out.Ends, out.Summaries = resize(out.Ends, n), resize(out.Summaries, n)
-	moving := c.listMoving(out.Summaries)
+	var moving []uint64
+	if all&forks == 0 {
+		moving = c.listMoving(out.Summaries)
+	} else {
+		moving = c.listForked(states, out.Summaries)
+	}
 	room := len(moving) * int(c.table.mostBranches.Load())
 	if room > 8*len(moving) {
 		room = 0
@@ -203,7 +215,8 @@ func (c *Cursor) Expand(states []uint64, out *Successors) {
 	out.Edges, out.States = out.Edges[:total], out.States[:total*words]
 }
 
-// listMoving returns the leaves that have successors, as record<<32|state.
+// listMoving returns the leaves that have successors, as record<<32|state. Between
+// those, listForked puts the number of the leaf's first branch.
 func (c *Cursor) listMoving(summaries []Summary) []uint64 {
 	leaves, moving, n := &c.leaves[0], &c.moving[0], uint64(0)
 	stride, end := uint64(len(summaries)), uint64(len(c.leaves))
@@ -227,9 +240,9 @@ func (c *Cursor) apply(moving, states []uint64, out *Successors) int {
 	clear(ends)
 	var n uint64
 	for _, m := range moving {
-		from, next := at(first, uint64(uint32(m))*words), m>>32+1
+		from, next := at(first, uint64(uint16(m))*words), m>>32+1
 		for left := uint32(*at(entries, m>>32)); left > 0; left-- {
-			*at(edges, n) = *at(entries, next)
+			*at(edges, n) = *at(entries, next) + m&(0xFFFF<<branchShift)
 			masks, successor := at(entries, next+1), at(to, n*words)
 			*successor = *from&*masks | *at(masks, 1)
 			for w := uint64(1); w < words; w++ {
@@ -237,7 +250,7 @@ func (c *Cursor) apply(moving, states []uint64, out *Successors) int {
 			}
 			n, next = n+1, next+1+2*words
 		}
-		ends[uint32(m)] = uint32(n)
+		ends[uint16(m)] = uint32(n)
 	}
 	for i := 1; i < len(ends); i++ {
 		ends[i] = max(ends[i], ends[i-1])

@@ -53,6 +53,7 @@ const (
 	Surprises         // an outcome loops, or writes a constant cell
 	True              // the condition holds
 	forks             // the entry is a fork, which no caller sees
+	several           // the leaf has more than one outcome
 
 	// Notable is all that makes the search look at a leaf's outcomes.
 	Notable = Fails | Surprises | 0xFF00
@@ -188,6 +189,9 @@ func (t *Table) newEntry(root int, leaf *Leaf) uint64 {
 	}
 	t.noteBranches(uint32(record[0]))
 	record[0] |= uint64(len(leaf.Outcomes)-1) << outcomesShift
+	if len(leaf.Outcomes) > 1 {
+		summary |= several
+	}
 	at, ok := t.flat.allocate(len(record))
 	if !ok {
 		return 0

@@ -7,8 +7,9 @@ import (
 )
 
 // A step that pauses at a Choose has a tree for each value, so a state has several
-// leaves. A cursor joins them into one record, in a part of the flat array that is its
-// own, and from then on the step looks like any other.
+// leaves. Looking up one state joins them into one record, in a part of the flat array
+// that is the cursor's own, and from then on the step looks like any other. A batch
+// goes another way, in spread.go.
 
 // scratch is a cursor's part of the flat array. It is used afresh for each batch.
 type scratch struct {

@@ -1,0 +1,163 @@
+package steps
+
+import (
+	"slices"
+	"sync/atomic"
+
+	"github.com/mc/mc/checker/internal/interp"
+)
+
+// Expand takes a batch through its forks together, as it does through nodes. Each
+// fork is replaced by a twig for each of its trees, in order, and all the twigs go
+// down a level at a time, until only leaves are left.
+
+// twigs holds, for each, an entry, and the index of its state under that of its tree's top.
+type twigs struct{ entries, origins []uint64 }
+
+func (t *twigs) resize(n int) { t.entries, t.origins = resize(t.entries, n), resize(t.origins, n) }
+
+// spreading is a cursor's buffers for a batch with forks.
+type spreading struct {
+	now, next twigs
+	// unsorted lists the leaves that have successors, process by process, and starts
+	// counts them for each state.
+	unsorted []uint64
+	starts   []uint32
+	// perState is how many there were for each state of the last batch.
+	perState int
+}
+
+// listForked is listMoving for a batch in which some processes' entries are forks.
+// It leaves the summaries of the whole steps in their place.
+func (c *Cursor) listForked(states []uint64, summaries []Summary) []uint64 {
+	s := &c.spreading
+	s.unsorted, s.starts = s.unsorted[:0], resize(s.starts, len(summaries)+1)
+	clear(s.starts)
+	clear(summaries)
+	for process := range c.processes {
+		leaves := c.Steps(process)
+		s.now.resize(len(leaves))
+		var all uint64
+		for i, e := range leaves {
+			s.now.entries[i], s.now.origins[i], all = e, uint64(i), all|e
+		}
+		for Summary(all)&forks != 0 && c.Err == nil {
+			c.branchOut()
+			all = c.descendTwigs(process, states)
+		}
+		if c.Err != nil {
+			return nil
+		}
+		c.gather(process, states, leaves)
+		for i, e := range leaves {
+			e &^= nonZero(e&uint64(Ordinary)) * uint64(Awaits)
+			leaves[i], summaries[i] = e, summaries[i]|Summary(e)
+		}
+	}
+	for i := range summaries {
+		s.starts[i+1] += s.starts[i]
+	}
+	c.moving, s.perState = resize(c.moving, len(s.unsorted)), len(s.unsorted)/len(summaries)
+	for _, m := range s.unsorted {
+		c.moving[s.starts[uint16(m)]] = m
+		s.starts[uint16(m)]++
+	}
+	return c.moving
+}
+
+// branchOut replaces each fork by the tops of its trees.
+func (c *Cursor) branchOut() {
+	s, entries, total := &c.spreading, &c.table.flat.entries[0], 0
+	for _, e := range s.now.entries {
+		if Summary(e)&forks != 0 {
+			total += int(*at(entries, e>>32)) - 1
+		}
+	}
+	s.next.resize(total + len(s.now.entries))
+	to, origins, n := &s.next.entries[0], &s.next.origins[0], uint64(0)
+	for i, e := range s.now.entries {
+		state := uint64(uint32(s.now.origins[i]))
+		if Summary(e)&forks == 0 {
+			*at(to, n), *at(origins, n) = e, state
+			n++
+			continue
+		}
+		for top, last := e>>32+1, e>>32+*at(entries, e>>32); top <= last; top++ {
+			*at(to, n), *at(origins, n) = atomic.LoadUint64(at(entries, top)), top<<32|state
+			n++
+		}
+	}
+	s.now, s.next = s.next, s.now
+}
+
+// descendTwigs takes the twigs to their leaves or forks, and returns the union of those.
+func (c *Cursor) descendTwigs(process int, states []uint64) (all uint64) {
+	t, entries, words := &c.spreading.now, &c.table.flat.entries[0], c.table.Words()
+	for from := 0; from < len(t.entries); from += 64 {
+		some, inside := t.entries[from:min(from+64, len(t.entries))], uint64(0)
+		for _, e := range slices.Backward(some) {
+			inside = 2*inside + nonZero(e&maskBits)
+		}
+		for inside != 0 {
+			inside = nextTwigLevel(entries, &states[0], uint64(words), inside, &some[0], &t.origins[from])
+		}
+	}
+	for i, e := range t.entries {
+		if e == 0 {
+			state, top := states[int(uint32(t.origins[i]))*words:][:words], at(entries, t.origins[i]>>32)
+			if e = follow(entries, &state[0], atomic.LoadUint64(top)); e == 0 {
+				c.miss(process, state)
+				e = follow(entries, &state[0], atomic.LoadUint64(top))
+			}
+			t.entries[i] = e
+		}
+		all |= e
+	}
+	return all
+}
+
+// nextTwigLevel is nextLevel for twigs.
+//
+//go:noinline
+func nextTwigLevel(entries, states *uint64, words, inside uint64, found, origins *uint64) (still uint64) {
+	for ; inside != 0; inside &= inside - 1 {
+		bit := inside & -inside
+		i := uint64(placeOfBit[bit*deBruijn>>58])
+		e := child(entries, at(states, uint64(uint32(*at(origins, i)))*words), *at(found, i))
+		*at(found, i) = e
+		if e&maskBits == 0 {
+			bit = 0
+		}
+		still |= bit
+	}
+	return still
+}
+
+// gather numbers a process's branches in each state, lists those that have
+// successors, and leaves the union of their summaries in leaves.
+func (c *Cursor) gather(process int, states []uint64, leaves Leaves) {
+	s, entries := &c.spreading, &c.table.flat.entries[0]
+	n := uint64(len(s.unsorted))
+	s.unsorted = slices.Grow(s.unsorted, len(s.now.entries)+1)
+	list := &s.unsorted[:n+1][0]
+	var previous, branch, summary uint64
+	for i, e := range s.now.entries {
+		state := uint64(uint32(s.now.origins[i]))
+		same := nonZero(state^previous) - 1
+		previous, branch, summary = state, branch&same, summary&same|uint64(Summary(e))
+		leaves[state] = summary
+		*at(list, n) = e>>32<<32 | branch<<branchShift | state
+		n += nonZero(e >> 32)
+		s.starts[state+1] += uint32(nonZero(e >> 32))
+		branch++
+		if Summary(e)&several == 0 {
+			continue
+		}
+		branch += *at(entries, e>>32) >> outcomesShift
+		// Only the forks after such a leaf, which are few, can add to it.
+		if branch+interp.MaxSpread > interp.MaxBranches && c.lookup(process, states[int(state)*c.table.Words():][:c.table.Words()]) == 0 {
+			break
+		}
+	}
+	s.unsorted = s.unsorted[:n]
+}
