@@ -99,9 +99,13 @@ func (b *bench) rumur(ctx context.Context, c contest, dir string) ([]contender, 
 		return nil, err
 	}
 	capacity := fmt.Sprint(int64(1) << bits.Len64(uint64(c.states*128)))
+	deadlocks := "stuck"
+	if c.natural() {
+		deadlocks = "off" // these wait in Sleep, and may come to rest
+	}
 	for _, command := range [][]string{
 		{"rumur", "--threads", cores, "--set-capacity", capacity, "--counterexample-trace", "off",
-			"--deadlock-detection", "stuck", "-o", "rumur.c", "model.m"},
+			"--deadlock-detection", deadlocks, "-o", "rumur.c", "model.m"},
 		// Rumur takes 1.7 times as long without this much inlining.
 		slices.Concat(compiler, []string{"-std=c11", "-fwhole-program", "-finline-limit=100000", "--param", "inline-unit-growth=1000",
 			"--param", "large-function-growth=2000", "-o", "rumur", "rumur.c", "-lpthread", "-latomic"}),

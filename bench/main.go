@@ -2,6 +2,7 @@
 // model. Start it from the root of the repository:
 //
 //	go run ./bench                            # every suite, at full size
+//	go run ./bench --suite natural,flat       # beside Rumur, about two minutes each
 //	go run ./bench --suite peers --runs 5
 //	go run ./bench --quick                    # tiny sizes, to try the set-up
 //
@@ -45,6 +46,8 @@ type suite struct {
 // The probes come last: a child's peak resident size starts from its parent's.
 var suites = []suite{
 	{"peers", "mc beside SPIN and Rumur, without reduction", (*bench).peers},
+	{"flat", "The same models beside Rumur alone", (*bench).flat},
+	{"natural", "Models as people write them, beside Rumur", (*bench).natural},
 	{"liveness", "The cost of liveness properties", (*bench).liveness},
 	{"reduction", "--reduce none against auto", (*bench).reduction},
 	{"protocols", "The built-in protocols, without reduction", (*bench).protocols},

@@ -36,7 +36,7 @@ type contender struct {
 	read func(output []byte) (answer, error)
 }
 
-// A row is a contender's fastest run.
+// A row is a contender's least times, and its greatest memory.
 type row struct {
 	contender
 	answer
@@ -62,9 +62,10 @@ func (b *bench) race(ctx context.Context, contenders ...contender) ([]row, error
 				return nil, fmt.Errorf("%s, %s: one run gives %v %s, another %v %s",
 					c.job, c.label, best[i].counts, best[i].verdicts, r.counts, r.verdicts)
 			}
-			if round == 0 || r.wall < best[i].wall {
-				best[i] = r
+			if round > 0 {
+				r.wall, r.cpu, r.resident = min(r.wall, best[i].wall), min(r.cpu, best[i].cpu), max(r.resident, best[i].resident)
 			}
+			best[i] = r
 		}
 	}
 	return best, nil

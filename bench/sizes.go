@@ -16,6 +16,8 @@ type job struct {
 func (j job) name() string   { return path.Base(j.model) }
 func (j job) String() string { return strings.TrimSpace(j.name() + " " + j.params) }
 
+func (j job) natural() bool { return strings.HasPrefix(j.model, naturalModels) }
+
 // A contest is a job that the peers run too. They are told its size in advance.
 type contest struct {
 	job
@@ -26,6 +28,7 @@ type contest struct {
 
 type sizes struct {
 	peers     []contest
+	natural   []contest
 	liveness  []job // with a parameter "liveness"
 	reduction []job
 	protocols []job
@@ -39,6 +42,13 @@ const (
 	latchq       = "bench/models/latchq"
 	cascade      = "bench/models/cascade"
 	locks        = "bench/models/launcher-locks"
+
+	naturalModels = "bench/natural/"
+	lamport       = naturalModels + "lamport"
+	paxosCommit   = naturalModels + "paxoscommit"
+	election      = naturalModels + "election"
+	requests      = naturalModels + "requests"
+	mcs           = naturalModels + "mcs"
 )
 
 var fullProtocols = []job{
@@ -56,6 +66,13 @@ var full = sizes{
 		{job{latchq, "n=4 q=2"}, counts{5_358_952, 19_448_352}, 1_600_000, 64},
 		{job{cascade, "n=6 versions=3"}, counts{8_503_056, 47_239_200}, 7_000_000, 136},
 	},
+	natural: []contest{
+		{job: job{lamport, ""}, counts: counts{724_274, 2_496_350}},
+		{job: job{paxosCommit, ""}, counts: counts{1_321_761, 15_242_978}},
+		{job: job{election, "n=3 terms=3"}, counts: counts{11_587_165, 91_066_881}},
+		{job: job{requests, "clients=5 servers=3 parts=1"}, counts: counts{0, 0}},
+		{job: job{mcs, "n=6"}, counts: counts{1_383_655, 5_878_260}},
+	},
 	liveness:  []job{{latchq, "n=4 q=2"}},
 	reduction: append([]job{{locks, "subs=2 stops=1"}, {locks, "subs=2 stops=1 monitors=1"}, {locks, "subs=2 stops=1 monitors=2"}}, fullProtocols...),
 	protocols: fullProtocols,
@@ -72,6 +89,13 @@ var quick = sizes{
 		{job{philosophers, "n=5"}, counts{243, 810}, 10_000, 96},
 		{job{latchq, "n=3 q=1"}, counts{32_524, 89_667}, 40_000, 64},
 		{job{cascade, "n=3 versions=3"}, counts{11_664, 37_584}, 20_000, 96},
+	},
+	natural: []contest{
+		{job: job{lamport, "n=2"}, counts: counts{0, 0}},
+		{job: job{paxosCommit, "n=1"}, counts: counts{0, 0}},
+		{job: job{election, "n=4 terms=1"}, counts: counts{14_153, 66_668}},
+		{job: job{requests, "clients=3"}, counts: counts{0, 0}},
+		{job: job{mcs, "n=4"}, counts: counts{5_117, 14_912}},
 	},
 	liveness:  []job{{latchq, "n=3 q=1"}},
 	reduction: []job{{"launcher", "subs=1"}},

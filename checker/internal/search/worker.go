@@ -19,6 +19,7 @@ type worker struct {
 	cursor *steps.Cursor
 	out    steps.Successors
 	batch  store.Batch
+	sieve  steps.Sieve
 	// truths holds what each evaluator makes of the current states.
 	evaluators []*steps.Truths
 	truths     [][]uint64
@@ -170,7 +171,11 @@ func (w *worker) recordCounts() {
 // insert stores the successors of the states from index first.
 func (w *worker) insert(first int) error {
 	n, g := len(w.out.Edges), w.graph
-	if !w.states.Claim(n) {
+	w.batch.States = w.out.States
+	if g == nil {
+		w.batch.States = w.sieve.Sift(w.current, &w.out)
+	}
+	if !w.states.Claim(len(w.batch.States) / w.table.Words()) {
 		return errFull
 	}
 	var edges int
@@ -181,7 +186,6 @@ func (w *worker) insert(first int) error {
 			return errFull
 		}
 	}
-	w.batch.States = w.out.States
 	w.states.Insert(&w.batch)
 	w.transitions += int64(n)
 	for i := 0; w.reducer != nil && i < n; i++ {

@@ -79,7 +79,9 @@ func (c *Cursor) Take(p Probed, i int, state, writes []uint64) {
 // given to Probe must have been empty.
 func (c *Cursor) MarkLastRead(mask []uint64, p Probed) {
 	t := c.table
-	t.Mark(mask, t.layout.slotAt(int(p.last>>6&(maxWords-1)), uint8(p.last&63)))
+	if p.last != 0 {
+		t.Mark(mask, t.layout.slotAt(int(p.last>>6&(maxWords-1)), uint8(p.last&63)))
+	}
 }
 
 // Epoch changes whenever the layout does.

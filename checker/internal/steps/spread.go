@@ -45,13 +45,11 @@ func (c *Cursor) listForked(states []uint64, summaries []Summary) []uint64 {
 			c.branchOut()
 			all = c.descendTwigs(process, states)
 		}
+		if c.Err == nil {
+			c.gather(process, states, summaries)
+		}
 		if c.Err != nil {
 			return nil
-		}
-		c.gather(process, states, leaves)
-		for i, e := range leaves {
-			e &^= nonZero(e&uint64(Ordinary)) * uint64(Awaits)
-			leaves[i], summaries[i] = e, summaries[i]|Summary(e)
 		}
 	}
 	for i := range summaries {
@@ -134,30 +132,31 @@ func nextTwigLevel(entries, states *uint64, words, inside uint64, found, origins
 }
 
 // gather numbers a process's branches in each state, lists those that have
-// successors, and leaves the union of their summaries in leaves.
-func (c *Cursor) gather(process int, states []uint64, leaves Leaves) {
-	s, entries := &c.spreading, &c.table.flat.entries[0]
+// successors, and puts together the summary of its whole step.
+func (c *Cursor) gather(process int, states []uint64, summaries []Summary) {
+	s, entries, leaves := &c.spreading, &c.table.flat.entries[0], c.Steps(process)
 	n := uint64(len(s.unsorted))
 	s.unsorted = slices.Grow(s.unsorted, len(s.now.entries)+1)
 	list := &s.unsorted[:n+1][0]
-	var previous, branch, summary uint64
-	for i, e := range s.now.entries {
-		state := uint64(uint32(s.now.origins[i]))
-		same := nonZero(state^previous) - 1
-		previous, branch, summary = state, branch&same, summary&same|uint64(Summary(e))
-		leaves[state] = summary
-		*at(list, n) = e>>32<<32 | branch<<branchShift | state
-		n += nonZero(e >> 32)
-		s.starts[state+1] += uint32(nonZero(e >> 32))
-		branch++
-		if Summary(e)&several == 0 {
-			continue
+	twigs, origins, starts := &s.now.entries[0], &s.now.origins[0], s.starts[1:][:len(leaves)]
+	next, end := uint64(0), uint64(len(s.now.entries))
+	for state := range uint64(len(leaves)) {
+		first, place, summary := n, state, uint64(0)
+		for ; next < end && uint64(uint32(*at(origins, next))) == state; next++ {
+			e := *at(twigs, next)
+			*at(list, n) = e>>32<<32 | place
+			n, place, summary = n+nonZero(e>>32), place+1<<branchShift, summary|e
+			if Summary(e)&several != 0 {
+				place += *at(entries, e>>32) >> outcomesShift << branchShift
+			}
 		}
-		branch += *at(entries, e>>32) >> outcomesShift
-		// Only the forks after such a leaf, which are few, can add to it.
-		if branch+interp.MaxSpread > interp.MaxBranches && c.lookup(process, states[int(state)*c.table.Words():][:c.table.Words()]) == 0 {
-			break
+		if place>>branchShift > interp.MaxBranches {
+			c.refuseBranches(process, states[int(state)*c.table.Words():][:c.table.Words()])
+			return
 		}
+		summary &^= nonZero(summary&uint64(Ordinary)) * uint64(Awaits)
+		leaves[state], summaries[state] = uint64(Summary(summary)), summaries[state]|Summary(summary)
+		starts[state] += uint32(n - first)
 	}
 	s.unsorted = s.unsorted[:n]
 }

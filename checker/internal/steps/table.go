@@ -202,8 +202,8 @@ func (t *Table) MakeRoom(states int) (Recoder, error) {
 func (t *Table) layOut(words int) error {
 	widths := make([]int, len(t.slots))
 	for i := range widths {
-		// A variable cell will need a bit; an annex often stays empty.
-		widths[i] = max(bitsFor(len(t.slots[i].values)), bit(i > 0 && i < t.annexes))
+		// A variable cell will need a bit. An annex often stays empty, and a process may always stand at one Atomic.
+		widths[i] = max(bitsFor(len(t.slots[i].values)), bit(t.IsCell(int32(i))))
 	}
 	layout := newLayout(widths, words)
 	if layout.Words() > maxWords {

@@ -6,7 +6,7 @@ package steps
 // more than is read is harmless, except to an observer, who gets no windows.
 
 // windowWidth is the most bits in a window.
-const windowWidth = 5
+const windowWidth = 7
 
 // findWindows gives each small cell the window that it shares with its neighbours.
 func (t *Table) findWindows() {
