@@ -13,6 +13,9 @@ linters:
       # Models keep PostgreSQL's names, such as LW_SHARED and logicalrep_worker_launch.
       - path: ^model/
         text: "ST1003"
+      # These are kept as they were first written, so that the engine is tuned and not they.
+      - path: ^bench/natural/
+        linters: [staticcheck]
 
 issues:
   max-issues-per-linter: 0

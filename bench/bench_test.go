@@ -3,6 +3,7 @@ package main
 import (
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,7 +13,7 @@ import (
 
 // SPIN and Rumur give the same counts for the twins in peers/.
 func TestCounts(t *testing.T) {
-	for j, want := range map[job]counts{
+	pinned := map[job]counts{
 		{filter, "n=3"}:                   {1_806, 4_532},
 		{filter, "n=4"}:                   {99_273, 318_240},
 		{philosophers, "n=5"}:             {243, 810},
@@ -22,7 +23,12 @@ func TestCounts(t *testing.T) {
 		{latchq, "n=4 q=1"}:               {1_106_656, 4_043_068},
 		{cascade, "n=3"}:                  {11_664, 37_584},
 		{cascade, "n=5"}:                  {944_784, 4_513_968},
-	} {
+		{election, ""}:                    {69_795, 364_161},
+	}
+	for _, c := range slices.Concat(quick.natural, full.natural[:2]) {
+		pinned[c.job] = c.counts
+	}
+	for j, want := range pinned {
 		t.Run(j.String(), func(t *testing.T) {
 			m, err := checker.Load("../" + j.model)
 			if err != nil {
@@ -53,7 +59,7 @@ func config(j job) checker.Config {
 // The full sizes are too slow to run here, but must not go stale.
 func TestFullSizesAreAccepted(t *testing.T) {
 	jobs := append(append([]job{}, full.reduction...), full.protocols...)
-	for _, c := range full.peers {
+	for _, c := range slices.Concat(full.peers, full.natural) {
 		jobs = append(jobs, c.job)
 	}
 	for _, j := range full.liveness {
@@ -86,13 +92,13 @@ func TestEverySuiteRuns(t *testing.T) {
 	t.Cleanup(func() { compiler = saved })
 
 	var out strings.Builder
-	args := []string{"--quick", "--runs", "2", "--model", "latchq,philosophers,launcher"}
+	args := []string{"--quick", "--runs", "2", "--model", "latchq,philosophers,launcher,lamport,paxoscommit,election,requests,mcs"}
 	if err := run(t.Context(), "..", args, &out, io.Discard); err != nil {
 		t.Fatal(err)
 	}
 	for _, want := range []string{
 		`SPIN, depth first +32,524 +89,667`, `SPIN, all cores +243 +810`, `Rumur, all cores +32,524 +89,667`,
-		`as fast as the fastest peer`, `Liveness takes \d`, `Reduction leaves \d`, `launcher subs=1 +assertions only, compact`,
+		`as fast as the fastest peer`, `mcs n=4 +Rumur, all cores +5,117 +14,912`, `of Rumur's time`, `Liveness takes \d`, `Reduction leaves \d`, `launcher subs=1 +assertions only, compact`,
 		`With 9.0 times the states`, `times the fastest probe`,
 	} {
 		if !regexp.MustCompile(want).MatchString(out.String()) {

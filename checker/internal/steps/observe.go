@@ -28,7 +28,6 @@ func (t *Table) SetObserver(o Observer) {
 		t.forget()
 	}
 	t.observer, t.wholeSteps = o, whole
-	t.setLayout(t.layout)
 }
 
 func (t *Table) observe(root int, reads []Value, leaf *Leaf) {

@@ -15,9 +15,18 @@ type Probed struct {
 	record, last uint64
 }
 
+// SetProbed says whether Probe will be called. If not, the table is free to take short cuts.
+func (t *Table) SetProbed(probed bool) {
+	t.probed = probed
+	t.setLayout(t.layout)
+}
+
 // Probe looks up one process's step in one state, and adds the bits of the slots
 // that it reads to reads.
 func (c *Cursor) Probe(process int, state, reads []uint64) (p Probed) {
+	if !c.table.probed {
+		panic("steps: Probe without SetProbed")
+	}
 	entries, way := &c.table.flat.entries[0], trail{reads: &reads[0]}
 	e := way.follow(entries, &state[0], atomic.LoadUint64(at(entries, uint64(process))))
 	if e == 0 && c.miss(process, state) != 0 {

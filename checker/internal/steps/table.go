@@ -55,7 +55,9 @@ type Table struct {
 	cramped        bool
 	// wholeSteps keeps steps from being cut into pieces.
 	wholeSteps bool
-	observer   Observer
+	// probed is set while the trees must ask for just what steps read.
+	probed   bool
+	observer Observer
 	// missed marks the cells that have been read while forgotten.
 	missed map[int32]bool
 	// Moved marks the processes that have been seen to take a step.

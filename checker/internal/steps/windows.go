@@ -3,7 +3,7 @@ package steps
 // A loop over many small cells reads them one piece at a time, which would take a
 // node for each. Where such cells lie side by side, a node after a pause asks for
 // several at once, a window, and skips the pieces that read nothing else. Asking for
-// more than is read is harmless, except to an observer, who gets no windows.
+// more than is read is harmless, except to Probe: while that is in use there are no windows.
 
 // windowWidth is the most bits in a window.
 const windowWidth = 7
@@ -11,7 +11,7 @@ const windowWidth = 7
 // findWindows gives each small cell the window that it shares with its neighbours.
 func (t *Table) findWindows() {
 	t.windows = make([]Fragment, len(t.slots))
-	if t.observer != nil {
+	if t.probed {
 		return
 	}
 	small := func(slot int) bool { return t.IsCell(int32(slot)) && len(t.layout.Slots[slot]) == 1 }
