@@ -51,6 +51,7 @@ func New(config Config, saved *Saved) *Reducer {
 	if r.Facts == nil {
 		r.Facts = map[Fact]bool{}
 	}
+	r.Table.SetProbed(r.Merging)
 	if r.fair() {
 		r.Table.SetObserver(r)
 	}

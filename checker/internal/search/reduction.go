@@ -104,6 +104,7 @@ func (s *search) endTrial() error {
 	if err := s.survey(); err != nil {
 		return err
 	}
+	s.table.SetProbed(s.reducer.Merging)
 	if pointless || s.reducer.MayForget() {
 		return errReplan
 	}
