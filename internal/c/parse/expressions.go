@@ -170,7 +170,6 @@ func (l *lowerer) identifier(n *cc.PrimaryExpression) *ir.Expr {
 				return valueTrap(pos, t, name, "no file that is read defines this variable")
 			}
 		}
-		l.used[v] = true
 		return l.variable(v, pos)
 	}
 	return l.untranslated(n, name)

@@ -17,7 +17,6 @@ type lowerer struct {
 	body []ir.Stmt
 
 	locals []*ir.Var
-	used   map[*ir.Var]bool
 	marked map[string]bool
 	// markedLine is where the latest mark is.
 	markedLine int
@@ -37,7 +36,7 @@ type dispatch struct {
 }
 
 func (p *Program) newLowerer(u *unit, fn *ir.Func) *lowerer {
-	return &lowerer{Program: p, unit: u, fn: fn, used: map[*ir.Var]bool{}, marked: map[string]bool{}, gotos: map[string]ir.Label{}}
+	return &lowerer{Program: p, unit: u, fn: fn, marked: map[string]bool{}, gotos: map[string]ir.Label{}}
 }
 
 func (p *Program) lower(d *definition) *ir.Func {
@@ -68,8 +67,15 @@ func (p *Program) lower(d *definition) *ir.Func {
 	for _, v := range l.locals {
 		v.Skippable = l.jumpsOverDeclarations
 	}
+	mentioned := map[*ir.Var]bool{}
+	for root := range ir.Roots(d.fn.Body) {
+		root.Walk(func(e *ir.Expr) bool {
+			mentioned[e.Var] = true
+			return true
+		})
+	}
 	for _, param := range d.fn.Params {
-		d.used = append(d.used, l.used[param])
+		d.used = append(d.used, mentioned[param])
 	}
 	return d.fn
 }

@@ -65,7 +65,7 @@ func (f *files) arrange(goFiles []checker.File, h *c.Harness, also []string) (c.
 		l.units[i] = slices.Concat(l.preludes, unit)
 	}
 	isHarness := func(name string) bool { return !f.isUnderCheck(name) }
-	return c.Sources{FS: f, Units: l.units, IsHarness: isHarness, Include: append(l.include, f.headers.Include)}, nil
+	return c.Sources{FS: f, Units: l.units, IsHarness: isHarness, Include: append(l.include, generatedFolder, f.headers.Include)}, nil
 }
 
 func (l *layout) addPackage(file checker.File) error {

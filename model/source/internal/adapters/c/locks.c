@@ -1,0 +1,64 @@
+/* LWLocks, spinlocks and heavyweight locks. All are created in set-up; a process that initialises one again finds it free. */
+#include "server.h"
+
+#include "storage/lmgr.h"
+#include "utils/inval.h"
+
+void
+standin_LWLockInitialize(LWLock *lock)
+{
+	if (mc_in_set_up())
+		lock->tranche = mc_new_lwlock("an LWLock in shared memory");
+}
+
+/* Whether the caller had to wait is not kept, so this stand-in gives no result. Set-up runs alone, and needs no lock. */
+void
+standin_LWLockAcquire(LWLock *lock, LWLockMode mode)
+{
+	if (!mc_in_set_up())
+		mc_acquire_lwlock(lock->tranche, mode == LW_EXCLUSIVE);
+}
+
+void
+standin_LWLockRelease(LWLock *lock)
+{
+	if (!mc_in_set_up())
+		mc_release_lwlock(lock->tranche);
+}
+
+bool standin_LWLockConditionalAcquire(LWLock *lock, LWLockMode mode) { return mc_try_lwlock(lock->tranche, mode == LW_EXCLUSIVE); }
+bool standin_LWLockHeldByMeInMode(LWLock *lock, LWLockMode mode) { return mc_holds_lwlock(lock->tranche, mode == LW_EXCLUSIVE); }
+bool standin_LWLockHeldByMe(LWLock *lock) { return mc_holds_lwlock(lock->tranche, true) || mc_holds_lwlock(lock->tranche, false); }
+
+bool mc_lwlock_allows(bool write, void *lock) { return write ? LWLockHeldByMeInMode(lock, LW_EXCLUSIVE) : LWLockHeldByMe(lock); }
+bool mc_lwlock_allows_reading(bool write, void *lock) { return !write || LWLockHeldByMeInMode(lock, LW_EXCLUSIVE); }
+bool mc_spinlock_allows(bool write, void *lock) { return mc_holds_spinlock(*(slock_t *) lock); }
+
+void
+standin_SpinLockInit(volatile slock_t *lock)
+{
+	if (mc_in_set_up())
+		*lock = mc_new_spinlock();
+}
+
+void standin_SpinLockAcquire(volatile slock_t *lock) { mc_acquire_spinlock(*lock); }
+void standin_SpinLockRelease(volatile slock_t *lock) { mc_release_spinlock(*lock); }
+
+void
+standin_LockRelationOid(Oid relation, LOCKMODE mode)
+{
+	mc_lock(0, relation, mode, false);
+	AcceptInvalidationMessages();
+}
+
+void
+standin_LockSharedObject(Oid catalog, Oid object, uint16 part, LOCKMODE mode)
+{
+	mc_lock(catalog, object, mode, false);
+	AcceptInvalidationMessages();
+}
+
+bool standin_ConditionalLockRelationOid(Oid relation, LOCKMODE mode) { return mc_try_lock(0, relation, mode); }
+void standin_UnlockRelationOid(Oid relation, LOCKMODE mode) { mc_unlock(0, relation, mode, false); }
+void standin_UnlockSharedObject(Oid catalog, Oid object, uint16 part, LOCKMODE mode) { mc_unlock(catalog, object, mode, false); }
+void standin_LockReleaseAll(LOCKMETHODID method, bool session_too) { mc_unlock_all(session_too); }

@@ -1,0 +1,93 @@
+/* The calls of launcher.c that the real workers and commands make, in the form that each version has. */
+#include "server.h"
+
+#include "postmaster/bgworker.h"
+#include "postmaster/interrupt.h"
+#include "replication/logicallauncher.h"
+#include "replication/worker_internal.h"
+#include "tcop/tcopprot.h"
+
+/* The globals of other files that launcher.c reads. */
+WalReceiverConn *LogRepWorkerWalRcvConn;
+bool		InitializingApplyWorker;
+int			max_replication_slots = 1;
+int			max_active_replication_origins = 1;
+
+#if PG_VERSION_NUM >= 190000
+#define LAUNCH_PARAMETERS LogicalRepWorkerType kind, Oid database, Oid subid, const char *name, Oid user, Oid relid, dsm_handle segment, bool retain
+#define LAUNCH_ARGUMENTS kind, database, subid, name, user, relid, segment, retain
+#define LAUNCH(kind, relid, segment) logicalrep_worker_launch(kind, MyDatabaseId, MyLogicalRepWorker->subid, "", 0, relid, segment, false)
+#elif PG_VERSION_NUM >= 170000
+#define LAUNCH_PARAMETERS LogicalRepWorkerType kind, Oid database, Oid subid, const char *name, Oid user, Oid relid, dsm_handle segment
+#define LAUNCH_ARGUMENTS kind, database, subid, name, user, relid, segment
+#define LAUNCH(kind, relid, segment) logicalrep_worker_launch(kind, MyDatabaseId, MyLogicalRepWorker->subid, "", 0, relid, segment)
+#else
+#define LAUNCH_PARAMETERS Oid database, Oid subid, const char *name, Oid user, Oid relid, dsm_handle segment
+#define LAUNCH_ARGUMENTS database, subid, name, user, relid, segment
+#define LAUNCH(kind, relid, segment) logicalrep_worker_launch(MyDatabaseId, MyLogicalRepWorker->subid, "", 0, relid, segment)
+#endif
+
+bool
+standin_logicalrep_worker_launch(LAUNCH_PARAMETERS)
+{
+	bool		launched = logicalrep_worker_launch(LAUNCH_ARGUMENTS);
+
+	mc_end_launch(launched);
+	return launched;
+}
+
+void mc_launch_sync_worker(void) { LAUNCH(WORKERTYPE_TABLESYNC, 101, DSM_HANDLE_INVALID); }
+void mc_launch_parallel_worker(void) { LAUNCH(WORKERTYPE_PARALLEL_APPLY, InvalidOid, 1); }
+bool mc_shutdown_requested(void) { return ShutdownRequestPending; }
+
+void
+mc_wake_leader(void)
+{
+#if PG_VERSION_NUM >= 190000
+	logicalrep_worker_wakeup(WORKERTYPE_APPLY, MyLogicalRepWorker->subid, InvalidOid);
+#else
+	logicalrep_worker_wakeup(MyLogicalRepWorker->subid, InvalidOid);
+#endif
+}
+
+void
+mc_finish_starting(void)
+{
+	pqsignal(SIGTERM, die);
+	BackgroundWorkerUnblockSignals();
+	BackgroundWorkerInitializeConnectionByOid(MyDatabaseId, 0, 0);
+}
+
+/* As DropSubscription does, this lists the slots under the lock, and reads each later without it. */
+void
+mc_stop_subscription(Oid subid)
+{
+	List	   *found;
+	ListCell   *cell;
+
+#if PG_VERSION_NUM >= 170000
+	found = logicalrep_workers_find(subid, false, true);
+#else
+	LWLockAcquire(LogicalRepWorkerLock, LW_SHARED);
+	found = logicalrep_workers_find(subid, false);
+	LWLockRelease(LogicalRepWorkerLock);
+#endif
+	foreach(cell, found)
+	{
+		LogicalRepWorker *w = lfirst(cell);
+#if PG_VERSION_NUM >= 190000
+		LogicalRepWorkerType its_kind = w->type;
+#endif
+		Oid			its_subid = w->subid;
+		Oid			its_relid = w->relid;
+
+		mc_begin_stop(its_subid, its_relid);
+#if PG_VERSION_NUM >= 190000
+		logicalrep_worker_stop(its_kind, its_subid, its_relid);
+#else
+		logicalrep_worker_stop(its_subid, its_relid);
+#endif
+		mc_end_stop();
+	}
+	ApplyLauncherForgetWorkerStartTime(subid);
+}
