@@ -124,7 +124,7 @@ func (p *Program) addFunction(u *unit, syntax *cc.FunctionDefinition, inHeaders 
 	return nil
 }
 
-func (d *definition) isWeak() bool { return d.syntax.Declarator.Type().Attributes().Weak() }
+func (d *definition) isWeak() bool { return hasAttribute(d.syntax.Declarator.Type(), "weak") }
 
 // addGlobals keeps, of a variable's definitions, the first unit's, and there the one with a value.
 func (p *Program) addGlobals(u *unit, declaration *cc.Declaration) {
@@ -225,7 +225,7 @@ func (p *Program) static(g *global, in *lowerer) *ir.Var {
 	d := g.declarator
 	v := &ir.Var{Name: d.Name(), Type: p.typeOf(d.Type()), Storage: ir.Private, Pos: posOf(d), Volatile: d.IsVolatile()}
 	for t := d.Type(); ; {
-		if t.Attributes().IsAttrSet("mc_shared") {
+		if hasAttribute(t, "mc_shared") {
 			v.Storage = ir.Shared
 		}
 		inner, derived := t.(interface{ Elem() cc.Type })

@@ -215,13 +215,18 @@ var (
 	placed       = regexp.MustCompile(`^\S+:\d+:\d+: `)
 )
 
-// plainError keeps the first of the parser's messages that has a place.
+// plainError keeps the first few of the parser's messages that have a place.
 func plainError(unit string, err error) error {
 	lines := strings.Split(err.Error(), "\n")
+	const mostShown = 5
+	var mistakes []error
 	for _, line := range lines {
-		if placed.MatchString(line) {
-			return errors.New(parserOrigin.ReplaceAllString(line, ""))
+		if placed.MatchString(line) && len(mistakes) < mostShown {
+			mistakes = append(mistakes, errors.New(parserOrigin.ReplaceAllString(line, "")))
 		}
+	}
+	if len(mistakes) > 0 {
+		return errors.Join(mistakes...)
 	}
 	return fmt.Errorf("%s: %s", unit, parserOrigin.ReplaceAllString(lines[0], ""))
 }

@@ -167,7 +167,7 @@ func (l *lowerer) declaration(n *cc.Declaration) {
 			case d.IsTypename() || d.IsExtern() || d.Type().Kind() == cc.Function:
 			case d.IsStatic():
 				l.static(&global{unit: l.unit, declarator: d, init: init}, l)
-			case d.Type().Attributes().IsAttrSet("cleanup"):
+			case hasAttribute(d.Type(), "cleanup"):
 				l.refuse(d, "the attribute cleanup")
 			default:
 				if init != nil {

@@ -53,6 +53,10 @@ func (p *Program) noteRecords(ast *cc.AST) {
 	}
 }
 
+func hasAttribute(t cc.Type, name string) bool {
+	return t.Attributes() != nil && t.Attributes().IsAttrSet(name)
+}
+
 func typedefName(t cc.Type) string { return t.Typedef().Name() }
 
 func (p *Program) typeOf(t cc.Type) *ir.Type {

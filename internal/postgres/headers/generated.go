@@ -95,7 +95,7 @@ func (t *Tree) nodeTags() string {
 		list, _, _ := strings.Cut(rest, ")")
 		return strings.Fields(list)
 	}
-	tags := listed("extra_tags")
+	tags := append(listed("extra_tags"), "List")
 	structs := regexp.MustCompile(`\n(?:typedef )?struct (\w+)\s*(?:/\*.*\*/\s*)?\{|\ntypedef (?:struct )?\w+ (\w+);`)
 	for _, file := range listed("all_input_files") {
 		for line := range strings.SplitSeq(t.header(file), "\n}") {
@@ -107,7 +107,7 @@ func (t *Tree) nodeTags() string {
 		}
 	}
 	slices.Sort(tags)
-	return "T_" + strings.Join(slices.Compact(append(tags, "MC_LAST")), ",\nT_") + "\n"
+	return "T_" + strings.Join(slices.Compact(tags), ",\nT_") + "\n"
 }
 
 func (t *Tree) cacheIDs() string {

@@ -68,6 +68,8 @@ typedef struct { long bits[16]; } fd_set;
 #define PRIX64 "lX"
 #define PATH_MAX 4096
 #define IOV_MAX 1024
+#define NI_MAXHOST 1025
+#define NI_MAXSERV 32
 #define DBL_MAX 1.7976931348623157e308
 #define FLT_MAX 3.40282347e38F
 

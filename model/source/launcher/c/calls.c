@@ -4,6 +4,7 @@
 #include "postmaster/bgworker.h"
 #include "postmaster/interrupt.h"
 #include "replication/logicallauncher.h"
+#include "replication/walreceiver.h"
 #include "replication/worker_internal.h"
 #include "tcop/tcopprot.h"
 
