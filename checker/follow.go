@@ -105,7 +105,12 @@ func (m *Model) Follow(ctx context.Context, options FollowOptions) (_ *Followed,
 	if first.Steps == len(run.Moves) {
 		f.Trace = upTo
 	} else {
-		f.Trace.Property = upTo.Property
+		// What matters is what led to the violation.
+		for i := range f.Trace.Steps {
+			f.Trace.Steps[i].Key, f.Trace.Steps[i].Rank = false, 0
+		}
+		copy(f.Trace.Steps, upTo.Steps)
+		f.Trace.Property, f.Trace.Points = upTo.Property, upTo.Points
 		f.Trace.Summary = fmt.Sprintf("The property is violated after step %d; the run then goes on.", first.Steps)
 	}
 	return f, nil

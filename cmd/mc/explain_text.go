@@ -200,14 +200,24 @@ func (p *page) episode(e *explain.Episode) {
 		return
 	}
 	if !p.verbose {
-		const mostSteps = 5
-		p.say(2, strings.TrimSpace("From the model's run, which --verbose shows whole. "+e.Legend))
-		for _, i := range e.KeySteps(mostSteps) {
-			p.say(2, fmt.Sprintf("%3d %s %s", i+1, e.Trace.Steps[i].Process, e.Trace.Steps[i].Note))
-		}
+		p.keySteps(e)
 	}
 	if len(e.Assumptions) > 0 {
 		p.say(2, "This assumes that "+strings.Join(e.Assumptions, "; that ")+".")
+	}
+}
+
+func (p *page) keySteps(e *explain.Episode) {
+	const mostSteps = 4
+	var steps []string
+	for i, step := range e.Trace.Steps {
+		if step.Key && step.Note != "" {
+			steps = append(steps, fmt.Sprintf("step %d: %s %s", i+1, step.Process, step.Note))
+		}
+	}
+	p.say(2, strings.TrimSpace("--verbose shows the whole run. "+e.Legend))
+	for _, step := range steps[max(len(steps)-mostSteps, 0):] {
+		p.say(2, step)
 	}
 }
 

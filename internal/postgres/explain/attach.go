@@ -43,7 +43,6 @@ func (e *Episode) attach(a *attempt) {
 		after := w.positions[mark.After].next
 		if after < len(w.events) && w.events[after].silence != 0 && (i+1 == len(a.found.Marks) || a.found.Marks[i+1].Before != mark.After) {
 			show(&trace.Steps[i], &w.events[after])
-			e.restsAfter = i + 1
 		}
 	}
 	if len(e.Violates) == 0 {

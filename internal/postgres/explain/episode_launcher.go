@@ -25,7 +25,12 @@ func launcherEpisodes(waits []*health.Wait) (episodes []episode) {
 			commanded = slices.DeleteFunc(commanded, func(other *health.Wait) bool { return other.Next == w.Rival })
 		}
 	}
-	for pair := range slices.Chunk(commanded, 2) {
+	for len(commanded) > 0 {
+		pair := commanded[:1]
+		if len(commanded) > 1 && commanded[1].Life == pair[0].Life {
+			pair = commanded[:2]
+		}
+		commanded = commanded[len(pair):]
 		var list []placed
 		for n, w := range pair {
 			name := w.Subscription + "#" + strconv.Itoa(n)

@@ -85,8 +85,6 @@ type Episode struct {
 	Legend string `json:"-"`
 
 	source episode
-	// restsAfter counts the steps before the last silence.
-	restsAfter int
 }
 
 // Fit is one variant's verdict.
@@ -119,6 +117,9 @@ func Explain(ctx context.Context, input io.Reader, name string, opts Options) (*
 	r.Format, r.Lines = log.Format, log.Lines
 	if n := len(log.Lives); n > 0 {
 		r.Version = log.Lives[n-1].Release.Name
+	}
+	if log.NoPIDs { // any story would be a guess
+		log.Lives = nil
 	}
 	report := health.Assess(log, opts.Settle)
 	r.Statuses = report.Statuses
@@ -162,30 +163,4 @@ func (e *Episode) weight() int {
 		weight += step
 	}
 	return weight + len(e.source.events)
-}
-
-// KeySteps picks, by their indexes, the steps of a violating run that tell its story in
-// short: the last in which one process wakes another that the log does not show, and their answers.
-func (e *Episode) KeySteps(most int) (indexes []int) {
-	steps := e.Trace.Steps
-	if e.restsAfter > 0 {
-		steps = steps[:e.restsAfter]
-	}
-	if len(steps) == 0 {
-		return nil
-	}
-	// The process that comes to rest last is the one that is left waiting.
-	last := len(steps) - 1
-	indexes = append(indexes, last)
-	told := map[string]bool{steps[last].Note: true}
-	for i, step := range steps {
-		if step.WokenBy == nil || step.Process != steps[last].Process || told[step.Note] || step.Note == "" || len(steps[*step.WokenBy].Logs) > 0 {
-			continue
-		}
-		told[step.Note] = true
-		indexes = append(indexes, *step.WokenBy, i)
-	}
-	slices.Sort(indexes)
-	indexes = slices.DeleteFunc(slices.Compact(indexes), func(i int) bool { return steps[i].Note == "" })
-	return indexes[max(len(indexes)-most, 0):]
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -41,9 +42,11 @@ func (x *trial) conflictLoop() {
 	x.awaitLog(anyError, 3)
 }
 
+var ownPublishers atomic.Int32
+
 // ownPublisher gives the trial a publisher that it may stop.
 func (x *trial) ownPublisher() {
-	x.publisher = x.publisher.newCluster(x.t, x.subscriber.port+100)
+	x.publisher = x.publisher.newCluster(x.t, 5500+int(ownPublishers.Add(1)))
 	x.publisher.start(x.t, "wal_level=logical")
 	x.pub = x.publisher.connect(x.t, "postgres")
 	x.onPub("CREATE TABLE @ (k int, v text)", "CREATE PUBLICATION @ FOR TABLE @")
@@ -104,6 +107,29 @@ var scenarios = []scenario{
 		x.subscriber.stop(syscall.SIGINT)
 		x.start()
 		x.replicates(2)
+	}},
+	{"crashed", nil, Healthy, "signal 9", func(x *trial) {
+		x.subscribe("")
+		var pid int
+		if err := x.sub.conn.QueryRow(x.t.Context(), "SELECT pid FROM pg_stat_subscription").Scan(&pid); err != nil {
+			x.t.Fatal(err)
+		}
+		if err := syscall.Kill(pid, syscall.SIGKILL); err != nil {
+			x.t.Fatal(err)
+		}
+		x.awaitLog("has started", 2)
+		x.sub = x.subscriber.connect(x.t, "postgres")
+		x.replicates(2)
+	}},
+	{"publisher_restarted", nil, Healthy, "It recovered from", func(x *trial) {
+		x.ownPublisher()
+		x.subscribe("")
+		x.publisher.stop(syscall.SIGINT)
+		x.awaitLog("could not connect", 2)
+		x.publisher.start(x.t, "wal_level=logical")
+		x.pub = x.publisher.connect(x.t, "postgres")
+		x.replicates(2)
+		time.Sleep(2 * freshSettle)
 	}},
 	{"conflict_cured", nil, Healthy, "It recovered from", func(x *trial) {
 		x.subscribe("")

@@ -108,8 +108,11 @@ func TestStates(t *testing.T) {
 		"sequences in 19": {lines(up, `3 400 LOG:  logical replication sequence synchronization worker for subscription "s" has started`,
 			`3 400 ERROR:  logical replication sequence synchronization failed for subscription "s"`, "3"+reaps("sequencesync worker", 400), later), Failing, "the sequences of"},
 
-		"an unknown message": {lines(up, "3 300 LOG:  logical replication worker is on holiday"), Undecided, "not known"},
-		"files out of order": {lines([]string{"500 301" + starts("r")}, up...), Undecided, "goes back"},
+		"only the starts of a loop":     {lines(up, "7 301"+started, "12 302"+started, "17 303"+started), Undecided, "steady pace"},
+		"an unnamed one is dropped":     {lines(before, "2 200"+sql+"DROP SUBSCRIPTION s", later), Healthy, `"dropped"`},
+		"the same PIDs after a restart": {lines(up, "5 100 LOG:  starting PostgreSQL 17.5", "6 301"+started, "7 200"+sql+"ALTER SUBSCRIPTION r ENABLE", "8 300"+starts("r")), Healthy, ""},
+		"an unknown message":            {lines(up, "3 300 LOG:  logical replication worker is on holiday"), Undecided, "not known"},
+		"files out of order":            {lines([]string{"500 301" + starts("r")}, up...), Undecided, "goes back"},
 	})
 }
 
@@ -144,6 +147,8 @@ func TestWaits(t *testing.T) {
 		"an exit, or a long interval":  {lines(exit, "182.1 301"+started), Undecided, "wal_retrieve_retry_interval may be that long"},
 		"an exit, after quick retries": {lines(exit, "7 301"+started, "7.01 301"+refused, "187.1 302"+started, later), Violated, "no-lost-wakeup"},
 		"an exit, ended by a reload":   {lines(exit, "25"+reload, "25.1 301"+started), Violated, "wal_retrieve_retry_interval is shorter"},
+		"an exit in another's launch":  {[]string{boot, create, "2 300" + started, "500 200" + sql + "ALTER SUBSCRIPTION a ENABLE", "500.05 300" + terminated, "500.1 310" + starts("a"), "680.2 301" + started}, Violated, "no-lost-wakeup"},
+		"two loops side by side":       {lines(exit, "2.02 310"+starts("a"), "2.03 310"+refused, "7 301"+started, "7.01 301"+refused, "7.02 311"+starts("a"), "7.03 311"+refused, "12 302"+started, "12.01 312"+starts("a"), later), Healthy, ""},
 		"the interval is shortened":    {lines(exit, "25"+reload, `25 100 LOG:  parameter "wal_retrieve_retry_interval" changed to "1s"`, "25.1 301"+started), Healthy, ""},
 		"an exit, with no commands":    {[]string{boot, "2 300" + started, "2.01 300" + refused, "182.1 301" + started}, Undecided, "log_statement = ddl"},
 	})

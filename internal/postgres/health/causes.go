@@ -63,7 +63,7 @@ var causes = []cause{
 		sign: sign(`^deadlock detected`),
 		cure: "If the processes are all apply workers, use ALTER SUBSCRIPTION <sub> SET (streaming = on), or drop the constraint that only the subscriber has.",
 	},
-	{sign: sign(`was terminated by signal 9`), cure: "Look for the out-of-memory killer in the kernel's log."},
+	{sign: sign(`was terminated by signal 9\b`), cure: "Look for the out-of-memory killer in the kernel's log."},
 	{sign: sign(`was terminated by`), lasts: true, cure: "Stop the crashes with ALTER SUBSCRIPTION <sub> DISABLE, and report the core file's backtrace."},
 	{sign: sign(`No space left on device`), lasts: true, cure: "Free some disk space."},
 }

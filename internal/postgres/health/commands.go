@@ -35,6 +35,9 @@ func (t *tracker) command(e *history.Entry) {
 		case sqltext.Drop:
 			t.withdraw(s)
 			s.dropped = e
+			if !s.led { // the failures of no known subscription may have been its own
+				t.claimUnnamed(&s.track, func(u *unnamed) bool { return !u.sync })
+			}
 		case sqltext.Rename:
 			t.rename(s, c.NewName)
 		case sqltext.Refresh:

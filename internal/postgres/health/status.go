@@ -91,12 +91,24 @@ func (t *tracker) subscriptionStatus(s *subscription, blocked *history.Entry) St
 	}
 	switch {
 	case status.Concern != Fine:
+	case s.runs() && atSteadyPace(t.unprompted[s.name]):
+		status.Concern = Unsure
+		status.Note = "Its workers start at a steady pace, as retries do, but none is seen to end. Lines may be missing from the log."
 	case s.doubtful != nil:
 		status.Concern, status.Note = Unsure, s.doubtful.story()+" The cause is not sure: "+s.doubtful.doubt+"."
 	case s.late != nil:
 		status.Note = strings.TrimSpace(status.Note + " " + s.late.story())
 	}
 	return status
+}
+
+func atSteadyPace(starts []*history.Entry) bool {
+	n := len(starts)
+	if n < 3 {
+		return false
+	}
+	earlier, later := history.Gap(starts[n-3], starts[n-2]), history.Gap(starts[n-2], starts[n-1])
+	return earlier >= shortestProof && (later-earlier).Abs() <= earlier/5
 }
 
 func (w *Wait) story() string {

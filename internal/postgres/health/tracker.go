@@ -61,6 +61,8 @@ type tracker struct {
 	copies map[*history.Worker]*table
 	// failedTeams have had their failure counted.
 	failedTeams map[*history.Team]bool
+	// unprompted has, by name, the starts of apply workers for which the log has neither a reason nor an end.
+	unprompted map[string][]*history.Entry
 	// lastExit is the last line with which a worker freed its slot.
 	lastExit *history.Entry
 }
@@ -69,7 +71,7 @@ func (t *tracker) replay(life *history.Life) {
 	if t.life != nil {
 		t.restart(life)
 	}
-	t.life, t.launches = life, &launches{}
+	t.life, t.launches, t.unprompted = life, &launches{}, map[string][]*history.Entry{}
 	t.owners, t.copies, t.failedTeams = map[*history.Worker]*subscription{}, map[*history.Worker]*table{}, map[*history.Team]bool{}
 	first := len(t.waits)
 	for _, e := range life.Entries {
@@ -79,10 +81,12 @@ func (t *tracker) replay(life *history.Life) {
 		t.judge(w)
 	}
 	for _, s := range t.all {
-		if s.wait != nil {
-			if t.judge(s.wait); s.wait.Lost {
-				t.waits = append(t.waits, s.wait)
-			}
+		if s.wait == nil {
+			continue
+		}
+		t.judge(s.wait)
+		if s.wait.Lost {
+			t.waits = append(t.waits, s.wait)
 		}
 	}
 }
@@ -189,8 +193,11 @@ func (t *tracker) arrive(w *history.Worker) {
 	if w.Subscription == "" {
 		return
 	}
-	twin := w.Guessed && t.find(w.Subscription, (*subscription).owed) != nil && len(t.named[w.Subscription]) > 1
-	if w.Role == history.Leader || twin {
+	owed := t.find(w.Subscription, (*subscription).owed) != nil
+	if !owed && w.Start != nil && w.End == nil && (w.Role == history.Leader || w.Guessed) {
+		t.unprompted[w.Subscription] = append(t.unprompted[w.Subscription], w.Start)
+	}
+	if w.Role == history.Leader || w.Guessed && owed {
 		t.lead(w)
 		return
 	}
@@ -295,20 +302,25 @@ func (t *tracker) end(w *history.Worker) {
 	case w.Failed() && (s == nil || w.Role == history.Sync):
 		t.failUnnamed(w)
 	case w.Failed():
-		// A parallel worker's error ends its leader, and is the cause of that.
-		t.failedTeams[w.Team] = true
-		if s.worker != nil && s.worker.Team == w.Team || s.worker == nil && !s.led {
-			leader := w
-			if s.worker != nil {
-				leader = s.worker
-			}
-			s.fail(leader, w.End, t.settle)
-			t.owe(s, leader, w.End)
-		}
+		t.failTeam(s, w)
 	case s != nil && s.worker == w:
 		s.leave(w.End, t.settle)
 		t.owe(s, w, w.End)
 	}
+}
+
+// failTeam takes the error of a leader, or of a parallel worker, which is then the cause of its leader's end.
+func (t *tracker) failTeam(s *subscription, w *history.Worker) {
+	leader := s.worker
+	if leader == nil && !s.led {
+		leader = w
+	}
+	if leader == nil || leader.Team != w.Team || leader.End == nil && t.since(w.End) >= t.settle && w.Role == history.Parallel && !w.Guessed {
+		return // it was left over from an earlier leader
+	}
+	t.failedTeams[w.Team] = true
+	s.fail(leader, w.End, t.settle)
+	t.owe(s, leader, w.End)
 }
 
 // owe opens the wait for the successor of a worker.

@@ -66,12 +66,15 @@ func (t *tracker) onlyOwed() (only *subscription) {
 // adopt gives the oldest unnamed failure to a job whose first known worker starts after it.
 // accounted is true if the log has another reason for that start.
 func (t *tracker) adopt(job *track, w *history.Worker, accounted bool) {
-	i := slices.IndexFunc(t.unnamed, func(u *unnamed) bool {
+	t.claimUnnamed(job, func(u *unnamed) bool {
 		// A worker that had run for long is replaced at once.
 		soonEnough := t.life.Start == nil && u.streak == 1 || u.restarted || history.Gap(u.last, w.Start) >= soonestRetry
-		return u.sync == (w.Role == history.Sync) && soonEnough
+		return !accounted && u.sync == (w.Role == history.Sync) && soonEnough
 	})
-	if i >= 0 && !accounted {
+}
+
+func (t *tracker) claimUnnamed(job *track, fits func(*unnamed) bool) {
+	if i := slices.IndexFunc(t.unnamed, fits); i >= 0 {
 		job.inherit(&t.unnamed[i].track)
 		t.unnamed = slices.Delete(t.unnamed, i, i+1)
 	}

@@ -56,7 +56,7 @@ func (c *collector) take(r *pglog.Record) {
 	if r.Cut && strings.TrimRight(r.Message, "0123456789") != r.Message && e.Kind == OriginBusy {
 		e.Kind = Other // it may have lost some digits of a PID
 	}
-	byWorker := ofWorker(r) || c.workers[r.PID] && r.Statement == nil && r.Backend == ""
+	byWorker := c.workers[r.PID] && r.Statement == nil && r.Backend == "" || ofWorker(r) && c.sessions[r.PID] == nil
 	switch e.Kind {
 	case harmless:
 	case slotCreated:
@@ -79,6 +79,7 @@ func (c *collector) take(r *pglog.Record) {
 	case Launching:
 		c.keepReplication(e)
 	default:
+		delete(c.sessions, r.PID) // a session may have had the PID
 		c.workers[r.PID] = r.PID != 0
 		c.keepReplication(e)
 	}

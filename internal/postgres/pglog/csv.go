@@ -3,6 +3,7 @@ package pglog
 import (
 	"bytes"
 	"encoding/csv"
+	"fmt"
 	"strconv"
 )
 
@@ -97,7 +98,10 @@ func (s *stream) deliverCSV() {
 		s.skip(&line{text: s.csv.text}, s.csv.line)
 		return
 	}
-	pid, _ := strconv.Atoi(columns[csvPID])
+	pid, err := strconv.Atoi(columns[csvPID])
+	if err != nil && s.damage == nil {
+		s.damage = fmt.Errorf("line %d has the PID %q, as a spreadsheet may write it; give the server's own file", s.csv.line, columns[csvPID])
+	}
 	s.deliver(&message{
 		Record: Record{
 			Line: s.csv.line, PID: pid, Backend: columns[csvBackend], Severity: columns[csvSeverity],

@@ -13,9 +13,10 @@ import (
 const sampleSize = 400
 
 var (
-	sessionID   = regexp.MustCompile(`\b[0-9a-f]{8}\.([0-9a-f]{1,7})\b`)
-	backendType = regexp.MustCompile(`logical replication (?:launcher|(?:\w+ )?worker)|client backend|postmaster|walsender`)
-	namedPID    = regexp.MustCompile(`(?:PID|[Pp]rocess) (\d+)`)
+	sessionID    = regexp.MustCompile(`\b[0-9a-f]{8}\.([0-9a-f]{1,7})\b`)
+	backendType  = regexp.MustCompile(`logical replication (?:launcher|(?:\w+ )?worker)|client backend|postmaster|walsender`)
+	backendWords = newWordSet("logical", "client", "postmaster", "walsender")
+	namedPID     = regexp.MustCompile(`(?:PID|[Pp]rocess) (\d+)`)
 )
 
 // A column is a place where prefixes have a number: the nth that follows this byte, padding apart.
@@ -82,13 +83,17 @@ func lostItsStart(first, next *message) bool {
 
 func (l layout) read(m *message) {
 	rest := withoutTimes(m.stamp)
-	m.Backend = backendType.FindString(rest)
-	if found := sessionID.FindStringSubmatch(rest); found != nil {
-		m.PID = hexadecimal(found[1])
-		return
+	if backendWords.anyIn([]byte(rest)) {
+		m.Backend = backendType.FindString(rest)
 	}
 	numbers := columns(rest)
 	m.PID = cmp.Or(m.envelopePID, numbers[l.pid], numbers[usualColumn])
+	if !strings.Contains(rest, ".") {
+		return
+	}
+	if found := sessionID.FindStringSubmatch(rest); found != nil {
+		m.PID = hexadecimal(found[1])
+	}
 }
 
 // columns finds the numbers that stand by themselves in a prefix.

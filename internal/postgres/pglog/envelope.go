@@ -136,7 +136,7 @@ var strangeForms = []struct {
 	{regexp.MustCompile(`^\s*(\[?\{"|"\w+"\s*:)`), "JSON, but not one record on a line as jsonlog, CloudNativePG and Docker write it"},
 	{regexp.MustCompile(`^\s*<(\?xml|Events?\b|!DOCTYPE|html)`), "XML or HTML"},
 	{regexp.MustCompile(`[;\t]"?(LOG|ERROR|FATAL)"?[;\t]`), "a table whose columns are not separated by commas"},
-	{regexp.MustCompile(`,"?(LOG|ERROR|FATAL)"?,`), "CSV, but without csvlog's columns"},
+	{regexp.MustCompile(`, ?"?(LOG|ERROR|FATAL)"?,`), "CSV, but not as csvlog writes it"},
 }
 
 // strangeForm names a form of log that is not read, or returns "".

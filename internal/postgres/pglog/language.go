@@ -11,7 +11,7 @@ var translatedLabels = words("FEHLER", "WARNUNG", "ERREUR", "ATTENTION", "PERING
 	"FATALT", "UYARI", "HATA", "ЗАПИСУВАННЯ", "ПОМИЛКА", "日志", "错误", "致命错误")
 
 // translatedTopics are "logical replication" in the languages that leave LOG as it is.
-var translatedTopics = words("logische replikation", "logical-replication-", "replicación lógica", "réplication logique",
+var translatedTopics = newWordSet("logische replikation", "logical-replication-", "replicación lógica", "réplication logique",
 	"replica logica", "論理レプリケーション", "replicação lógica", "mantıksal replikasyon", "replikasi logis")
 
 func words(list ...string) (out [][]byte) {
@@ -43,10 +43,8 @@ func (s *languageState) observe(line int, severity, message []byte) {
 			s.translated = line
 		}
 	}
-	for _, topic := range translatedTopics {
-		if bytes.Contains(message, topic) {
-			s.translated = line
-		}
+	if translatedTopics.anyIn(message) {
+		s.translated = line
 	}
 }
 

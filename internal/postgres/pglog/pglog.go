@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"regexp"
 	"slices"
 	"time"
 )
@@ -65,12 +66,15 @@ type Options struct {
 	// Prefix is the server's log_line_prefix. If it is nil, the time, PID and
 	// process type are found without it.
 	Prefix *string
-	// Keywords, in lower case and free of quotes, are the sieve: a message that is
+	// Keywords, in lower case, of two bytes or more and free of quotes, are the sieve: a message that is
 	// no error is dropped unless it holds one. Nil lets all through.
 	Keywords []string
 	// StatementText fills Statement.Text.
 	StatementText bool
 }
+
+// bareReturn is a carriage return before a message.
+var bareReturn = regexp.MustCompile(`\r(\{"|"?\d{4}-\d\d-\d\d)`)
 
 // mostSources bounds the streams that are followed at once.
 const mostSources = 1000
@@ -78,7 +82,7 @@ const mostSources = 1000
 type reader struct {
 	opts     Options
 	visit    func(*Record)
-	keywords [][]byte
+	keywords *wordSet
 	prefix   *prefixPattern
 
 	summary  Summary
@@ -92,14 +96,16 @@ type reader struct {
 	misfit int
 	// strange names the first form that was met and is not known.
 	strange error
+	// damage is the first sign that another program has changed the log's values.
+	damage error
 }
 
 // Read reads a log, which may be gzipped, to its end, and calls visit with each
 // source's records in their order. Lines that are not the server's are skipped.
 func Read(input io.Reader, opts Options, visit func(*Record)) (*Summary, error) {
 	r := &reader{opts: opts, visit: visit, formats: map[string]int{}, streams: map[string]*stream{}}
-	for _, keyword := range opts.Keywords {
-		r.keywords = append(r.keywords, []byte(keyword))
+	if opts.Keywords != nil {
+		r.keywords = newWordSet(opts.Keywords...)
 	}
 	if opts.Prefix != nil {
 		var err error
@@ -113,6 +119,9 @@ func Read(input io.Reader, opts Options, visit func(*Record)) (*Summary, error) 
 	}
 	for lines.next() {
 		r.summary.Lines++
+		if r.summary.Lines == 1 && bareReturn.Match(lines.text) {
+			return nil, errors.New(`its lines end in a bare CR; pipe it in from tr '\r' '\n'`)
+		}
 		l, whole := r.unwrap(line{text: lines.text, cut: lines.cut, skippedQuotes: lines.skippedQuotes})
 		if !whole {
 			continue
@@ -149,6 +158,8 @@ func (r *reader) finish() (*Summary, error) {
 		return nil, err
 	}
 	switch {
+	case r.damage != nil:
+		return nil, r.damage
 	case r.summary.Messages > 0:
 	case r.misfit != 0:
 		return nil, fmt.Errorf("line %d does not begin with the log_line_prefix %q, nor does any other", r.misfit, *r.opts.Prefix)
@@ -173,17 +184,18 @@ func (r *reader) sieve(format string, line int, severity, message []byte) bool {
 	case "WARNING", "NOTICE", "INFO", "DEBUG":
 		r.summary.Warnings = true
 	}
-	r.folded = append(r.folded[:0], message...)
-	for i, c := range r.folded {
+	folded := append(r.folded[:0], message...)
+	for i, c := range folded {
 		if 'A' <= c && c <= 'Z' {
-			r.folded[i] = c + 'a' - 'A'
+			folded[i] = c + 'a' - 'A'
 		}
 	}
+	r.folded = folded
 	r.language.observe(line, severity, r.folded)
 	if r.keywords == nil || isError(string(severity)) {
 		return true
 	}
-	return slices.ContainsFunc(r.keywords, func(keyword []byte) bool { return bytes.Contains(r.folded, keyword) })
+	return r.keywords.anyIn(folded)
 }
 
 // skip notes a line that is no message. The first and last may be what is left of one.

@@ -217,6 +217,8 @@ func TestRefusals(t *testing.T) {
 		{`{"__CURSOR":"s=1","MESSAGE":"[7] LOG:  x"}`, nil, "the journal's JSON"},
 		{"{\n  \"line\": \"[7] LOG:  x\"\n}\n", nil, "line 2 is JSON, but not one record on a line"},
 		{"2026-01-01 10:00:00.000 UTC;;;7;;6b2dde51.7;1;;;;0;LOG;00000;x\n", nil, "not separated by commas"},
+		{"2026-01-01 10:00:00 UTC [7] LOG:  a\r2026-01-01 10:00:01 UTC [7] LOG:  b\r", nil, "bare CR"},
+		{`2026-12-25 03:09:05.559 UTC,,,1.6E+4,,6b2dde51.1,1,,,,0,LOG,0,"x",,,,,,,,,"","postmaster",,0`, nil, `the PID "1.6E+4"`},
 		{"\x28\xb5\x2f\xfd...", nil, "zstd -dc"},
 		{"\x1f\x8bnot gzip at all", nil, "damaged gzip"},
 		{"x\n[1] LOG:  a\n", &wrong, "line 2 does not begin with"},

@@ -17,6 +17,10 @@ var stamp = regexp.MustCompile(datePattern + `|\b` + epochPattern + `\b`)
 // findTime finds the time of %m, %t or %n in text, as a wall clock shows it. Of several
 // it takes the latest, since %s, when the process began, looks like %t.
 func findTime(text string) (latest time.Time, zone string) {
+	if wall, zone, _, ok := cutUsualTime(text); ok {
+		latest, _ = time.Parse(time.DateTime, wall)
+		return latest, zone
+	}
 	for _, found := range stamp.FindAllStringSubmatch(text, -1) {
 		// A date that does not exist parses as the zero time, which is never the latest.
 		at, _ := time.Parse(time.DateTime, found[1]+" "+found[2])
@@ -31,7 +35,23 @@ func findTime(text string) (latest time.Time, zone string) {
 	return latest, zone
 }
 
-func withoutTimes(text string) string { return stamp.ReplaceAllLiteralString(text, " ") }
+func withoutTimes(text string) string {
+	if _, _, rest, ok := cutUsualTime(text); ok {
+		return " " + rest
+	}
+	return stamp.ReplaceAllLiteralString(text, " ")
+}
+
+// cutUsualTime spares the expression for a text that begins with "%m " and has no other time.
+func cutUsualTime(text string) (wall, zone, rest string, ok bool) {
+	const n = len("2006-01-02 15:04:05.000")
+	if len(text) <= n || text[4] != '-' || text[10] != ' ' || text[n-4] != '.' || text[n] != ' ' {
+		return "", "", "", false
+	}
+	zone, rest, _ = strings.Cut(text[n+1:], " ")
+	_, ok = zoneOffsets[zone]
+	return text[:n], zone, rest, ok && !strings.ContainsAny(rest, "-.")
+}
 
 // findEnvelopeTime also reads syslog's time, which has no year and is given year 4, a leap year.
 func findEnvelopeTime(text string) (wall time.Time, zone string) {
