@@ -36,20 +36,12 @@ func (m *Model) Check(ctx context.Context, options Options) (_ *Result, err erro
 	}
 	grace, stop := withGrace(ctx, began)
 	defer stop()
-	config.Grace = grace
+	config.Grace, config.Profiling = grace, profiling(options)
 	found, err := search.Run(ctx, config)
 	if err != nil {
 		return nil, err
 	}
-	r := &Result{
-		Model: b.describe(config.Sys), Complete: found.Complete, Stopped: found.Stopped,
-		States: found.States, Transitions: found.Transitions, Depth: found.Depth,
-		Reduced: found.Reduced, Remarks: found.Remarks, Exact: config.Store != store.Fingerprint,
-	}
-	if !r.Exact {
-		// Any two states share a 64-bit hash with probability 2^-64.
-		r.MissChance = min(1, float64(r.States)*float64(r.States)/(1<<65))
-	}
+	r := b.summarise(config, found)
 	r.addVerdicts(found)
 	if err := m.addTraces(r, config, found); err != nil {
 		return nil, err
@@ -68,7 +60,22 @@ func (m *Model) Check(ctx context.Context, options Options) (_ *Result, err erro
 	}
 	r.Lines, r.UnreachedLines = b.countLines(found.Covered)
 	r.Elapsed = time.Since(began)
+	r.Profile = newProfile(config, found, r.Elapsed)
 	return r, nil
+}
+
+// summarise begins a Result with the size of a search.
+func (b *build) summarise(config search.Config, found *search.Result) *Result {
+	r := &Result{
+		Model: b.describe(config.Sys), Complete: found.Complete, Stopped: found.Stopped,
+		States: found.States, Transitions: found.Transitions, Depth: found.Depth,
+		Reduced: found.Reduced, Remarks: found.Remarks, Exact: config.Store != store.Fingerprint,
+	}
+	if !r.Exact {
+		// Any two states share a 64-bit hash with probability 2^-64.
+		r.MissChance = min(1, float64(r.States)*float64(r.States)/(1<<65))
+	}
+	return r
 }
 
 func (b *build) searchConfig(options Options, began time.Time) (config search.Config, err error) {

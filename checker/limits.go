@@ -5,6 +5,9 @@ import (
 	"time"
 )
 
+// bytesPerStep is about what a step of a trace takes, with what is needed to tell it.
+const bytesPerStep = 1 << 10
+
 // withGrace returns a context for working out traces. It outlives ctx a little, so that
 // a search which is cut short can still show what it has found: by a tenth of the time
 // spent, from one second to ten.

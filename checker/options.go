@@ -54,6 +54,8 @@ type Options struct {
 
 	// Cover fills Result.Coverage.
 	Cover bool
+	// Profile fills Result.Profile even if no limit is reached, and from more of the states.
+	Profile bool
 	// SkipTraces leaves out the counterexamples, for callers that want only verdicts.
 	SkipTraces bool
 
@@ -92,5 +94,7 @@ type SimulateOptions struct {
 	MaxSteps int
 	// Shard, counted from 1, takes every Shards-th run. Zeros mean all runs.
 	Shard, Shards int
-	Progress      func(Progress)
+	// Show fills Result.Run.
+	Show     bool
+	Progress func(Progress)
 }

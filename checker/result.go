@@ -116,6 +116,10 @@ type Result struct {
 	Coverage []Statement
 	// Runs is the number of runs that Simulate took.
 	Runs int64
+	// Run is the first of them, if SimulateOptions.Show is set and none violates anything.
+	Run *traces.Trace
+	// Profile is filled if Options.Profile is set, or a limit cuts the search short and SkipTraces is not.
+	Profile *Profile
 }
 
 // PropertyResult is the verdict on one property.

@@ -11,7 +11,9 @@ import (
 	"github.com/mc/mc/checker/internal/interp"
 	"github.com/mc/mc/checker/internal/offheap"
 	"github.com/mc/mc/checker/internal/search"
+	"github.com/mc/mc/checker/internal/story"
 	"github.com/mc/mc/checker/internal/walk"
+	"github.com/mc/mc/traces"
 )
 
 // Simulate takes random runs until one violates a property, and shrinks it. It
@@ -60,12 +62,29 @@ func (m *Model) Simulate(ctx context.Context, options SimulateOptions) (_ *Resul
 		}
 		r.Properties = append(r.Properties, p)
 	}
+	if options.Show && h.catch == nil {
+		if r.Run, err = m.showRun(grace, hunter, uint64(max(options.Shard, 1)-1)); err != nil && grace.Err() == nil {
+			return nil, err
+		}
+	}
 	if h.catch == nil && ctx.Err() != nil {
 		r.Stopped = search.Interruption(ctx).Error()
 	}
 	r.addUnchecked(h.traps, h.catch == nil)
 	r.Elapsed = time.Since(h.began)
 	return r, nil
+}
+
+func (m *Model) showRun(ctx context.Context, hunter walk.Hunter, number uint64) (*traces.Trace, error) {
+	moves, variable, err := hunter.Stroll(ctx, number)
+	if err != nil {
+		return nil, err
+	}
+	trace, err := m.tell(ctx, hunter.Sys, variable, walk.Counterexample{Property: story.NoProperty, Moves: moves})
+	if err == nil {
+		trace.Summary = "This random run violates nothing."
+	}
+	return trace, err
 }
 
 // hunt hands out run numbers. The lowest run that finds anything wins, so the

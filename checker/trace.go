@@ -39,11 +39,14 @@ func polish(ctx context.Context, sys *interp.System, variable []bool, c walk.Cou
 
 // addTraces gives the violated properties their traces, as far as the limits allow.
 func (m *Model) addTraces(r *Result, config search.Config, found *search.Result) (err error) {
-	ctx, stop := search.WithinMemory(config.Grace, config.MaxMemory)
+	ctx, reserve, stop := search.WithinMemory(config.Grace, config.MaxMemory)
 	defer stop()
 	untold := 0
 	for i, f := range found.Findings {
 		p := &r.Properties[i]
+		if f.Run != nil {
+			reserve(len(f.Run.Moves) * bytesPerStep)
+		}
 		if f.Run != nil && ctx.Err() == nil {
 			p.Trace, err = m.tell(ctx, config.Sys, found.Variable, polish(ctx, config.Sys, found.Variable, *f.Run, found.Reduced))
 		}

@@ -141,6 +141,9 @@ func (s Standing) doing() string {
 	}
 	switch s.Status {
 	case Blocked:
+		if awaited == "" && len(s.Reads) > 0 {
+			awaited = " while " + valueList(s.Reads, 4)
+		}
 		if s.Stuck {
 			return "is stuck" + awaited
 		}

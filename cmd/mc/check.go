@@ -24,12 +24,14 @@ func checkCommand() command {
 or a folder. It stops at the first violation unless --all is given.
 
 Exits 0 if every property holds, 1 if one is violated, 2 for bad usage or a bad
-model, and 3 if a limit or Ctrl-C cut the search short.`,
+model, and 3 if a limit or Ctrl-C cut the search short. With --witness it exits 0
+if there is such a run, and 1 if there is none.`,
 		examples: []string{
 			"mc check launcher --variant original",
 			"mc check launcher --variant restore-latch -D subs=2 --format json",
 			"mc check launcher --source ~/postgres",
 			"mc check ./mypatch --trace bug.html --trace bug.json",
+			"mc check ./mypatch --witness launch.go:40",
 			"mc check launcher -D subs=4 --timeout 10m --checkpoint launcher.ckpt",
 		},
 		define: func(flags *pflag.FlagSet) action {
@@ -39,6 +41,8 @@ model, and 3 if a limit or Ctrl-C cut the search short.`,
 			propertyFlag(flags, &c.options.Properties)
 			flags.BoolVar(&c.options.All, "all", false, "go on after a violation, to decide every property")
 			flags.BoolVar(&c.strict, "strict", false, "fail if a pass is vacuous, as when a process never takes a step")
+			flags.StringVar(&c.witness, "witness", "", "show a run that meets the Sometimes property `WHAT`, or executes the line FILE:LINE")
+			flags.BoolVar(&c.options.Profile, "profile", false, "say which variables, processes and lines the states come from")
 			formatFlag(flags, &c.format)
 			c.traces.define(flags)
 			flags.StringVar(&c.coverFile, "cover", "", "write which statements ran to `FILE`, as a Go cover profile")
@@ -61,6 +65,7 @@ type check struct {
 	format    outputFormat
 	traces    traceOutput
 	coverFile string
+	witness   string
 }
 
 func (c *check) run(ctx context.Context, con *console, args []string) (exitCode, error) {
@@ -73,6 +78,9 @@ func (c *check) run(ctx context.Context, con *console, args []string) (exitCode,
 	model, err := loadModel(ctx, con, target.Target{Ref: args[0], Config: c.options.Config, Source: c.source})
 	if err != nil {
 		return refuse(con, c.format, err)
+	}
+	if c.witness != "" {
+		return c.runWitness(ctx, con, model)
 	}
 	result, err := c.search(ctx, con, model.Model)
 	if err != nil {

@@ -59,14 +59,19 @@ func (o outcome) print(con *console, output *traceOutput) error {
 	printUnchecked(con, o.Unchecked)
 	printRemarks(con, o.Remarks)
 	o.printUnreached(con)
+	o.printProfile(con)
+	o.printSize(con)
+	o.printConclusion(con)
+	return nil
+}
+
+func (o outcome) printSize(con *console) {
 	reduced := ""
 	if o.Reduced {
 		reduced = " after reduction"
 	}
 	con.printf("\n%s%s, %s, depth %d, %s\n", words.Count(o.States, "state", "states"), reduced,
 		words.Count(o.Transitions, "transition", "transitions"), o.Depth, seconds(o.Elapsed))
-	o.printConclusion(con)
-	return nil
 }
 
 func (o outcome) printConclusion(con *console) {

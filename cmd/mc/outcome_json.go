@@ -29,18 +29,12 @@ type outcomeJSON struct {
 	Depth       int             `json:"depth"`
 	Seconds     float64         `json:"seconds"`
 	// UnreachedLines is there after a complete search.
-	UnreachedLines *int `json:"unreached_lines,omitempty"`
-	*simulationJSON
-	Properties []propertyJSON      `json:"properties"`
-	Vacuous    []vacuityJSON       `json:"vacuous"`
-	Remarks    []string            `json:"remarks"`
-	Unchecked  []checker.Unchecked `json:"unchecked"`
-}
-
-// simulationJSON is what mc simulate adds.
-type simulationJSON struct {
-	Seed uint64 `json:"seed"`
-	Runs int64  `json:"runs"`
+	UnreachedLines *int                `json:"unreached_lines,omitempty"`
+	Profile        *checker.Profile    `json:"profile,omitempty"`
+	Properties     []propertyJSON      `json:"properties"`
+	Vacuous        []vacuityJSON       `json:"vacuous"`
+	Remarks        []string            `json:"remarks"`
+	Unchecked      []checker.Unchecked `json:"unchecked"`
 }
 
 type propertyJSON struct {
@@ -71,7 +65,7 @@ func (o outcome) json() outcomeJSON {
 	object := outcomeJSON{
 		Schema: jsonSchema, Model: o.Model.Name, Variant: o.Model.Variant, Params: target.ParamsOf(o.Model.Params),
 		Verdict: o.Verdict, Passed: o.exitCode() == exitPass, Complete: o.Complete, Stopped: o.Stopped,
-		Exact: o.Exact, Reduced: o.Reduced,
+		Exact: o.Exact, Reduced: o.Reduced, Profile: o.Profile,
 		States: o.States, Transitions: o.Transitions, Depth: o.Depth, Seconds: o.Elapsed.Seconds(),
 		Properties: []propertyJSON{}, Vacuous: []vacuityJSON{}, Remarks: orEmpty(o.Remarks), Unchecked: orEmpty(o.Unchecked),
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,6 +30,7 @@ Random runs prove nothing, so it never exits 0: it exits 1 if it finds a
 violation, 2 for bad usage or a bad model, and 3 if it finds none.`,
 		examples: []string{
 			"mc simulate launcher --variant original -D subs=4",
+			"mc simulate launcher --show --seed 3",
 			"mc simulate worker-reuse --timeout 10m --seed 7 --shard 2/8",
 		},
 		define: func(flags *pflag.FlagSet) action {
@@ -43,6 +45,7 @@ violation, 2 for bad usage or a bad model, and 3 if it finds none.`,
 			flags.BoolVar(&s.merge, "merge", false, "join the shards' JSON files, given in place of MODEL; a lost shard exits 2")
 			durationFlag(flags, &s.timeout, "timeout", "stop after this long, such as 10m")
 			workersFlag(flags, &s.options.Workers)
+			flags.BoolVar(&s.options.Show, "show", false, "show the first run even if it violates nothing; --runs is then 1 by default")
 			formatFlag(flags, &s.format)
 			s.traces.define(flags)
 			return s.run
@@ -85,13 +88,13 @@ func (s *simulate) run(ctx context.Context, con *console, args []string) (exitCo
 	}
 	if s.format == jsonFormat {
 		err = con.printJSON(huntJSON{
-			sourcedJSON: sourcedJSON{outcome{Result: result}.json(), model.Summary()}, Seed: s.options.Seed, Runs: result.Runs,
+			sourcedJSON: sourcedJSON{outcome{Result: result}.json(), model.Summary()}, Seed: s.options.Seed, Runs: result.Runs, Run: newTraceJSON(result.Run),
 			Shard: max(s.options.Shard, 1), Shards: max(s.options.Shards, 1), Digest: s.digest(model.Files(), result), Interrupted: ctx.Err() != nil,
 		})
 	} else {
 		err = s.print(con, result)
 	}
-	err = errors.Join(err, s.traces.save(con, firstTrace(result)))
+	err = errors.Join(err, s.traces.save(con, cmp.Or(firstTrace(result), result.Run)))
 	if result.Verdict == checker.Violated {
 		return exitFail, err
 	}
@@ -99,7 +102,9 @@ func (s *simulate) run(ctx context.Context, con *console, args []string) (exitCo
 }
 
 func (s *simulate) hunt(ctx context.Context, con *console, model *checker.Model) (*checker.Result, error) {
-	if s.options.Runs == 0 && s.timeout == 0 {
+	if s.options.Runs == 0 && s.options.Show {
+		s.options.Runs = int64(max(s.options.Shards, 1))
+	} else if s.options.Runs == 0 && s.timeout == 0 {
 		s.options.Runs = defaultRuns
 	}
 	ctx, cancel := withTimeout(ctx, s.timeout)
@@ -129,6 +134,12 @@ func blindSpots(properties []checker.PropertyResult) []string {
 func (s *simulate) print(con *console, result *checker.Result) error {
 	if err := printStories(con, result, &s.traces); err != nil {
 		return err
+	}
+	if result.Run != nil {
+		if err := s.traces.tell(con, result.Run); err != nil {
+			return err
+		}
+		con.printf("\n")
 	}
 	con.printf("%s\n", con.paint(bold, heading(result.Model)))
 	printUnchecked(con, result.Unchecked)

@@ -18,6 +18,8 @@ type huntJSON struct {
 	Runs   int64  `json:"runs"`
 	Shard  int    `json:"shard"`
 	Shards int    `json:"shards"`
+	// Run is there under --show.
+	Run *traceJSON `json:"run,omitempty"`
 	// Digest stands for the model and all settings but the shard's number.
 	Digest string `json:"digest"`
 	// Interrupted is true if a signal ended it before its runs or its time were up.

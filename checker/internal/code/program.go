@@ -25,6 +25,8 @@ type Program struct {
 	Globals []Global
 	// Statements is the number of coverage marks.
 	Statements int
+	// Forbidden lists the statements to which a run is being sought.
+	Forbidden []int
 
 	// RuntimeError is the type of run-time panics; ErrorMethod and StringMethod
 	// are the keys of the methods that describe a panic's value.

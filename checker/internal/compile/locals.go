@@ -125,7 +125,7 @@ func spell(function ast.Node) spelling {
 			s.test(node.Cond)
 		case *ast.Ident, *ast.SelectorExpr, *ast.IndexExpr, *ast.StarExpr:
 			// A selector comes before its own last name, which has the same position.
-			if e := node.(ast.Expr); s.paths[valuePos(e)] == "" {
+			if e := node.(ast.Expr); !isShown(s.paths[valuePos(e)]) {
 				s.paths[valuePos(e)] = path(e)
 			}
 		}

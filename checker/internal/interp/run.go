@@ -151,6 +151,9 @@ func (m *Machine) execute(f *frame, in *code.Instr) stop {
 		r[in.Dst] = code.Value{Kind: code.Box, N: int64(in.N), Obj: id}
 	case code.OpCover:
 		m.Covered[in.N] = true
+		if m.sys.Program.Forbidden != nil {
+			m.reachStatement(int(in.N))
+		}
 	case code.OpIntrinsic:
 		return m.intrinsic(f, in, r)
 	default:

@@ -16,6 +16,7 @@ import (
 // conclude turns the end of a search into verdicts and counterexamples.
 func (s *search) conclude(stopped string) (*Result, error) {
 	r := &Result{Variable: s.variable, Moved: s.table.Moved, Reduced: s.Merged > 0 || s.forgets(), Remarks: s.remarks, Covered: slices.Clone(s.Sys.Covered)}
+	s.clock.lap(Searching)
 	s.table.Covered(r.Covered)
 	r.Progress = Progress{States: int64(s.states.Len()), Transitions: s.Transitions, Depth: len(s.Levels) - 2}
 	if s.exhausted() {
@@ -59,7 +60,10 @@ func (s *search) conclude(stopped string) (*Result, error) {
 	if s.Strict && s.graph == nil && s.goals.include(interp.AtRest) {
 		r.Remarks = append(r.Remarks, "this store keeps no edges, so --strict could not look for states that never come to rest")
 	}
-	return r, s.traceSafety(r)
+	s.clock.lap(Analysing)
+	err := s.traceSafety(r)
+	r.Profile, r.Spent, r.StateBytes = s.profile(stopped != ""), s.clock.spent, 8*s.table.Words()
+	return r, err
 }
 
 func (s *search) traceSafety(r *Result) (err error) {

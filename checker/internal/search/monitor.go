@@ -20,6 +20,7 @@ type monitor struct {
 	cancel context.CancelCauseFunc
 	limit  int64
 	done   sync.WaitGroup
+	clock  stopwatch
 	// flag is raised to make the search pause.
 	flag atomic.Pointer[atomic.Bool]
 
@@ -28,7 +29,7 @@ type monitor struct {
 }
 
 func startMonitor(ctx context.Context, config Config) *monitor {
-	m := &monitor{limit: config.MaxMemory}
+	m := &monitor{clock: stopwatch{since: time.Now()}, limit: config.MaxMemory}
 	if m.limit == 0 {
 		m.limit = offheap.Resident() + offheap.Available()/100*85
 	}
@@ -37,10 +38,15 @@ func startMonitor(ctx context.Context, config Config) *monitor {
 	return m
 }
 
-// WithinMemory returns a context that also ends at the memory limit, as a search's does.
-func WithinMemory(ctx context.Context, limit int64) (context.Context, func()) {
+// WithinMemory returns a context that also ends at the memory limit, as a search's
+// does, or as soon as more is reserved than fits.
+func WithinMemory(ctx context.Context, limit int64) (_ context.Context, reserve func(bytes int), stop func()) {
 	m := startMonitor(ctx, Config{MaxMemory: limit})
-	return m.ctx, m.stop
+	return m.ctx, func(bytes int) {
+		if !m.affords(int64(bytes)) {
+			m.cancel(m.memoryLimit())
+		}
+	}, m.stop
 }
 
 func (m *monitor) run(report func(Progress)) {

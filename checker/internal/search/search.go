@@ -18,6 +18,7 @@ import (
 	"github.com/mc/mc/checker/internal/fault"
 	"github.com/mc/mc/checker/internal/graph"
 	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/profile"
 	"github.com/mc/mc/checker/internal/reduce"
 	"github.com/mc/mc/checker/internal/steps"
 	"github.com/mc/mc/checker/internal/store"
@@ -36,6 +37,7 @@ type Config struct {
 	MaxStates  int64
 	MaxMemory  int64
 	SkipTraces bool
+	Profiling  Profiling
 	// Grace, if set, ends the search for the ways to the violations that were found.
 	Grace context.Context
 	// Strict keeps the graph for Result.Restless, even if no property needs it.
@@ -102,6 +104,10 @@ type Result struct {
 	Restless []int
 	// Traps lists those that were reached.
 	Traps interp.Traps
+	// Profile is nil unless Profiling asks for one. Spent is indexed by Phase.
+	Profile    *profile.Profile
+	Spent      [phases]time.Duration
+	StateBytes int
 	// Counters is nil if no run comes to an end.
 	Counters map[string]graph.Range
 }
@@ -207,6 +213,7 @@ func Run(ctx context.Context, config Config) (*Result, error) {
 			}
 			return result, err
 		}
+		m.clock.lap(StartingAgain)
 		saved, variable = nil, s.variableAfter(again)
 		if len(again.keys) > 0 {
 			cutBy = grain{Keys: slices.Concat(cutBy.Keys, again.keys), Splits: cutBy.Splits + 1}
@@ -247,9 +254,11 @@ func (s *search) attempt(saved *checkpointFile) (_ *Result, err error) {
 	} else {
 		err = s.prepare()
 	}
+	s.clock.lap(WarmingUp)
 	for err == nil {
 		if err = s.explore(); errors.Is(err, errReplan) {
 			err = s.replan()
+			s.clock.lap(StartingAgain)
 		} else {
 			break
 		}

@@ -16,7 +16,6 @@ const mostLines, mostValues = 2, 6
 // it rests on. That is above all each variable whose last change tips it.
 func (a *analysis) explainCondition(condition interp.Condition) ([]cause.Link, error) {
 	const untipping = 0.7
-	a.tracker.Constants = true
 	seen, err := a.tracker.Condition(a.run.State, condition)
 	if err != nil {
 		return nil, err
@@ -33,24 +32,9 @@ func (a *analysis) explainCondition(condition interp.Condition) ([]cause.Link, e
 	for _, read := range reads {
 		a.decisive[read.Slot] = true
 	}
-	constants, err := a.constants(reads)
-	a.showCondition(withoutWrappers(seen), append(a.readings(&interp.Sighting{Reads: reads}), constants...))
+	values, err := a.withConstants(reads)
+	a.showCondition(withoutWrappers(seen), values)
 	return seeds, err
-}
-
-// constants shows the plain values among some reads that no process has been seen to write.
-func (a *analysis) constants(reads []interp.Access) (values []traces.Value, _ error) {
-	var cells []int
-	for _, read := range reads {
-		if cell := a.run.Sys.CellOf(read.Slot); cell >= 0 && !a.variable[cell] && !read.Inner && !a.run.Sys.MayRefer(cell) {
-			cells = append(cells, cell)
-		}
-	}
-	shown, err := a.run.Machine.Show(a.run.State, cells)
-	for i, s := range shown {
-		values = append(values, traces.Value{Name: a.run.Sys.CellName(cells[i]), Value: s.Value})
-	}
-	return values, err
 }
 
 // withoutWrappers leaves out the deciding lines that only pass on what a call returns.
@@ -76,10 +60,12 @@ func (a *analysis) tips(condition interp.Condition, slot int) bool {
 	return holds
 }
 
-// explainFailure shows the assertion that the last step fails, or the panic that has
+// explainFailure shows the assertion that a step fails, or the panic that has
 // come out by then, and returns what that rests on.
-func (a *analysis) explainFailure() []cause.Link {
-	last := len(a.seen) - 1
+func (a *analysis) explainFailure(last int) []cause.Link {
+	if last < 0 {
+		return nil
+	}
 	at, node := last, a.seen[last].End
 	for i := last; node == 0 && i >= 0; i-- {
 		if a.moves[i].Process == a.moves[last].Process {

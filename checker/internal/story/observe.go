@@ -1,10 +1,14 @@
 package story
 
 import (
+	"cmp"
+	"context"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/walk"
 	"github.com/mc/mc/traces"
 )
 
@@ -15,6 +19,7 @@ const mostObserved = 10_000
 type observer struct {
 	*Teller
 	tracker *interp.Tracker
+	variable []bool
 	// variables maps a slot to its place among the trace's variables.
 	variables map[int]int
 	// moves and seen are parallel to the trace's steps.
@@ -32,7 +37,7 @@ var unseen = &interp.Sighting{}
 
 func newObserver(sys *interp.System, variable []bool, steps int) *observer {
 	o := &observer{
-		Teller: NewTeller(sys, variable), tracker: sys.NewTracker(variable), skip: steps - mostObserved,
+		Teller: NewTeller(sys, variable), tracker: sys.NewTracker(variable), variable: variable, skip: steps - mostObserved,
 		variables: map[int]int{}, copied: map[interp.Copy]string{},
 	}
 	o.trace.Steps = make([]traces.Step, 0, steps)
@@ -40,6 +45,21 @@ func newObserver(sys *interp.System, variable []bool, steps int) *observer {
 		o.variables[sys.CellSlot(cell)] = i
 	}
 	return o
+}
+
+// observe tells a whole run. It plays it beside a plain one, which must do the same.
+func observe(ctx context.Context, plain *walk.Run, variable []bool, moves []interp.Move) (*observer, error) {
+	sys := plain.Sys
+	o, beside := newObserver(sys, variable, len(moves)), plain.Clone()
+	for _, move := range moves {
+		want, step := beside.Take(move), o.take(move)
+		if err := cmp.Or(o.run.Err, ctx.Err()); err != nil {
+			return nil, err
+		} else if step == nil || !sameEffect(sys, want, o.last) {
+			return nil, fmt.Errorf("the counterexample does not replay with its notes: does a note of %s have a side effect?", sys.Processes[move.Process].Name)
+		}
+	}
+	return o, o.finish()
 }
 
 // name is what a trace calls a slot, or "" if it shows none.
@@ -78,7 +98,7 @@ func (o *observer) take(move interp.Move) *traces.Step {
 	if o.run.Err != nil {
 		return nil
 	}
-	reads := o.readings(seen)
+	reads := o.readings(seen.Reads)
 	for _, read := range seen.Reads {
 		now, _ := o.value(read.Slot)
 		o.copied[interp.Copy{Slot: read.Slot, Step: index}] = now.Value
@@ -102,13 +122,29 @@ func (o *observer) take(move interp.Move) *traces.Step {
 	return step
 }
 
-func (o *observer) readings(seen *interp.Sighting) (values []traces.Value) {
-	for _, read := range seen.Reads {
+func (o *observer) readings(reads []interp.Access) (values []traces.Value) {
+	for _, read := range reads {
 		if value, shown := o.value(read.Slot); shown && !slices.Contains(values, value) {
 			values = append(values, value)
 		}
 	}
 	return values
+}
+
+// withConstants is readings, and then the plain values that no process has been seen to write.
+func (o *observer) withConstants(reads []interp.Access) ([]traces.Value, error) {
+	var cells []int
+	for _, read := range reads {
+		if cell := o.run.Sys.CellOf(read.Slot); cell >= 0 && !o.variable[cell] && !read.Inner && !o.run.Sys.MayRefer(cell) {
+			cells = append(cells, cell)
+		}
+	}
+	values := o.readings(reads)
+	shown, err := o.run.Machine.Show(o.run.State, cells)
+	for i, s := range shown {
+		values = append(values, traces.Value{Name: o.run.Sys.CellName(cells[i]), Value: s.Value})
+	}
+	return values, err
 }
 
 func (o *observer) inner(seen *interp.Sighting) (names []string) {
@@ -247,14 +283,15 @@ func frames(stack []interp.Frame) (own []traces.Frame) {
 }
 
 // finish is Finish, with each process's stack, and what holds those that wait.
-func (o *observer) finish() (*traces.Trace, error) {
+func (o *observer) finish() error {
 	trace, err := o.Finish()
+	o.tracker.Constants = true // a wait or a condition may turn on what nothing writes
 	o.waits = slices.Repeat([]*interp.Sighting{unseen}, len(trace.Final))
 	for p := 0; p < len(trace.Final) && err == nil; p++ {
 		err = o.look(p, &trace.Final[p])
 	}
 	joinSteps(trace, o.seen)
-	return trace, err
+	return err
 }
 
 func (o *observer) look(p int, s *traces.Standing) error {
@@ -279,8 +316,9 @@ func (o *observer) look(p int, s *traces.Standing) error {
 		return err
 	}
 	held := &interp.Sighting{End: seen.End, Reads: slices.DeleteFunc(seen.Reads, func(a interp.Access) bool { return !a.Waits })}
-	o.waits[p], s.Reads = held, o.readings(held)
-	return nil
+	o.waits[p] = held
+	s.Reads, err = o.withConstants(held.Reads)
+	return err
 }
 
 func waits(s traces.Status) bool {

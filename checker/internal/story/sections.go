@@ -19,8 +19,13 @@ func joinSteps(trace *traces.Trace, seen []*interp.Sighting) {
 		b.Joined = a.Process == b.Process && b.Call != "" && a.Call == b.Call && a.File == b.File && a.Line == b.Line &&
 			slices.EqualFunc(a.Stack, b.Stack, func(f, g traces.Frame) bool { return f.File == g.File && f.Line == g.Line })
 	}
+	initial := map[string]string{}
+	for _, v := range trace.Variables {
+		initial[v.Name] = v.Value
+	}
 	for i := 0; i < len(steps); i++ {
-		if seen[i].Wait == nil {
+		// A wait that puts something back as it was at first takes a wakeup, not a lock.
+		if seen[i].Wait == nil || slices.ContainsFunc(steps[i].Changes, func(c traces.Change) bool { return c.To == initial[c.Name] }) {
 			continue
 		}
 		for end := sectionEnd(steps, i); i < end; i++ {

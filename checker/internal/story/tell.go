@@ -1,7 +1,6 @@
 package story
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -245,18 +244,13 @@ func Tell(ctx context.Context, sys *interp.System, variable []bool, c walk.Count
 			return nil, fmt.Errorf("internal error in mc, please report it: the counterexample to %s does not replay: %s", sys.Properties[c.Property].Name, verdict.Why)
 		}
 	}
-	o, beside := newObserver(sys, variable, len(c.Moves)), plain.Clone()
-	for _, move := range c.Moves {
-		want, step := beside.Take(move), o.take(move)
-		if err := cmp.Or(o.run.Err, ctx.Err()); err != nil {
-			return nil, err
-		} else if step == nil || !sameEffect(sys, want, o.last) {
-			return nil, fmt.Errorf("the counterexample does not replay with its notes: does a note of %s have a side effect?", sys.Processes[move.Process].Name)
-		}
+	o, err := observe(ctx, plain, variable, c.Moves)
+	if err != nil {
+		return nil, err
 	}
-	trace, err := o.finish()
-	if err != nil || c.Property == NoProperty {
-		return trace, err
+	trace := o.trace
+	if c.Property == NoProperty {
+		return trace, nil
 	}
 	p := sys.Properties[c.Property]
 	trace.Property = traces.Property{Name: p.Name, Kind: string(p.Kind), Doc: sys.Docs[p.Name]}
@@ -270,5 +264,5 @@ func Tell(ctx context.Context, sys *interp.System, variable []bool, c walk.Count
 	if len(c.Moves) <= mostObserved {
 		markIncidental(trace, plain.Clone(), c)
 	}
-	return trace, analyse(ctx, o, plain, variable, c, verdict)
+	return trace, newAnalysis(ctx, o, plain, c).explain(c, verdict)
 }

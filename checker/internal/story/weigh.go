@@ -25,7 +25,6 @@ const (
 // analysis works out which steps of a counterexample matter.
 type analysis struct {
 	*observer
-	variable []bool
 	// stage is nil if the run is too long to experiment with.
 	stage *stage
 	// weights is indexed by node, and worth by step.
@@ -34,19 +33,29 @@ type analysis struct {
 	decisive map[int]bool
 }
 
-// analyse gives a finished trace its condition, its points and its key steps.
-func analyse(ctx context.Context, o *observer, first *walk.Run, variable []bool, c walk.Counterexample, verdict walk.Verdict) error {
-	a := &analysis{observer: o, variable: variable, decisive: map[int]bool{}, worth: make([]float32, len(o.seen))}
+func newAnalysis(ctx context.Context, o *observer, first *walk.Run, c walk.Counterexample) *analysis {
+	a := &analysis{observer: o, decisive: map[int]bool{}, worth: make([]float32, len(o.seen))}
 	if len(c.Moves) <= longestRehearsed && (len(c.Moves) == 0 || c.Moves[0].Branch != interp.AtStart) {
 		a.stage = newStage(ctx, first, c)
 	}
-	p := o.run.Sys.Properties[c.Property]
+	return a
+}
+
+// weigh finds how much the violation depends on each step.
+func (a *analysis) weigh(c walk.Counterexample, verdict walk.Verdict) error {
+	p := a.run.Sys.Properties[c.Property]
 	seeds, err := a.seeds(p, c)
-	if err != nil {
+	a.weights = a.tracker.Graph.Weigh(seeds...)
+	a.weighSteps(p, verdict)
+	return err
+}
+
+// explain gives a finished trace its condition, its points and its key steps.
+func (a *analysis) explain(c walk.Counterexample, verdict walk.Verdict) error {
+	if err := a.weigh(c, verdict); err != nil {
 		return err
 	}
-	a.weights = o.tracker.Graph.Weigh(seeds...)
-	a.weighSteps(p, verdict)
+	p := a.run.Sys.Properties[c.Property]
 	if a.stage != nil {
 		if c.Loop > 0 || atAMoment(p) || !a.tellLostWakeup() {
 			a.tellFault()
@@ -70,7 +79,7 @@ func (a *analysis) seeds(p interp.Property, c walk.Counterexample) (seeds []caus
 	const inCycle, napping = 0.5, 0.3
 	switch {
 	case p.Kind.OfSteps():
-		seeds = a.explainFailure()
+		seeds = a.explainFailure(len(c.Moves) - 1)
 	case p.Condition.Exists():
 		if seeds, err = a.explainCondition(p.Condition); err != nil {
 			return nil, err

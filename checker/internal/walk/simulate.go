@@ -22,6 +22,8 @@ type Hunter struct {
 
 	marked  []bool
 	machine *interp.Machine
+	// taken is the last run.
+	taken []interp.Move
 }
 
 // Catch is a violation, and the cells whose reads were steps on the way to it.
@@ -40,6 +42,7 @@ func (h *Hunter) Hunt(ctx context.Context, number uint64) (*Catch, int, error) {
 	for {
 		run := Begin(h.Sys, h.machine)
 		c, again := h.follow(ctx, run, newScheduler(h, number))
+		h.taken = c.Moves
 		switch {
 		case run.Err != nil:
 			return nil, 0, run.Err
