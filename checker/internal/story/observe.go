@@ -18,7 +18,7 @@ const mostObserved = 10_000
 // observer is a teller that looks into each step.
 type observer struct {
 	*Teller
-	tracker *interp.Tracker
+	tracker  *interp.Tracker
 	variable []bool
 	// variables maps a slot to its place among the trace's variables.
 	variables map[int]int
