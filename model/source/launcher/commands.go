@@ -60,13 +60,18 @@ func disturbLauncher() {
 	}
 }
 
-// stall lets a reserved slot outlast wal_receiver_timeout.
-func stall() (tooLong bool) {
+func stall() bool {
+	return mayHappen(&left.slow, "finds that the slot was reserved more than wal_receiver_timeout ago")
+}
+
+func noRoom() bool { return mayHappen(&left.refuse, "finds max_worker_processes reached") }
+
+func mayHappen(budget *int, note string) (happens bool) {
 	model.Atomic(func() {
-		if tooLong = left.slow > 0 && model.Choose(2) == 1; tooLong {
-			left.slow--
-			model.Note("finds that the slot was reserved more than wal_receiver_timeout ago")
+		if happens = *budget > 0 && model.Choose(2) == 1; happens {
+			*budget--
+			model.Note("%s", note)
 		}
 	})
-	return tooLong
+	return happens
 }

@@ -18,8 +18,8 @@ import (
 
 // size holds the parameters.
 type size struct {
-	subs, slots, processes, sync, parallel          int
-	stop, cancel, exit, fail, slow, restart, reload int
+	subs, slots, sync, parallel                             int
+	stop, cancel, exit, fail, refuse, slow, restart, reload int
 }
 
 var (
@@ -36,7 +36,7 @@ func Model() {
 	server.Start(server.Options{OnError: observeError})
 	catalog.Start(n.subs, 0)
 	slots.Start(n.slots, 1, 1)
-	adapters.Stall = stall
+	adapters.Stall, adapters.NoRoom = stall, noRoom
 
 	launcher = server.Worker("launcher", func() { slots.LauncherMain() })
 	for sub := range n.subs {
@@ -55,31 +55,26 @@ func Model() {
 	for _, name := range []string{"ApplyWorkerMain", "TablesyncWorkerMain", "TableSyncWorkerMain", "ParallelApplyWorkerMain"} {
 		mains = append(mains, server.Entry{Name: name, Main: workerMain})
 	}
-	pool = server.DynamicWorkers("worker", n.processes, mains...)
+	// A worker's process outlives its slot, so there are more processes than slots.
+	processes := min(n.subs+n.sync+n.parallel+n.stop+n.exit+2*n.slow, n.slots+2)
+	pool = server.DynamicWorkers("worker", processes, mains...)
 	pool.ForkFailures = n.fail
 	declareProperties(n)
 }
 
 func readParameters() (n size) {
-	count := func(name string, def, most int, doc string) int {
-		value := model.Int(name, def, doc)
-		model.Require(value >= 0 && value <= most, name+" must be from 0 to "+string(rune('0'+most)))
-		return value
-	}
-	n.subs = count("subs", 2, 9, "subscriptions, each created by a backend of its own")
-	n.slots = count("slots", n.subs, 9, "max_logical_replication_workers; as many as subs unless set")
-	n.sync = count("sync", 0, 1, "1: the first apply worker of subscription 0 launches a sync worker")
-	n.parallel = count("parallel", 0, 1, "1: the first apply worker of subscription 0 launches a parallel worker, which it stops when it exits")
-	n.stop = count("stop", 0, 1, "1: a DROP SUBSCRIPTION that never commits stops the workers of subscription 0")
-	n.cancel = count("cancel", 0, n.stop, "1: that command may be cancelled while it waits; needs stop=1")
-	n.exit = count("exit", 0, 9, "how many apply workers may exit by themselves")
-	n.fail = count("fail", 0, 9, "how many forks may fail")
-	n.slow = count("slow", 0, 9, "how many reserved slots may outlast wal_receiver_timeout and be reclaimed")
-	n.restart = count("restart", 0, 9, "how often the launcher itself may be terminated")
-	n.reload = count("reload", 0, 9, "how often the configuration may be reloaded")
-	// A worker's process outlives its slot, so there are more processes than slots.
-	enough := min(n.subs+n.sync+n.parallel+n.stop+n.exit+2*n.slow, n.slots+2, 9)
-	n.processes = count("processes", enough, 9, "the room that max_worker_processes leaves for workers; enough unless set")
+	n.subs = server.Count("subs", 2, 9, "subscriptions, each created by a backend of its own")
+	n.slots = server.Count("slots", n.subs, 9, "max_logical_replication_workers; as many as subs unless set")
+	n.sync = server.Count("sync", 0, 1, "1: the first apply worker of subscription 0 launches a sync worker")
+	n.parallel = server.Count("parallel", 0, 1, "1: the first apply worker of subscription 0 launches a parallel worker, which it stops when it exits")
+	n.stop = server.Count("stop", 0, 1, "1: a DROP SUBSCRIPTION that never commits stops the workers of subscription 0")
+	n.cancel = server.Count("cancel", 0, n.stop, "1: that command may be cancelled while it waits; needs stop=1")
+	n.exit = server.Count("exit", 0, 9, "how many apply workers may exit by themselves")
+	n.fail = server.Count("fail", 0, 9, "how many forks may fail")
+	n.slow = server.Count("slow", 0, 9, "how many reserved slots may outlast wal_receiver_timeout and be reclaimed")
+	n.restart = server.Count("restart", 0, 9, "how often the launcher itself may be terminated")
+	n.reload = server.Count("reload", 0, 9, "how often the configuration may be reloaded")
+	n.refuse = server.Count("refuse", 0, 9, "how many launches may find max_worker_processes reached")
 	model.Require(n.subs >= 1 && n.slots >= 1, "subs and slots must be at least 1")
 	return n
 }

@@ -38,7 +38,7 @@ func (r reservation) stands() bool {
 }
 
 func observeRegistration(worker *pg.Proc, slot int) {
-	adapters.Observe(func() {
+	slots.Observe(func() {
 		reserved[worker.ID] = slots.Generation(slot)
 		*awaited.Get() = reservation{slot, reserved[worker.ID]}
 	})
@@ -48,7 +48,7 @@ func observeRegistration(worker *pg.Proc, slot int) {
 //
 //mc:c mc_end_launch
 func EndLaunch(launched bool) {
-	adapters.Observe(func() {
+	slots.Observe(func() {
 		if r := *awaited.Get(); r.stands() {
 			waitsComplete(launched && slots.Pid(r.slot) != 0)
 		}
@@ -60,7 +60,7 @@ func EndLaunch(launched bool) {
 //
 //mc:c mc_begin_stop
 func BeginStop(subid, relid int) {
-	adapters.Observe(func() {
+	slots.Observe(func() {
 		stopping = true
 		for slot := slots.Count - 1; slot >= 0; slot-- {
 			if slots.InUse(slot) && slots.Subscription(slot) == subid && slots.Table(slot) == relid && (relid != 0 || slots.IsLeader(slot)) {
@@ -74,7 +74,7 @@ func BeginStop(subid, relid int) {
 //
 //mc:c mc_end_stop
 func EndStop() {
-	adapters.Observe(func() {
+	slots.Observe(func() {
 		stopping = false
 		waitsComplete(!awaited.Get().stands())
 		*awaited.Get() = reservation{}
@@ -83,7 +83,7 @@ func EndStop() {
 
 func observeAttach(slot int) {
 	subscription := -1
-	adapters.Observe(func() {
+	slots.Observe(func() {
 		slotSafe(reservation{slot, reserved[model.Self()]}.stands() && slots.Pid(slot) == pg.MyProc().Pid())
 		reserved[model.Self()] = 0
 		if slots.IsLeader(slot) {
@@ -94,7 +94,7 @@ func observeAttach(slot int) {
 	})
 	// This runs before the callback that detaches.
 	pg.RegisterBeforeShmemExit(func(int) {
-		adapters.Observe(func() {
+		slots.Observe(func() {
 			slotSafe(slots.InUse(slot) && slots.Pid(slot) == pg.MyProc().Pid())
 			if subscription >= 0 {
 				leaders[subscription]--
@@ -107,7 +107,7 @@ func observeKill(target *pg.Proc, signal pg.Signal) {
 	if signal == pg.SIGUSR1 {
 		return
 	}
-	adapters.Observe(func() {
+	slots.Observe(func() {
 		onTarget := false
 		for slot := range slots.Count {
 			if slots.Pid(slot) == target.Pid() && slots.Subscription(slot) == catalog.SubscriptionOid(0) {

@@ -21,6 +21,19 @@ func Observe(look func()) {
 	})
 }
 
+// ObserveUnder is Observe for data that a lock guards. It waits until no update is half done.
+func ObserveUnder(lock int, look func()) {
+	Observe(func() {
+		if pg.LWLockHeldByMe(lwlock(lock)) {
+			look()
+			return
+		}
+		pg.LWLockAcquire(lwlock(lock), pg.LW_SHARED)
+		look()
+		pg.LWLockRelease(lwlock(lock))
+	})
+}
+
 // NewLWLock returns the number of a new one. Set-up only.
 //
 //mc:c mc_new_lwlock

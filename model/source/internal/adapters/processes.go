@@ -46,7 +46,10 @@ func signalNumbered(number int) (_ pg.Signal, known bool) {
 //
 //mc:c kill
 func Kill(pid, number int) (result int) {
-	model.Assert(pid > 0, "kill() of a pid that is not above 0 signals a whole group of processes")
+	model.Assert(pid >= 0, "kill() of a negative pid signals many processes")
+	if pid == 0 { // the caller's process group, in which a server process is alone
+		pid = pg.MyProc().Pid()
+	}
 	signal, known := signalNumbered(number)
 	if !known && number != 0 {
 		model.Unchecked("kill", "mc does not know this signal")

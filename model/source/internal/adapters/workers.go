@@ -21,6 +21,9 @@ var (
 	// OnRegister, if set, is called in the step in which the C asks for a worker that it gets.
 	OnRegister func(worker *pg.Proc, arg int)
 
+	// NoRoom, if set, says whether other workers have taken the last process.
+	NoRoom func() bool
+
 	pool    *pg.WorkerPool
 	entries []Entry
 )
@@ -61,6 +64,9 @@ func RegisterWorker(function string, arg, extra, notifyPid int) (handle Opaque) 
 		model.Unchecked("RegisterDynamicBackgroundWorker", "bgw_main_arg and bgw_extra must be numbers from 0 to 999")
 	}
 	model.Atomic(func() {
+		if NoRoom != nil && NoRoom() {
+			return
+		}
 		if worker := pool.Register((entry*launchDigits+extra)*launchDigits+arg, pg.ProcOfPid(notifyPid)); worker != nil {
 			handle = worker
 			if OnRegister != nil {

@@ -21,8 +21,10 @@ var (
 	LauncherMain func()
 	//mc:c AtEOXact_ApplyLauncher
 	AtEOXact func(committed bool)
+	//mc:c mc_slots_lock
+	LockNumber func() int
 
-	// These read a slot as it stands. A process calls them in adapters.Observe.
+	// These read a slot as it stands. A process calls them in Observe.
 
 	//mc:c mc_slot_in_use
 	InUse func(slot int) bool
@@ -53,6 +55,9 @@ func Start(slots, syncWorkers, parallelWorkers int) {
 	StartSlots(slots, syncWorkers, parallelWorkers)
 	adapters.AtEOXact(func(committed bool) { AtEOXact(committed) })
 }
+
+// Observe runs look as one step, under LogicalRepWorkerLock.
+func Observe(look func()) { adapters.ObserveUnder(LockNumber(), look) }
 
 // HasFree reports whether a slot is free.
 func HasFree() bool {
