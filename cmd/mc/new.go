@@ -19,14 +19,21 @@ func newCommand() command {
 	return command{
 		name:    "new",
 		args:    "DIR [flags]",
-		summary: "start a model of your own, or an editable copy of a built-in one",
+		summary: "start a model of your own, a harness for your C, or a copy of a built-in model",
 		about: `Writes a small commented model into DIR, with an mc.toml that expects its present
-verdicts and a go.mod for Go's tools. It never overwrites a file.`,
-		examples: []string{"mc new mymodel", "mc new mypatch --from launcher", "mc new mypatch --from parallel-apply --with-pg"},
+verdicts and a go.mod for Go's tools. It never overwrites a file.
+
+With --for it writes a harness, which runs C, and lists what is left to stand in for.`,
+		examples: []string{
+			"mc new mymodel", "mc new mypatch --from launcher", "mc new mypatch --from parallel-apply --with-pg",
+			`mc new harness --for worker.c:worker_main --source "$(pg_config --includedir-server)"`,
+		},
 		define: func(flags *pflag.FlagSet) action {
 			var options scaffold.Options
 			flags.StringVar(&options.From, "from", "", "copy the built-in `MODEL`")
 			flags.BoolVar(&options.WithPG, "with-pg", false, "copy PostgreSQL's primitives (latches, locks, queues) too, into DIR/pg")
+			place := flags.String("for", "", "write a harness that runs this function of C, `FILE.c:FUNCTION`")
+			tree := flags.String("source", "", "with --for: the PostgreSQL source `TREE`, or an installed build's server headers")
 			return func(ctx context.Context, con *console, args []string) (exitCode, error) {
 				if err := wantArgs(args, "DIR"); err != nil {
 					return exitBadInput, err
@@ -36,6 +43,14 @@ verdicts and a go.mod for Go's tools. It never overwrites a file.`,
 				}
 				if filepath.Ext(args[0]) == ".go" {
 					return exitBadInput, usagef("%s looks like a file, but mc new writes a folder", args[0])
+				}
+				switch {
+				case flags.Changed("for") && options != (scaffold.Options{}):
+					return exitBadInput, usagef("--for goes with neither --from nor --with-pg")
+				case flags.Changed("for"):
+					return startHarness(ctx, con, args[0], *place, *tree)
+				case *tree != "":
+					return exitBadInput, usagef("--source needs --for")
 				}
 				return startModel(ctx, con, args[0], options)
 			}

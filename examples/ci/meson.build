@@ -14,3 +14,10 @@ test('models', mc,
   is_parallel: false, # mc uses every core
   timeout: 1800,
 )
+
+# To review the branch that is being built, add:
+#
+#   test('review', mc,
+#     args: ['review', meson.project_source_root(), '--format', 'tap'],
+#     protocol: 'tap', suite: 'mc', is_parallel: false, timeout: 3600,
+#   )

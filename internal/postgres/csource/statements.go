@@ -12,7 +12,7 @@ type StatementKind uint8
 const (
 	// Simple is an expression with its semicolon.
 	Simple StatementKind = iota
-	// Jump is return, break, continue or goto.
+	// Jump is return, break, continue, goto or a PG_RETURN macro.
 	Jump
 	// Head is if, while, for, switch or a macro such as foreach, with its parentheses.
 	Head
@@ -181,7 +181,7 @@ func (p *bodyParser) until(end string) int {
 
 func kindOf(c Code) StatementKind {
 	switch level, harmless := c.report(); {
-	case slices.Contains(jumps, c.Word()):
+	case slices.Contains(jumps, c.Word()) || strings.HasPrefix(c.Word(), "PG_RETURN_"):
 		return Jump
 	case slices.Contains(tryMarkers, c.Word()):
 		return Marker
@@ -240,6 +240,13 @@ func (s *Statement) key() string {
 	return key
 }
 
+// Parameters returns the function's, and none for (void).
+func (d *Definition) Parameters() []Code {
+	signature := d.Statements[0].tokens
+	name := slices.IndexFunc(signature, func(t token) bool { return t.offset == d.name.offset })
+	return slices.DeleteFunc(Code{signature[name:]}.Arguments(), func(c Code) bool { return c.String() == "void" })
+}
+
 // locals returns the function's parameters, variables and labels.
 func (d *Definition) locals() map[string]bool {
 	names := map[string]bool{}
@@ -251,8 +258,8 @@ func (d *Definition) locals() map[string]bool {
 	for i, s := range d.Statements {
 		switch {
 		case i == 0:
-			if at := slices.IndexFunc(s.tokens, func(t token) bool { return t.offset == d.name.offset }); at+2 < len(s.tokens) {
-				declare(s.tokens[at+2 : max(at+2, closing(s.tokens, at+1))])
+			for _, parameter := range d.Parameters() {
+				declare(parameter.tokens)
 			}
 		case (s.Kind == Passive || s.Kind == Initialized) && s.Word() != "extern":
 			declare(s.tokens)

@@ -26,6 +26,7 @@ type files struct {
 	tree    *recorder
 	headers *headers.Tree
 	mounts  []mount
+	edits   map[string][]byte
 	macros  *macros
 	roots   []*os.Root
 	// texts holds a func() ([]byte, error) for each name, since most units read the same headers.
@@ -65,6 +66,13 @@ func (f *files) mounted(name string) (*mount, string) {
 	return nil, ""
 }
 
+func (f *files) readMounted(m *mount, name string) ([]byte, error) {
+	if text, edited := f.edits[path.Join(m.name, name)]; edited {
+		return text, nil
+	}
+	return fs.ReadFile(m.files, name)
+}
+
 func (f *files) isUnderCheck(name string) bool {
 	m, _ := f.mounted(name)
 	return m == nil || m.underCheck
@@ -85,7 +93,7 @@ func (f *files) original(name string) checker.File {
 	if m, rest := f.mounted(name); m == nil {
 		file.Text, _ = fs.ReadFile(f.tree, name) // it has been read before
 	} else {
-		file.Text, _ = fs.ReadFile(m.files, rest) // as above
+		file.Text, _ = f.readMounted(m, rest) // as above
 		file.Library = m.library
 		if m.disk != "" {
 			file.Path = filepath.Join(m.disk, filepath.FromSlash(rest))
@@ -117,7 +125,7 @@ func (f *files) read(name string) ([]byte, error) {
 		return nil, fs.ErrNotExist
 	}
 	if m, rest := f.mounted(name); m != nil {
-		return fs.ReadFile(m.files, rest)
+		return f.readMounted(m, rest)
 	}
 	// A configured tree has its own, beside the headers that include them.
 	if header, ok := strings.CutPrefix(name, strings.TrimPrefix(f.headers.Include+"/", "./")); ok {

@@ -33,6 +33,8 @@ const (
 type Options struct {
 	// Ignore names functions whose calls do nothing, and Also more files of the tree to read.
 	Ignore, Also []string
+	// Edits replaces the text of files that //mc:file names, which are not in the tree.
+	Edits map[string][]byte
 }
 
 // Function is a function that the C defines.
@@ -83,6 +85,7 @@ func Load(ctx context.Context, ref string, tree fs.FS, o Options) (*Linked, erro
 		return nil, err
 	}
 	files := newFiles(tree)
+	files.edits = o.Edits
 	if files.headers, err = headers.Open(files.tree); err != nil {
 		return nil, err
 	}

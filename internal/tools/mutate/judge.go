@@ -216,6 +216,10 @@ func (b *Baseline) try(ctx context.Context, edited *checker.Model, mutant *Mutan
 			return Outcome{Mutant: mutant, Status: Caught, Case: b.Name, Property: v.Name, Verdict: vacuous}, nil
 		}
 	}
+	if len(result.Unchecked) > 0 && !result.Limited {
+		// It does not pass, but no property has noticed it either.
+		return Outcome{Mutant: mutant, Status: Invalid, Case: b.Name, Reason: result.Stopped}, nil
+	}
 	if result.Stopped != "" {
 		return Outcome{Mutant: mutant, Status: Undecided, Case: b.Name, Reason: result.Stopped}, nil
 	}

@@ -1,7 +1,6 @@
 package review
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -51,7 +50,7 @@ func Conclude(plan *Plan, results []Result, shard, shards int, allowUnchecked bo
 	for i := range c.Unchecked {
 		c.Unchecked[i].Allowed = allowUnchecked && c.Unchecked[i].Kind.ofLine()
 	}
-	slices.SortStableFunc(c.Unchecked, func(a, b Gap) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
+	slices.SortStableFunc(c.Unchecked, func(a, b Gap) int { return a.compare(b.Place) })
 	// A line that was replaced is both added and deleted.
 	c.Unchecked = slices.CompactFunc(c.Unchecked, func(a, b Gap) bool {
 		return a.Kind.ofLine() && a.Kind == b.Kind && a.File == b.File && a.Line == b.Line && a.Name == b.Name

@@ -72,7 +72,7 @@ func (p Place) Where() string {
 }
 
 func (p Place) compare(q Place) int {
-	return cmp.Or(cmp.Compare(p.File, q.File), cmp.Compare(p.Line, q.Line), cmp.Compare(p.Name, q.Name), cmp.Compare(p.Reason, q.Reason))
+	return cmp.Or(cmp.Compare(p.File, q.File), cmp.Compare(p.Line, q.Line))
 }
 
 // Line is a change that some scenario must run. Its Reason is what to say if none does.

@@ -45,24 +45,21 @@ type probe struct {
 	spans []span
 }
 
+// span is a statement's lines. Coverage knows only lines, so all that starts on them must
+// have run: an operand on a line of its own, and any other statement that shares one.
 type span struct {
 	first, last int
-	// shared is true if another statement is on these lines. Coverage has only lines,
-	// so then all must have run.
-	shared bool
+	// partly is true if it is enough that anything has.
+	partly bool
 }
 
 func newProbe(s side, d *csource.Definition, statement *csource.Statement) probe {
 	p := probe{side: s, file: d.File}
-	add := func(t *csource.Statement) {
-		p.spans = append(p.spans, span{t.Line(), t.EndLine(), slices.ContainsFunc(d.Statements, func(other *csource.Statement) bool {
-			return other != t && acts(other) && other.Line() <= t.EndLine() && t.Line() <= other.EndLine()
-		})})
-	}
+	add := func(t *csource.Statement) { p.spans = append(p.spans, span{first: t.Line(), last: t.EndLine()}) }
 	at := slices.Index(d.Statements, statement)
 	switch {
 	case statement.Kind == csource.Passive:
-		p.spans = []span{{first: d.Line(), last: d.EndLine()}}
+		p.spans = []span{{first: d.Line(), last: d.EndLine(), partly: true}}
 	case statement.Kind == csource.Marker:
 		// It has been passed if what it leads to has run.
 		for _, next := range d.Statements[at+1:] {
@@ -95,7 +92,7 @@ func (p probe) ran(c coverage) bool {
 			state |= c[p.file][line]
 		}
 		if state != 0 {
-			return state == someRan || state&someRan != 0 && !span.shared
+			return state == someRan || state&someRan != 0 && span.partly
 		}
 	}
 	return false

@@ -13,6 +13,7 @@ import (
 
 	"github.com/mc/mc/checker"
 	"github.com/mc/mc/internal/postgres/harness"
+	"github.com/mc/mc/internal/postgres/headers"
 	"github.com/mc/mc/internal/postgres/tree"
 	"github.com/mc/mc/internal/target"
 )
@@ -89,17 +90,26 @@ func readPatch(name string) ([]byte, error) {
 
 // Link joins a harness with files, which stand in for the source's own tree.
 func Link(ctx context.Context, ref string, source target.Source, files *tree.Tree) (*Subject, error) {
+	return link(ctx, ref, source, files, nil)
+}
+
+func link(ctx context.Context, ref string, source target.Source, files *tree.Tree, edits map[string][]byte) (*Subject, error) {
 	watched := files.Watch()
-	linked, err := harness.Load(ctx, ref, watched, harness.Options{Ignore: source.Ignore, Also: source.Also})
-	if err != nil {
+	linked, err := harness.Load(ctx, ref, watched, harness.Options{Ignore: source.Ignore, Also: source.Also, Edits: edits})
+	if errors.Is(err, headers.ErrNoTree) {
+		return nil, fmt.Errorf("%s: %w", files.Name, err)
+	} else if err != nil {
 		return nil, err
 	}
 	return &Subject{Model: linked.Model, Linked: linked, Tree: files, Read: watched.Names(), ref: ref, source: source}, nil
 }
 
-// With links the harness again, with other text in one file of the tree.
+// With links the harness again, with other text in one file: of the tree, or of the user's own C.
 func (s *Subject) With(ctx context.Context, name string, text []byte) (*Subject, error) {
-	return Link(ctx, s.ref, s.source, s.Tree.With(name, text))
+	if s.Tree.Has(name) {
+		return Link(ctx, s.ref, s.source, s.Tree.With(name, text))
+	}
+	return link(ctx, s.ref, s.source, s.Tree, map[string][]byte{name: text})
 }
 
 // Paths says where on disk the files are that traces name. Those built into mc are left out.

@@ -1,0 +1,1 @@
+extern Desk desk __attribute__((mc_shared));

@@ -1,0 +1,1 @@
+AC_INIT([PostgreSQL], [18.0])

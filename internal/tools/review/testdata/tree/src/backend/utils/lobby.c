@@ -1,0 +1,15 @@
+#include "postgres.h"
+#include "replication/bell.h"
+
+int
+Add(int a, int b)
+{
+	return a + b;
+}
+
+void
+CheckIn(bool late)
+{
+	if (late)
+		RingBell();
+}

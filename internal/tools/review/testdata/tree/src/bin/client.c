@@ -1,0 +1,5 @@
+void
+SetLatch(int unrelated)
+{
+	unrelated++;
+}
