@@ -9,7 +9,8 @@ import (
 // A refined system has no slot for the whole heap. Each shared object is kept with
 // one slot, its home, much as a programmer would place it by hand:
 //
-//   - If slots point straight at it, the home is the first of them, cells before processes.
+//   - If slots point straight at it, the home is one of them: a cell if there is one, or
+//     else the process that sees most of it and, if it can be, holds it before any other.
 //   - If only objects do, it is the first of their homes.
 //
 // So a queue lies with its variable, and a request in it with the client that waits
@@ -41,9 +42,25 @@ type holder struct {
 // link is all that one home's references reach of an object that is kept in another.
 type link struct {
 	object, from int32
-	// direct is 1 for the slot's own references, and 0 for those of its objects.
-	direct    int32
-	low, high int32
+	grip         grip
+	low, high    int32
+}
+
+// grip is how a home holds an object.
+type grip int32
+
+const (
+	byObject grip = iota
+	bySlot
+	// byFirst is the slot's first reference, which for a process is the oldest on its stack.
+	byFirst
+)
+
+func gripOf(reference int) grip {
+	if reference == 0 {
+		return byFirst
+	}
+	return bySlot
 }
 
 // homes is the part of the heap that one run has met.
@@ -133,7 +150,7 @@ func (m *Machine) openAnnex(h *holder) {
 		h.targets = append(h.targets, d.value())
 	}
 	for d.text != "" {
-		m.inward = append(m.inward, link{h.objects[d.number()], int32(d.number()), int32(d.number()), int32(d.number()), int32(d.number())})
+		m.inward = append(m.inward, link{h.objects[d.number()], int32(d.number()), grip(d.number()), int32(d.number()), int32(d.number())})
 	}
 }
 
@@ -155,12 +172,16 @@ func (d *decoder) remote() code.Value {
 	id := d.objectAt(d.holderOf(d.number()), d.number())
 	v := d.window(code.Ref)
 	v.Obj = id
-	d.outward = append(d.outward, linkTo(v, d.annex.slot, d.depth == 0))
+	held := byObject
+	if d.depth == 0 {
+		held = gripOf(len(d.annex.targets))
+	}
+	d.outward = append(d.outward, linkTo(v, d.annex.slot, held))
 	return v
 }
 
-func linkTo(v code.Value, from int, direct bool) link {
-	return link{v.Obj, int32(from), int32(bit(direct)), int32(v.Offset()), int32(v.Offset() + v.Extent())}
+func linkTo(v code.Value, from int, held grip) link {
+	return link{v.Obj, int32(from), held, int32(v.Offset()), int32(v.Offset() + v.Extent())}
 }
 
 // retarget gives a slot new references. If it had any, its annex is open.

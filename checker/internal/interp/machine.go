@@ -258,6 +258,7 @@ func (m *Machine) beginCondition(condition Condition) {
 
 func (m *Machine) finishCondition() bool {
 	why := m.run()
+	m.Spent += int64(maxInstructions - m.fuel)
 	if why == panicked {
 		panic(fault.At(m.panickedAt.Position, "a property's condition panics: %s", m.describePanic(m.escaped)))
 	}

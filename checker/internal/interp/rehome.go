@@ -40,8 +40,16 @@ func (m *Machine) saveHomes() {
 	}
 }
 
-// rank orders slots by their claim to an object. A process's wraps round, past the cells'.
+// rank orders slots, cells first: a process's wraps round.
 func (m *Machine) rank(slot int32) uint32 { return uint32(slot - int32(m.sys.CellSlot(0))) }
+
+// compareClaims puts first the link whose slot has the best claim to an object that it points at.
+func (m *Machine) compareClaims(a, b link) int {
+	if cells := int32(m.sys.CellSlot(0)); a.from >= cells || b.from >= cells {
+		return cmp.Compare(m.rank(a.from), m.rank(b.from))
+	}
+	return cmp.Or(cmp.Compare(b.high-b.low, a.high-a.low), cmp.Compare(b.grip, a.grip), cmp.Compare(a.from, b.from))
+}
 
 // placeObjects finds the live part of each present object, and its owner.
 func (m *Machine) placeObjects() {
@@ -50,24 +58,27 @@ func (m *Machine) placeObjects() {
 	m.inward = slices.DeleteFunc(m.inward, func(l link) bool { return m.isOpen(int(l.from)) })
 	roots = append(roots, m.inward...)
 	for _, h := range m.open {
-		for _, target := range h.targets {
-			roots = append(roots, linkTo(target, h.slot, true))
+		for i, target := range h.targets {
+			roots = append(roots, linkTo(target, h.slot, gripOf(i)))
 		}
 	}
+	// A closed home's links come joined, so an open one's must be, to be judged alike.
+	roots = joinLinks(roots)
 	m.links = roots
-	slices.SortFunc(roots, func(a, b link) int { return cmp.Compare(m.rank(a.from), m.rank(b.from)) })
+	slices.SortFunc(roots, m.compareClaims)
 	for _, l := range roots {
 		m.reach(code.Value{Kind: code.Ref, Obj: l.object}.Window(int(l.low), int(l.high-l.low), 0))
 	}
 	for _, l := range roots {
-		if o := &m.objects[l.object]; l.direct == 1 && o.owner == noOwner {
+		if o := &m.objects[l.object]; l.grip != byObject && o.owner == noOwner {
 			o.owner = l.from
 		}
 	}
+	slices.SortFunc(roots, func(a, b link) int { return cmp.Compare(m.rank(a.from), m.rank(b.from)) })
 	for _, l := range roots {
 		switch o := &m.objects[l.object]; {
 		case o.absent:
-		case o.owner == noOwner, l.direct == 1 && o.owner == l.from:
+		case o.owner == noOwner, l.grip != byObject && o.owner == l.from:
 			m.claim(o, l.from)
 		}
 	}
@@ -98,15 +109,15 @@ func (m *Machine) numberObjects() bool {
 	m.links = append(m.links[:0], m.inward...)
 	for _, h := range m.open {
 		m.encoder.home, m.encoder.objects = int32(h.slot), 0
-		for _, target := range h.targets {
-			m.number(target, true)
+		for i, target := range h.targets {
+			m.number(target, gripOf(i))
 		}
 	}
 	m.links = joinLinks(m.links)
 	return true
 }
 
-func (m *Machine) number(v code.Value, direct bool) {
+func (m *Machine) number(v code.Value, held grip) {
 	if v.Kind != code.Ref && (v.Kind != code.Box || v.Obj < 0) {
 		return
 	}
@@ -117,7 +128,7 @@ func (m *Machine) number(v code.Value, direct bool) {
 	case v.Kind == code.Box:
 		o.number = e.home // a box has no identity, and is part of each home that has it
 	case o.owner != e.home:
-		m.links = append(m.links, linkTo(v, int(e.home), direct))
+		m.links = append(m.links, linkTo(v, int(e.home), held))
 		return
 	case o.number >= 0:
 		return
@@ -127,7 +138,7 @@ func (m *Machine) number(v code.Value, direct bool) {
 	}
 	for _, leaf := range o.leaves[o.low:o.high] {
 		if leaf.Kind >= code.Ref {
-			m.number(leaf, false)
+			m.number(leaf, byObject)
 		}
 	}
 }
@@ -135,7 +146,7 @@ func (m *Machine) number(v code.Value, direct bool) {
 // joinLinks sorts links, and makes one of those that differ only in what they reach.
 func joinLinks(links []link) []link {
 	order := func(a, b link) int {
-		return cmp.Or(cmp.Compare(a.object, b.object), cmp.Compare(a.from, b.from), cmp.Compare(a.direct, b.direct))
+		return cmp.Or(cmp.Compare(a.object, b.object), cmp.Compare(a.from, b.from), cmp.Compare(a.grip, b.grip))
 	}
 	slices.SortFunc(links, order)
 	joined := links[:0]
@@ -187,12 +198,12 @@ func (m *Machine) putAnnex(h *holder) {
 	inward := m.kept[:0]
 	for _, l := range m.links {
 		if o := &m.objects[l.object]; o.owner == e.home {
-			inward = append(inward, link{o.number, l.from, l.direct, l.low - o.low, l.high - o.low})
+			inward = append(inward, link{o.number, l.from, l.grip, l.low - o.low, l.high - o.low})
 		}
 	}
 	m.kept = inward
 	for _, l := range joinLinks(inward) {
-		e.text = putNumbers(e.text, int(l.object), int(l.from), int(l.direct), int(l.low), int(l.high))
+		e.text = putNumbers(e.text, int(l.object), int(l.from), int(l.grip), int(l.low), int(l.high))
 	}
 }
 

@@ -115,7 +115,7 @@ func (w *worker) notable(i int, sign steps.Summary) iter.Seq2[int, []steps.Outco
 			if w.cursor.Steps(process).Has(i, sign) == 0 {
 				continue
 			}
-			if leaf := w.cursor.Leaf(process, w.state(i)); leaf == nil || !yield(process, leaf.Outcomes) {
+			if outcomes := w.cursor.Outcomes(process, w.state(i)); outcomes == nil || !yield(process, outcomes) {
 				return
 			}
 		}

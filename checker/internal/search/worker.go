@@ -155,13 +155,13 @@ func (w *worker) recordCounts() {
 	for i, end := range out.Ends {
 		for ; e < int(end); e++ {
 			edge, kept := out.Edges[e], len(w.counts)
-			leaf := w.cursor.Leaf(edge.Process(), w.state(i))
-			if leaf == nil || edge.Flags()&interp.Timer != 0 && out.Summaries[i]&steps.Ordinary != 0 {
+			outcomes := w.cursor.Outcomes(edge.Process(), w.state(i))
+			if outcomes == nil || edge.Flags()&interp.Timer != 0 && out.Summaries[i]&steps.Ordinary != 0 {
 				continue
 			}
 			out.Edges[kept] = edge
 			copy(out.States[kept*words:], out.States[e*words:][:words])
-			w.counts = append(w.counts, w.events.number(leaf.Outcomes[edge.Branch()].Rare))
+			w.counts = append(w.counts, w.events.number(outcomes[edge.Branch()].Rare))
 		}
 		out.Ends[i] = uint32(len(w.counts))
 	}

@@ -30,6 +30,7 @@ type Cursor struct {
 	// readAt holds the run in which each slot was last read.
 	readAt    []uint64
 	runs      uint64
+	draft     draft
 	scratch   scratch
 	spreading spreading
 	// These are prefixes of the table's append-only lists, readable without its lock.

@@ -80,6 +80,9 @@ func (c *Cursor) reach(root int, state []uint64) uint64 {
 	if e := follow(entries, &state[0], atomic.LoadUint64(at(entries, uint64(root)))); e != 0 {
 		return e
 	}
+	if c.Err == nil && c.table.forms[root].cold.Load() {
+		return c.improvise(root, state)
+	}
 	return c.miss(root, state)
 }
 
@@ -191,6 +194,7 @@ func (c *Cursor) Expand(states []uint64, out *Successors) {
 	words := c.table.Words()
 	n := len(states) / words
 	c.scratch.next = c.scratch.from
+	c.table.expanded.Add(int64(n))
 	c.leaves, c.moving = resize(c.leaves, n*c.processes), resize(c.moving, n*c.processes+1)
 	var all Summary
 	for process := range c.processes {

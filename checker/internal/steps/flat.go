@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"slices"
 	"sync/atomic"
 
 	"github.com/mc/mc/checker/internal/fault"
@@ -28,7 +29,7 @@ type flat struct {
 	used    int
 	wanted  int
 	// generation advances when the array is emptied.
-	generation uint64
+	generation uint32
 }
 
 const (
@@ -154,48 +155,46 @@ func (f *flat) ask(at int, bits Fragment, state []uint64) (child int, ok bool) {
 }
 
 // leafEntry returns a leaf's entry, or 0 if room must be made first.
-func (t *Table) leafEntry(root int, leaf *Leaf) uint64 {
-	if leaf.generation != t.flat.generation || leaf.entry == 0 {
-		leaf.entry, leaf.generation = t.newEntry(root, leaf), t.flat.generation
+func (t *Table) leafEntry(root int, l *leaf, d *draft) uint64 {
+	if l.generation != t.flat.generation || l.entry == 0 {
+		d.empty()
+		l.spell(d)
+		l.entry, l.generation = t.writeRecord(root, d, l.summary, t.flat.allocate), t.flat.generation
 	}
-	return leaf.entry
+	return l.entry
 }
 
-func (t *Table) newEntry(root int, leaf *Leaf) uint64 {
-	summary, words := leaf.summary|filled, t.Words()
-	record := make([]uint64, 1, 2+2*words)
-	for branch := range leaf.Outcomes {
-		outcome := &leaf.Outcomes[branch]
+// writeRecord returns the entry for some outcomes, or 0 if room must be made first.
+func (t *Table) writeRecord(root int, d *draft, summary Summary, allocate func(int) (int, bool)) uint64 {
+	successors, size := 0, 1+2*t.Words()
+	for _, outcome := range d.outcomes {
 		if !outcome.Leads() {
 			continue
 		}
-		edge := Edge(outcome.Flags) | Edge(root)<<processShift | Edge(branch)<<branchShift
-		masks := make([]uint64, 2*words)
-		for _, w := range outcome.Writes {
-			if bitsFor(int(w.Code)+1) > t.layout.width(int(w.Slot)) {
-				return 0
-			}
-			t.layout.set(masks[:words], int(w.Slot), ^uint32(0))
-			t.layout.set(masks[words:], int(w.Slot), w.Code)
-		}
-		record[0]++
-		record = append(record, uint64(edge))
-		for word := range words {
-			record = append(record, ^masks[word], masks[words+word])
+		successors++
+		if slices.ContainsFunc(outcome.Writes, t.layout.overflows) {
+			return 0
 		}
 	}
-	if record[0] == 0 && len(leaf.Outcomes) <= 1 {
+	summary |= filled
+	if len(d.outcomes) > 1 {
+		summary |= several
+	} else if successors == 0 {
 		return uint64(summary)
 	}
-	t.noteBranches(uint32(record[0]))
-	record[0] |= uint64(len(leaf.Outcomes)-1) << outcomesShift
-	if len(leaf.Outcomes) > 1 {
-		summary |= several
-	}
-	at, ok := t.flat.allocate(len(record))
+	start, ok := allocate(1 + successors*size)
 	if !ok {
 		return 0
 	}
-	copy(t.flat.entries[at:], record)
-	return uint64(at)<<32 | uint64(summary)
+	t.noteBranches(uint32(successors))
+	t.flat.entries[start] = uint64(len(d.outcomes)-1)<<outcomesShift | uint64(successors)
+	record := t.flat.entries[start+1:]
+	for branch, outcome := range d.outcomes {
+		if outcome.Leads() {
+			record[0] = uint64(Edge(outcome.Flags) | Edge(root)<<processShift | Edge(branch)<<branchShift)
+			t.layout.writeMasks(record[1:size], outcome.Writes)
+			record = record[size:]
+		}
+	}
+	return uint64(start)<<32 | uint64(summary)
 }

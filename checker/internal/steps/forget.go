@@ -34,10 +34,10 @@ func (t *Table) Missed() []int32 { return slices.Sorted(maps.Keys(t.missed)) }
 // ClearMissed empties that list.
 func (t *Table) ClearMissed() { clear(t.missed) }
 
-// miss notes the forgotten cell that ends some reads, and returns the leaf for them.
-func (t *Table) miss(reads []Value) *Leaf {
+// missForgotten notes the forgotten cell that ends some reads, and returns the leaf for them.
+func (t *Table) missForgotten(reads []Value) *leaf {
 	t.missed[reads[len(reads)-1].Slot] = true
-	return &Leaf{summary: Ordinary | True}
+	return &leaf{summary: Ordinary | True}
 }
 
 // Code returns a slot's code in a state. In a mask, it is not 0 if the slot is there.

@@ -15,7 +15,34 @@ import (
 type scratch struct {
 	from, next, to uint64
 	// generation is the flat array's. After a reset the scratch is gone.
-	generation uint64
+	generation uint32
+}
+
+func (s *scratch) check(f *flat) {
+	if s.generation != f.generation {
+		*s = scratch{generation: f.generation}
+	}
+}
+
+// grow leaves the old part where it is, since records in it may be in use. It needs the table's lock.
+func (s *scratch) grow(f *flat, need uint64) bool {
+	size := max(2*(s.to-s.from), need, 1<<8)
+	from, ok := f.allocate(int(size))
+	if ok {
+		s.from, s.next, s.to = uint64(from), uint64(from), uint64(from)+size
+	}
+	return ok
+}
+
+// takeScratch is flat.allocate, for a record that need not outlast the batch.
+func (c *Cursor) takeScratch(n int) (at int, ok bool) {
+	s := &c.scratch
+	s.check(&c.table.flat)
+	if s.next+uint64(n) > s.to && !s.grow(&c.table.flat, uint64(n)) {
+		return 0, false
+	}
+	s.next += uint64(n)
+	return int(s.next) - n, true
 }
 
 // joint is a record in the making.
@@ -33,9 +60,7 @@ type joint struct {
 // The record lasts until the cursor next expands.
 func (c *Cursor) join(process int, state []uint64, fork uint64, way *trail) uint64 {
 	f, s := &c.table.flat, &c.scratch
-	if s.generation != f.generation {
-		*s = scratch{generation: f.generation}
-	}
+	s.check(f)
 	for c.Err == nil {
 		j := joint{entries: &f.entries[0], state: &state[0], way: way, size: uint64(1 + 2*len(state)), next: s.next + 1, to: s.to}
 		switch {
@@ -106,18 +131,13 @@ func (c *Cursor) keep(j *joint) uint64 {
 	return record<<32 | uint64(summary)
 }
 
-// growScratch leaves the old scratch where it is, since records in it may be in use.
 func (c *Cursor) growScratch(need uint64) {
-	t, s := c.table, &c.scratch
+	t := c.table
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	size := max(2*(s.to-s.from), need, 1<<8)
-	from, ok := t.flat.allocate(int(size))
-	if !ok {
+	if !c.scratch.grow(&t.flat, need) {
 		t.cramped, c.Err = true, ErrCramped
-		return
 	}
-	s.from, s.next, s.to = uint64(from), uint64(from), uint64(from)+size
 }
 
 func (t *Table) noteBranches(n uint32) {

@@ -51,6 +51,31 @@ func (l *Layout) set(state []uint64, slot int, code uint32) {
 	}
 }
 
+func (l *Layout) overflows(v Value) bool { return bits.Len32(v.Code) > l.width(int(v.Slot)) }
+
+// writeMasks gives each word of a state a pair: the bits that some writes keep, and those that they set.
+func (l *Layout) writeMasks(pairs []uint64, writes []Value) {
+	for i := 0; i < len(pairs); i += 2 {
+		pairs[i], pairs[i+1] = ^uint64(0), 0
+	}
+	for _, w := range writes {
+		for _, f := range l.Slots[w.Slot] {
+			mask := uint64(1)<<f.Width - 1
+			pairs[2*int(f.Word)] &^= mask << f.Shift
+			pairs[2*int(f.Word)+1] |= uint64(w.Code) & mask << f.Shift
+			w.Code >>= f.Width
+		}
+	}
+}
+
+// spare is the number of bits that no slot has.
+func (l *Layout) spare() (n int) {
+	for _, used := range l.Used {
+		n += 64 - int(used)
+	}
+	return n
+}
+
 // extend gives a slot more bits from the spare ones, if there are enough.
 func (l *Layout) extend(slot, width int) bool {
 	for word, used := range l.Used {
@@ -111,7 +136,8 @@ func recoder(old, fresh *Layout) Recoder {
 	index := map[route]int{}
 	for slot := range old.Slots {
 		to := fresh.bitsOf(slot)
-		for i, from := range old.bitsOf(slot) {
+		// The old layout may have had bits in hand that no code has used.
+		for i, from := range old.bitsOf(slot)[:min(old.width(slot), len(to))] {
 			r := route{from / 64, to[i] / 64, (to[i] - from) & 63}
 			if _, ok := index[r]; !ok {
 				index[r], moves = len(moves), append(moves, move{route: r})

@@ -23,25 +23,20 @@ type lesson struct {
 	*Cursor
 	root  int
 	state []uint64
-	// leaves, if it is not nil, collects the last pieces. outcomes counts their branches.
-	leaves   []*Leaf
-	outcomes int
+	// whole, if it is not nil, collects the outcomes of the last pieces.
+	whole *draft
+	// branches counts those that have been interpreted, and interpreted is set if any piece has.
+	branches    int
+	interpreted bool
 }
 
-// Leaf returns what a process does in a state, or nil if it sets Err.
-func (c *Cursor) Leaf(process int, state []uint64) *Leaf {
-	l := lesson{Cursor: c, root: process, state: state, leaves: make([]*Leaf, 0, 1)}
+// Outcomes returns every branch of a process's step in a state, or nil if it sets Err.
+func (c *Cursor) Outcomes(process int, state []uint64) []Outcome {
+	l := lesson{Cursor: c, root: process, state: state, whole: &draft{}}
 	if l.run() == 0 {
 		return nil
 	}
-	if len(l.leaves) == 1 {
-		return l.leaves[0]
-	}
-	whole := &Leaf{}
-	for _, leaf := range l.leaves {
-		whole.Outcomes = append(whole.Outcomes, leaf.Outcomes...)
-	}
-	return whole
+	return l.whole.outcomes
 }
 
 // miss fills in a state's way to its leaf, or to all the leaves beyond a fork. It
@@ -62,7 +57,11 @@ func (l *lesson) run() uint64 {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	l.path = l.path[:0]
+	before := l.machine.Spent
 	entry := l.learn(tree{node: int32(l.root), entry: l.root})
+	if l.interpreted {
+		t.noteMiss(l.root, l.machine.Spent-before)
+	}
 	if l.Err == nil && (entry == 0 || t.known.size > maxKnownBytes) {
 		t.cramped, l.Err = true, ErrCramped
 	}
@@ -106,26 +105,27 @@ func (l *lesson) learn(in tree) (end uint64) {
 }
 
 // leafIn adds the state's way through a tree to the path. It returns nil if it sets Err.
-func (l *lesson) leafIn(in tree) (leaf *Leaf) {
+func (l *lesson) leafIn(in tree) (end *leaf) {
 	start := len(l.path)
-	if leaf, l.path = l.table.find(in.node, l.state, l.path); leaf == nil {
-		leaf = l.interpret(in)
+	end, l.path = l.table.find(in.node, l.state, l.path)
+	if end == nil {
+		end = l.interpret(in)
 		l.path = append(l.path[:start], l.reads...)
 	}
-	return leaf
+	return end
 }
 
-func (l *lesson) finish(leaf *Leaf) uint64 {
-	if l.leaves != nil {
-		l.leaves = append(l.leaves, leaf)
+func (l *lesson) finish(last *leaf) uint64 {
+	if l.whole != nil {
+		last.spell(l.whole)
 	}
-	if l.outcomes += len(leaf.Outcomes); l.outcomes > interp.MaxBranches {
+	if l.branches > interp.MaxBranches {
 		l.table.mu.Unlock()
 		defer l.table.mu.Lock()
 		l.refuseBranches(l.root, l.state)
 		return 0
 	}
-	return l.table.leafEntry(l.root, leaf)
+	return l.table.leafEntry(l.root, last, &l.draft)
 }
 
 // goOn learns what follows a pause. It returns the entry that leads there, and the
@@ -137,7 +137,7 @@ func (l *lesson) goOn(p *pause) (entry, end uint64) {
 	}
 	for i := range max(1, p.Branches) {
 		end = follow(&f.entries[0], &l.state[0], f.entries[p.entry+i])
-		if end == 0 || Summary(end)&forks != 0 || l.leaves != nil {
+		if end == 0 || Summary(end)&forks != 0 || l.whole != nil {
 			end = l.learn(p.tree(i))
 		}
 		if end == 0 {
@@ -152,30 +152,32 @@ func (l *lesson) goOn(p *pause) (entry, end uint64) {
 }
 
 // interpret runs a piece, without the table's lock, and records it. It returns nil if it sets Err.
-func (l *lesson) interpret(in tree) *Leaf {
+func (l *lesson) interpret(in tree) (end *leaf) {
 	t := l.table
 	outcomes, holds, paused := l.runUnlocked(in.from)
-	var leaf *Leaf
+	l.interpreted, l.branches = true, l.branches+len(outcomes)
+	l.draft.empty()
 	switch {
 	case errors.Is(l.Err, errForgotten):
-		leaf, l.Err = t.miss(l.reads), nil
+		end, l.Err = t.missForgotten(l.reads), nil
 	case l.Err != nil:
 		return nil
 	case paused.Text != "":
-		leaf = t.known.pausedAt(l.root, paused)
+		end = t.known.pausedAt(l.root, paused)
 	case l.root < l.processes:
-		leaf = t.newLeaf(l.root, outcomes)
+		t.translate(&l.draft, l.root, outcomes)
+		end = t.known.leafFor(l.root, &l.draft)
 	default:
-		leaf = &t.known.truths[bit(holds)]
+		end = &t.known.truths[bit(holds)]
 	}
 	if l.root >= l.processes {
 		t.noteReads(l.root-l.processes, l.reads)
 	}
-	t.known.add(in.node, l.reads, leaf)
-	if l.root >= l.processes || leaf.pause == nil && in.from.Text == "" {
-		t.observe(l.root, l.reads, leaf)
+	t.known.add(in.node, l.reads, end)
+	if l.root >= l.processes || end.pause == nil && in.from.Text == "" {
+		t.observe(l.root, l.reads, l.draft.outcomes)
 	}
-	return leaf
+	return end
 }
 
 func (l *lesson) runUnlocked(from interp.Piece) (outcomes []interp.Outcome, holds bool, paused interp.Pause) {

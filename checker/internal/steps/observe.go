@@ -2,7 +2,7 @@ package steps
 
 import "github.com/mc/mc/checker/internal/code"
 
-// Step is a step that has just been interpreted.
+// Step is a step that has just been interpreted. Its slices last only for the call.
 type Step struct {
 	Process int
 	// Position is where the process stands.
@@ -25,25 +25,25 @@ type Observer interface {
 func (t *Table) SetObserver(o Observer) {
 	whole := o != nil && t.sys.Program.Calls(code.InFairly)
 	if whole != t.wholeSteps {
-		t.forget()
+		t.dropTrees()
 	}
 	t.observer, t.wholeSteps = o, whole
 }
 
-func (t *Table) observe(root int, reads []Value, leaf *Leaf) {
+func (t *Table) observe(root int, reads []Value, outcomes []Outcome) {
 	switch processes := len(t.sys.Processes); {
 	case t.observer == nil:
 	case root < processes:
-		t.observer.ObserveStep(t.step(root, reads, leaf))
+		t.observer.ObserveStep(t.step(root, reads, outcomes))
 	default:
 		t.observer.ObserveCondition(root-processes, reads)
 	}
 }
 
-func (t *Table) step(process int, reads []Value, leaf *Leaf) Step {
+func (t *Table) step(process int, reads []Value, outcomes []Outcome) Step {
 	own := reads[0]
-	step := Step{Process: process, Position: t.slots[own.Slot].positions[own.Code], Reads: reads, Outcomes: leaf.Outcomes}
-	for _, outcome := range leaf.Outcomes {
+	step := Step{Process: process, Position: t.slots[own.Slot].positions[own.Code], Reads: reads, Outcomes: outcomes}
+	for _, outcome := range outcomes {
 		for _, w := range outcome.Writes {
 			if t.isProcess(w.Slot) && w.Slot != own.Slot {
 				step.Signals = append(step.Signals, t.processIn(w.Slot))

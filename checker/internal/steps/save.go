@@ -31,5 +31,5 @@ func (t *Table) Restore(saved *Saved) {
 			s.codes[value] = uint32(code)
 		}
 	}
-	t.forget()
+	t.dropTrees()
 }

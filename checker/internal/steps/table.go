@@ -45,6 +45,8 @@ type Table struct {
 
 	// mostBranches is the greatest number of successors of one leaf.
 	mostBranches atomic.Uint32
+	// expanded counts the states that cursors have expanded.
+	expanded atomic.Int64
 	// epoch advances when the layout changes, or conditionReads grows.
 	epoch atomic.Uint64
 
@@ -53,6 +55,9 @@ type Table struct {
 	flat           flat
 	conditionReads map[conditionRead]bool
 	cramped        bool
+	// forms holds each root's, and trial is the number of misses that it is judged on.
+	forms []form
+	trial int64
 	// wholeSteps keeps steps from being cut into pieces.
 	wholeSteps bool
 	// probed is set while the trees must ask for just what steps read.
@@ -105,7 +110,7 @@ func New(sys *interp.System, variable []bool, conditions []interp.Condition) (*T
 		}
 		t.addSlot(interp.Write{Slot: sys.CellSlot(cell), Value: value})
 	}
-	t.annexes = len(t.slots)
+	t.annexes, t.forms, t.trial = len(t.slots), make([]form, t.roots()), trialMisses
 	for _, s := range t.slots[:t.annexes] {
 		if annex, ok := sys.AnnexOf(s.system); ok {
 			t.addSlot(interp.Write{Slot: annex})
@@ -115,7 +120,7 @@ func New(sys *interp.System, variable []bool, conditions []interp.Condition) (*T
 	if err := t.flat.makeRoom(); err != nil {
 		return nil, nil, err
 	}
-	t.forget()
+	t.dropTrees()
 	return t, starts, t.layOut(1)
 }
 
@@ -177,7 +182,7 @@ type Recoder func(to, from []uint64)
 func (t *Table) MakeRoom(states int) (Recoder, error) {
 	t.cramped = false
 	if t.known.size > maxKnownBytes || t.flat.used > maxEntries {
-		t.forget()
+		t.dropTrees()
 	}
 	old, grown, fits, widened := t.layout, t.layout.clone(), true, false
 	for i := range t.slots {
@@ -191,7 +196,7 @@ func (t *Table) MakeRoom(states int) (Recoder, error) {
 	// A fresh layout has fewer fragments to test, but costs a pass over the states.
 	const always, never = 1 << 6, 1 << 18
 	if fits && states > always && (states > never || states < 8*t.laidOutAt) {
-		t.setLayout(grown)
+		t.setLayout(t.anticipate(grown))
 		return nil, nil
 	}
 	t.laidOutAt = states
@@ -201,13 +206,30 @@ func (t *Table) MakeRoom(states int) (Recoder, error) {
 	return recoder(old, t.layout), nil
 }
 
+// anticipate widens the slots that are nearly full too, while there are bits to spare:
+// each change of layout has the flat trees filled in again.
+func (t *Table) anticipate(layout *Layout) *Layout {
+	const leastWidth, reserve = 5, 8
+	for i := range t.slots {
+		values, width := len(t.slots[i].values), layout.width(i)
+		if width >= leastWidth && bitsFor(values+values/2) > width && layout.spare() > reserve {
+			layout.extend(i, 1)
+		}
+	}
+	return layout
+}
+
 func (t *Table) layOut(words int) error {
 	widths := make([]int, len(t.slots))
 	for i := range widths {
 		// A variable cell will need a bit. An annex often stays empty, and a process may always stand at one Atomic.
 		widths[i] = max(bitsFor(len(t.slots[i].values)), bit(t.IsCell(int32(i))))
 	}
-	layout := newLayout(widths, words)
+	layout := t.anticipate(newLayout(widths, words))
+	for i := range widths {
+		widths[i] = layout.width(i)
+	}
+	layout = newLayout(widths, layout.Words()) // in fewer fragments
 	if layout.Words() > maxWords {
 		return fault.New("a state of this model takes more than %d KiB, the limit: %d variables are written", 8*maxWords>>10, t.annexes-1-len(t.sys.Processes))
 	}
