@@ -52,8 +52,10 @@ type Config struct {
 	// (or none, if negative), to split maps early and to break the reduction.
 	HashBits int
 	Walks    int
-	SplitAt  int
-	Flaw     reduce.Flaw
+	// ColdAfter is the number of misses after which a step may no longer be recorded.
+	ColdAfter int
+	SplitAt   int
+	Flaw      reduce.Flaw
 	// SurveyAt replaces the number of states at which dead cells are looked for.
 	SurveyAt int
 }
@@ -241,6 +243,9 @@ func (s *search) attempt(saved *checkpointFile) (_ *Result, err error) {
 	s.fine, s.unsplittable = s.Sys.Refine(s.Keys), map[int]int{}
 	if s.table, s.starts, err = steps.New(s.fine, s.fine.Variable(s.variable), s.goals.conditions); err != nil {
 		return nil, err
+	}
+	if s.ColdAfter > 0 {
+		s.table.SetTrial(s.ColdAfter)
 	}
 	for range s.Workers {
 		s.workers = append(s.workers, newWorker(s))

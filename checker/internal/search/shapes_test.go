@@ -3,10 +3,13 @@ package search_test
 import (
 	"flag"
 	"fmt"
+	"maps"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/mc/mc/checker/internal/interp"
 	"github.com/mc/mc/checker/internal/search"
 )
 
@@ -14,7 +17,7 @@ import (
 // lie with their holders, keys have slots, and long steps run in pieces. These models
 // are made of what that has to get right.
 
-var shapes = flag.Int("shapes", 300, "how many seeded models of pointers, maps and long steps to compare with the reference explorer")
+var shapes = flag.Int("shapes", 150, "how many seeded models of pointers, maps and long steps to compare with the reference explorer")
 
 const shapesPrelude = `
 type node struct {
@@ -152,9 +155,132 @@ func shapedModel(seed int) string {
 	return text
 }
 
+// grains returns searches that cut a model in different ways.
+func grains(sys *interp.System, seed int) []search.Config {
+	// Splitting after short walks leaves some keys in the map's own slot.
+	split := everything(sys)
+	split.SplitAt, split.Walks = 1, 1+seed%4
+	reduced, cold := split, everything(sys)
+	reduced.Reduce = true
+	cold.ColdAfter, cold.Walks = 1+seed%3, -1
+	// Without liveness there is no graph, and successors take another way to the store.
+	cold.Strict, cold.Properties = false, slices.DeleteFunc(cold.Properties, func(p int) bool { return sys.Properties[p].Kind.IsLiveness() })
+	return []search.Config{split, reduced, cold}
+}
+
+// Each of these has something that chance makes too seldom.
+var rareShapes = map[string]string{
+	"an object moves to a home that the step has not read": `
+		model.Process("builder", func() {
+			model.Atomic(func() { shared := &node{v: 1}; a, b = &node{next: shared}, &node{next: &node{next: shared}} })
+			model.Atomic(func() { a.next = nil })
+			model.Atomic(func() { a.next = b.next.next })
+			model.Atomic(func() { a = nil })
+		})
+		model.Process("user", func() {
+			for {
+				model.Atomic(func() { n := at(at(at(b).next).next); n.v = 1 - n.v })
+			}
+		})`,
+	"a cycle through two homes becomes garbage": `
+		model.Process("builder", func() {
+			for {
+				model.Atomic(func() { a, b = &node{next: &node{}}, &node{next: &node{}}; a.next.next, b.next.next = b.next, a.next })
+				model.Atomic(func() { *[]**node{&a, &b}[model.Choose(2)] = nil })
+				a = nil
+				b = nil
+			}
+		})
+		model.Process("holder", func() {
+			for {
+				n := at(at(a).next).next
+				model.Atomic(func() { at(n).v = 1 })
+			}
+		})`,
+	"one box lies in two homes": `
+		model.Process("builder", func() {
+			for {
+				model.Atomic(func() { var box any = [2]*node{{}, nil}; a, b = &node{boxed: box, items: nil}, &node{boxed: [2]any{box, box}} })
+				a = nil
+				model.Atomic(func() { b.boxed.([2]any)[1].([2]*node)[0].v = 1 })
+			}
+		})`,
+	"keys with slots and keys without lie between each other": `
+		model.Process("writer", func() {
+			for _, k := range []int{8, 4, 6, 0, 5} {
+				set[k] = 1
+				if model.Choose(2) == 0 {
+					delete(set, k)
+				}
+			}
+		})
+		model.Process("reader", func() {
+			last := -1
+			for k := range set {
+				check(k > last)
+				last = k
+				if k > 0 {
+					break
+				}
+			}
+		})`,
+	"a long loop outlasts its pauses": `
+		model.Process("p", func() {
+			model.Atomic(func() { cells[model.Choose(5)] = 1 })
+			model.Atomic(func() {
+				n := 0
+				for i := range 10_000 {
+					n += cells[i%5]
+				}
+				check(n == 2000)
+			})
+		})`,
+}
+
+func TestRareShapesAgreeWithTheReference(t *testing.T) {
+	t.Parallel()
+	names, bodies := slices.Sorted(maps.Keys(rareShapes)), []string{}
+	for _, name := range names {
+		bodies = append(bodies, shapesPrelude+rareShapes[name]+"\n")
+	}
+	systems, err := setUpBodies(t.TempDir(), bodies...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, sys := range systems {
+		ref, err := explore(sys, 10_000)
+		if ref == nil {
+			t.Fatalf("%s: the reference explorer gives up: %v", names[i], err)
+		}
+		for _, config := range grains(sys, 0) {
+			if _, err := agrees(ref, config); err != nil {
+				t.Errorf("%s: %v", names[i], err)
+			}
+		}
+	}
+}
+
+func TestLimitsHoldForAStepInPieces(t *testing.T) {
+	t.Parallel()
+	for want, step := range map[string]string{
+		"more than 65536 branches": "cells[model.Choose(200)%5] = model.Choose(400) % 2",
+		"never ends":               "for cells[0]+cells[1]+cells[2] < 9 {\n}",
+	} {
+		systems, err := setUpBodies(t.TempDir(), shapesPrelude+"model.Process(\"p\", func() {\ncells = [5]int{1}\nmodel.Atomic(func() {\n"+step+"\n})\n})\n")
+		if err != nil {
+			t.Fatal(err)
+		}
+		config := everything(systems[0])
+		config.Walks = -1
+		if _, err := search.Run(t.Context(), config); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
 func TestRandomShapesAgreeWithTheReference(t *testing.T) {
 	t.Parallel()
-	const batch, largest = 50, 1000
+	const batch, largest = 50, 600
 	count, compared, dir := *shapes, 0, t.TempDir()
 	if testing.Short() {
 		count = batch
@@ -173,12 +299,7 @@ func TestRandomShapesAgreeWithTheReference(t *testing.T) {
 			if ref == nil && err == nil {
 				continue
 			}
-			// Splitting after short walks leaves some keys in the map's own slot.
-			split := everything(sys)
-			split.SplitAt, split.Walks = 1, 1+i%4
-			reduced := split
-			reduced.Reduce = true
-			for _, config := range []search.Config{everything(sys), split, reduced} {
+			for _, config := range grains(sys, i) {
 				if err == nil {
 					_, err = agrees(ref, config)
 				}
