@@ -61,7 +61,8 @@ func leavesOf(list *cc.InitializerList) (leaves []*cc.Initializer, ranges bool) 
 // union, where there may be several, the member that the parser names decides.
 func (l *lowerer) partAt(whole *ir.Expr, offset int64, t *ir.Type, named *cc.Field) *ir.Expr {
 	switch of := whole.Type; {
-	case of == t && offset == 0:
+	// The parser's type for a scalar has lost the typedef that makes a word or an opaque pointer.
+	case offset == 0 && (of == t || of.IsInteger() && t.IsInteger() && of.Size == t.Size || of.Kind == ir.Pointer && t.Kind == ir.Pointer):
 		return whole
 	case of.Kind == ir.Array && of.Elem.Size > 0 && offset < of.Size:
 		return l.partAt(l.element(whole, constant(whole.Pos, ir.Int64, uint64(offset/of.Elem.Size))), offset%of.Elem.Size, t, named)

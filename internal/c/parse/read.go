@@ -40,7 +40,8 @@ const (
 	maxFileBytes = 2 << 20
 	maxLookups   = 200_000
 	maxExpansion = 50_000_000
-	maxBrackets  = 256
+	maxBrackets  = 5000
+	maxStretch   = 64 << 10
 	readingTime  = 2 * time.Minute
 )
 
@@ -175,8 +176,8 @@ func (in *includes) read(name string) ([]byte, error) {
 		return nil, err
 	case len(text) > maxFileBytes:
 		return nil, fmt.Errorf("%s %w: it is larger than %d MiB", name, errUnfit, maxFileBytes>>20)
-	case longestRunOfBrackets(text) > maxBrackets:
-		return nil, fmt.Errorf("%s %w: it opens more than %d brackets in a row", name, errUnfit, maxBrackets)
+	case tooDeep(text) > 0:
+		return nil, fmt.Errorf("%s:%d: this %w: it is nested too deeply", name, tooDeep(text), errUnfit)
 	}
 	text = bytes.ReplaceAll(bytes.TrimPrefix(text, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))
 	if mayRenumber(text) {
@@ -195,19 +196,24 @@ func mayRenumber(text []byte) bool {
 	return false
 }
 
-// longestRunOfBrackets finds the nesting that would overflow the parser's stack.
-func longestRunOfBrackets(text []byte) (longest int) {
-	run := 0
-	for _, c := range text {
+// tooDeep returns the line at which brackets, or one long expression, could overflow the parser's stack, or 0.
+func tooDeep(text []byte) int {
+	depth, stretch := 0, 0
+	for i, c := range text {
+		stretch++
 		switch c {
 		case '(', '{', '[':
-			run++
-			longest = max(longest, run)
+			depth++
 		case ')', '}', ']':
-			run = 0
+			depth = max(depth-1, 0)
+		case ';', ',', '#':
+			stretch = 0
+		}
+		if depth > maxBrackets || stretch > maxStretch {
+			return 1 + bytes.Count(text[:i], []byte("\n"))
 		}
 	}
-	return longest
+	return 0
 }
 
 var (

@@ -61,8 +61,12 @@ func observeSetUp(name string, ownerPid int) {
 			singleOwner(origins.Owner(entry) != pg.MyProc().Pid())
 		}
 	})
-	// This runs before origin.c's own callback.
-	pg.RegisterOnShmemExit(func(int) { observeRelease() })
+	// A sharer has done with the origin once it begins to exit. Either runs before origin.c's own callback.
+	if ownerPid == 0 {
+		pg.RegisterOnShmemExit(func(int) { observeRelease() })
+	} else {
+		pg.RegisterBeforeShmemExit(func(int) { observeRelease() })
+	}
 }
 
 func entriesOf(roident int) (count int) {
