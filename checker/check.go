@@ -180,9 +180,9 @@ func vacuities(sys *interp.System, found *search.Result) (list []Vacuity) {
 
 func (b *build) coverage(covered []bool) (statements []Statement) {
 	for i, s := range b.loaded.Statements {
-		statements = append(statements, Statement{
-			Start: position(b.loaded.Position(s.Start)), End: position(b.loaded.Position(s.End)), Function: s.Function, Ran: covered[i],
-		})
+		end := position(b.loaded.Position(s.End))
+		end.Line = max(end.Line, s.EndLine)
+		statements = append(statements, Statement{Start: position(b.loaded.Position(s.Start)), End: end, Function: s.Function, Ran: covered[i]})
 	}
 	slices.SortStableFunc(statements, func(a, b Statement) int {
 		return cmp.Or(cmp.Compare(a.Start.File, b.Start.File), cmp.Compare(a.Start.Line, b.Start.Line), cmp.Compare(a.Start.Column, b.Start.Column))

@@ -56,6 +56,7 @@ func TestWhatCannotBeKnownIsATrap(t *testing.T) {
 		{body: `if (sigsetjmp(buffer, 0) == 0) return; else out(3);`, want: "trap test.c:12 return:"},
 		{body: `for (;;) if (sigsetjmp(buffer, 0) == 0) break;`, want: "trap test.c:12 a jump:"},
 		{body: `if (sigsetjmp(buffer, 0) != 0) out(1);`, want: "trap test.c:12 setjmp:"},
+		{body: `static int a[3] = {1, 2, 3}; memmove(a + 1, a, 8); out(a[2]);`, want: "holds", values: []int64{2}},
 		{body: `out(1);`, want: "crash", values: []int64{2}},
 	} {
 		model, _, err := link(t, map[string]string{"test.c": declarations + "void test(void) { " + row.body + " }\n"}, []string{"test.c"}, row.values)

@@ -38,6 +38,9 @@ func (m *Machine) storeStatic(from int, values []code.Value) {
 	if m.observing || m.quiet > 0 {
 		m.refuse("the static %s is written %s, which may only read", m.sys.CellName(from), m.context())
 	}
+	if len(values) > 1 { // they may be these very cells, in an overlapping copy
+		values = slices.Clone(values)
+	}
 	for i, v := range values {
 		m.setStatic(from+i, v)
 	}

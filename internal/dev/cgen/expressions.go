@@ -11,7 +11,9 @@ func (g *generator) constant() string {
 		"sizeof(@record)", "offsetof(@record, inner.y)", "sizeof(short)", `sizeof "abc"`)
 }
 
-func (g *generator) index(depth int) string { return fmt.Sprintf("(%s & %d)", g.value(depth-1), length-1) }
+func (g *generator) index(depth int) string {
+	return fmt.Sprintf("(%s & %d)", g.value(depth-1), length-1)
+}
 
 // place has no effects.
 func (g *generator) place(depth int) string {
