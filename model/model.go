@@ -92,6 +92,15 @@ func Poll(cond func() bool) bool {
 	return false
 }
 
+// IdlePoll is Poll in a process that may have nothing to do: staying here for ever is fine.
+func IdlePoll(cond func() bool) bool {
+	if Poll(cond) {
+		return true
+	}
+	intrinsic.IdlePoll()
+	return false
+}
+
 // Pause is a sleep that ends by itself: an ordinary step, which NoSpin takes for a pause.
 func Pause() { intrinsic.Pause() }
 

@@ -33,6 +33,8 @@ const (
 	// Poll is a short timeout in a loop that looks again. While another pass of the
 	// loop would change nothing, the process counts as blocked.
 	Poll
+	// IdlePoll is Poll in a worker's main loop. Staying is fine.
+	IdlePoll
 )
 
 // SetLatch sets l. One step.

@@ -61,6 +61,8 @@ func (w latchWait) block() {
 		model.Nap(w.ready)
 	case Poll:
 		model.Poll(w.ready)
+	case IdlePoll:
+		model.IdlePoll(w.ready)
 	case Timer:
 		if w.ready() {
 			model.Await(w.ready)

@@ -90,7 +90,7 @@ var Intrinsics = []string{
 	"Choose", "Assert", "Check", "Count",
 	"Note", "Log", "Narrate", "Waiting", "WaitsFor", "WaitsOn",
 	"ShapeOf", "Parts", "FieldName", "TypeName", "Format", "SourceName",
-	"Static", "Guard", "NewLife", "Unchecked", "Poll", "Pause", "Overlap", "Role",
+	"Static", "Guard", "NewLife", "Unchecked", "Poll", "Pause", "Overlap", "Role", "IdlePoll",
 }
 
 // Intrinsic numbers a function of package intrinsic.
@@ -144,6 +144,7 @@ const (
 	InPause
 	InOverlap
 	InRole
+	InIdlePoll
 )
 
 // Declares reports whether the intrinsic belongs to set-up.

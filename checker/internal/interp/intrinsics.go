@@ -64,6 +64,8 @@ func (m *Machine) processCall(in *code.Instr, r []code.Value) stop {
 		m.outcome.Flags |= Paused
 		m.outcome.polled = true
 		m.explainWait()
+	case code.InIdlePoll:
+		m.outcome.mayIdle = true
 	case code.InCount:
 		m.requireProcess()
 		m.outcome.Counts = append(m.outcome.Counts, m.text(a))

@@ -55,6 +55,9 @@ func (m *Machine) judgePolls(state State, process int, outcomes []Outcome) []Out
 			o.Flags |= HeldUp
 		}
 		blocked = []Outcome{{Status: Blocked, Flags: Waited, Choices: o.Choices, Story: o.Story}}
+		if o.mayIdle && found == futile {
+			blocked[0].Status = Idle
+		}
 	}
 	return append(outcomes, blocked...)
 }

@@ -122,6 +122,8 @@ type Outcome struct {
 	Unmarked []int
 	// polled is set if a Poll timed out, and signals if the step restarts or interrupts.
 	polled, signals bool
+	// mayIdle is set if that poll is one to stay in for ever.
+	mayIdle bool
 
 	// Story is set by a narrating machine.
 	Story *Story

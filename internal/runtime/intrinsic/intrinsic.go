@@ -91,6 +91,9 @@ func Timer() { refuse() }
 // Poll marks the step as the timer of a poll firing.
 func Poll() { refuse() }
 
+// IdlePoll comes after Poll, and makes staying in that poll no deadlock.
+func IdlePoll() { refuse() }
+
 // Pause marks the step as a sleep that has ended.
 func Pause() { refuse() }
 

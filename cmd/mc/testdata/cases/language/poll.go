@@ -2,6 +2,8 @@
 //
 // want: --variant served => exit=0 ends=holds unstuck=holds calm=holds rested=holds
 // want: --variant never => exit=1 deadlock=violated:0 ends=violated unstuck=violated calm=holds rested=violated
+// want: --variant idle => exit=1 deadlock=holds unstuck=holds rested=violated
+// want: --variant idle-served => exit=0 ends=holds rested=holds
 // want: --variant two-polls => exit=1 deadlock=violated:0 unstuck=violated
 // want: --variant noted => exit=1 deadlock=violated:0 unstuck=violated
 // want: --variant latch => exit=1 deadlock=violated:4
@@ -17,7 +19,7 @@ import (
 )
 
 func Model() {
-	variant := model.Variant("served", "never", "two-polls", "noted", "latch", "gives-up", "busy-lock", "busy-lock-served", "torn")
+	variant := model.Variant("served", "never", "idle", "idle-served", "two-polls", "noted", "latch", "gives-up", "busy-lock", "busy-lock-served", "torn")
 	var latch, locked, ready, done, a, b bool
 	withLock := func(f func()) {
 		model.Atomic(func() {
@@ -30,7 +32,11 @@ func Model() {
 	}
 	sleep := func() {
 		model.Atomic(func() {
-			if model.Poll(func() bool { return latch }) {
+			poll := model.Poll
+			if variant == "idle" || variant == "idle-served" {
+				poll = model.IdlePoll
+			}
+			if poll(func() bool { return latch }) {
 				latch = false
 			}
 		})
@@ -56,7 +62,7 @@ func Model() {
 	})
 	model.Process("other", func() {
 		switch variant {
-		case "served":
+		case "served", "idle-served":
 			withLock(func() { ready = true })
 		case "latch":
 			latch = true
