@@ -67,6 +67,14 @@ func Errfinish() {
 	}
 }
 
+// Raise is an ERROR of a stand-in, which OnError hears of as of the C's own.
+func Raise(sqlstate, message string) {
+	if OnError != nil {
+		OnError(sqlstate)
+	}
+	pg.Ereport(pg.ERROR, message)
+}
+
 // sqlstate unpacks six bits for each character. An error with no code is an internal one.
 func sqlstate(code int) string {
 	if code == 0 {

@@ -55,13 +55,23 @@ func NewLatch() int {
 // Latch returns a latch by its number.
 func Latch(number int) *pg.Latch { return numbered(latches, number, "a latch") }
 
-// WaitLatch reports whether the latch is set. A negative timeout is none.
+// WaitLatch reports whether the latch is set. A negative timeout is none. idle marks a worker's wait for work.
 //
 //mc:c mc_wait_latch
-func WaitLatch(latch, milliseconds int) (set bool) {
+func WaitLatch(latch, milliseconds int, idle bool) (set bool) {
+	return WaitLatchOrSocket(latch, milliseconds, idle, nil)
+}
+
+// WaitLatchOrSocket also ends when readable, unless nil, is true.
+func WaitLatchOrSocket(latch, milliseconds int, idle bool, readable func() bool) (set bool) {
 	*myDelayIsOver.Get() = false
 	timeout := timeoutOf(milliseconds)
-	set = pg.WaitLatch(Latch(latch), timeout)
+	if idle && timeout == pg.Poll {
+		timeout = pg.IdlePoll
+	} else if idle && timeout == pg.Forever {
+		timeout = pg.Idle
+	}
+	set = pg.WaitLatchOrSocket(Latch(latch), timeout, readable)
 	*myDelayIsOver.Get() = !set && timeout == pg.Timer
 	return set
 }

@@ -3,6 +3,7 @@
 
 #include "storage/condition_variable.h"
 #include "utils/timestamp.h"
+#include "utils/wait_event.h"
 
 void
 standin_InitSharedLatch(Latch *latch)
@@ -18,7 +19,7 @@ void standin_OwnLatch(Latch *latch) { mc_own_latch(mc_latch_number(latch)); }
 void standin_DisownLatch(Latch *latch) { mc_disown_latch(mc_latch_number(latch)); }
 
 int
-standin_WaitLatch(Latch *latch, int events, long milliseconds)
+standin_WaitLatch(Latch *latch, int events, long milliseconds, uint32 what)
 {
 	Assert((events & (WL_EXIT_ON_PM_DEATH | WL_POSTMASTER_DEATH)) != 0);
 	Assert((events & WL_TIMEOUT) == 0 || milliseconds >= 0);
@@ -26,7 +27,7 @@ standin_WaitLatch(Latch *latch, int events, long milliseconds)
 		milliseconds = -1;
 	if ((events & WL_LATCH_SET) == 0)
 		mc_sleep(milliseconds);
-	else if (mc_wait_latch(mc_latch_number(latch), milliseconds))
+	else if (mc_wait_latch(mc_latch_number(latch), milliseconds, what == WAIT_EVENT_LOGICAL_PARALLEL_APPLY_MAIN))
 		return WL_LATCH_SET;
 	return WL_TIMEOUT;
 }
