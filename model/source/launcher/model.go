@@ -18,8 +18,9 @@ import (
 
 // size holds the parameters.
 type size struct {
-	subs, slots, sync, parallel                             int
+	subs, existing, slots, sync, parallel                   int
 	stop, cancel, exit, fail, refuse, slow, restart, reload int
+	lateNotices                                             bool
 }
 
 var (
@@ -36,11 +37,15 @@ func Model() {
 	server.Start(server.Options{OnError: observeError})
 	catalog.Start(n.subs, 0)
 	slots.Start(n.slots, 1, 1)
-	adapters.Stall, adapters.NoRoom = stall, noRoom
+	adapters.Stall, adapters.NoRoom, adapters.WaitForRoom = stall, noRoom, true
 
 	launcher = server.Worker("launcher", func() { slots.LauncherMain() })
 	for sub := range n.subs {
-		server.Backend("backend", func() { createSubscription(sub) })
+		if sub < n.existing {
+			catalog.Subscriptions[sub] = catalog.Enabled
+		} else {
+			server.Backend("backend", func() { createSubscription(sub) })
+		}
 	}
 	if n.stop > 0 {
 		dropper = server.Backend("dropper", dropSubscription)
@@ -57,13 +62,14 @@ func Model() {
 	}
 	// A worker's process outlives its slot, so there are more processes than slots.
 	processes := min(n.subs+n.sync+n.parallel+n.stop+n.exit+2*n.slow, n.slots+2)
-	pool = server.DynamicWorkers("worker", processes, mains...)
+	pool = adapters.NewPool("worker", processes, pg.PoolOptions{NoPostmaster: !n.lateNotices}, mains...)
 	pool.ForkFailures = n.fail
 	declareProperties(n)
 }
 
 func readParameters() (n size) {
 	n.subs = server.Count("subs", 2, 9, "subscriptions, each created by a backend of its own")
+	n.existing = server.Count("existing", 0, n.subs, "how many of them are there from the start instead")
 	n.slots = server.Count("slots", n.subs, 9, "max_logical_replication_workers; as many as subs unless set")
 	n.sync = server.Count("sync", 0, 1, "1: the first apply worker of subscription 0 launches a sync worker")
 	n.parallel = server.Count("parallel", 0, 1, "1: the first apply worker of subscription 0 launches a parallel worker, which it stops when it exits")
@@ -75,6 +81,7 @@ func readParameters() (n size) {
 	n.restart = server.Count("restart", 0, 9, "how often the launcher itself may be terminated")
 	n.reload = server.Count("reload", 0, 9, "how often the configuration may be reloaded")
 	n.refuse = server.Count("refuse", 0, 9, "how many launches may find max_worker_processes reached")
+	n.lateNotices = model.Bool("late-notices", true, "the postmaster's notice of a worker's start or end is a step of its own")
 	model.Require(n.subs >= 1 && n.slots >= 1, "subs and slots must be at least 1")
 	return n
 }

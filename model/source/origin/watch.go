@@ -15,6 +15,8 @@ const (
 	none use = iota
 	owning
 	sharing
+	// stranded is sharing with an owner that has gone.
+	stranded
 )
 
 var (
@@ -37,7 +39,7 @@ func anyUser(kinds ...use) bool {
 }
 
 // busy keeps a leader that would only be refused from starting again and again.
-func busy() bool { return refused && anyUser(owning, sharing) }
+func busy() bool { return refused && anyUser(owning, sharing, stranded) }
 
 // refused means that the last leader's setup was.
 var refused bool
@@ -52,12 +54,15 @@ func observeSetUp(name string, ownerPid int) {
 		if pg.MyProc() == leader {
 			refused = false
 		}
-		users[model.Self()] = sharing
 		if ownerPid == 0 {
 			users[model.Self()] = owning
 			singleOwner(!anyUser(owning) && origins.Owner(entry) == pg.MyProc().Pid())
-			notTakenInUse(!anyUser(owning, sharing))
+			notTakenInUse(!anyUser(owning, stranded))
 		} else {
+			users[model.Self()] = sharing
+			if origins.Owner(entry) == 0 {
+				users[model.Self()] = stranded
+			}
 			singleOwner(origins.Owner(entry) != pg.MyProc().Pid())
 		}
 	})
@@ -82,6 +87,11 @@ func observeRelease() {
 	origins.Observe(func() {
 		if users[model.Self()] == owning {
 			singleOwner(origins.Owner(origins.MyEntry()) == pg.MyProc().Pid())
+			for id, u := range users {
+				if u == sharing {
+					users[id] = stranded
+				}
+			}
 		}
 		users[model.Self()] = none
 	})
@@ -92,7 +102,7 @@ func observeRelease() {
 //mc:c mc_origin_taken
 func Take() {
 	model.Atomic(func() {
-		notTakenInUse(!anyUser(owning, sharing))
+		notTakenInUse(!anyUser(owning, sharing, stranded))
 		disturbed = true
 	})
 }

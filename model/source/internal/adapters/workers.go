@@ -23,6 +23,9 @@ var (
 
 	// NoRoom, if set, says whether other workers have taken the last process.
 	NoRoom func() bool
+	// WaitForRoom makes a launch wait for a process that is exiting, as if the pool were larger.
+	// Otherwise the launch fails, and if each retry counts a generation, the search never ends.
+	WaitForRoom bool
 
 	pool    *pg.WorkerPool
 	entries []Entry
@@ -66,6 +69,9 @@ func RegisterWorker(function string, arg, extra, notifyPid int) (handle Opaque) 
 	model.Atomic(func() {
 		if NoRoom != nil && NoRoom() {
 			return
+		}
+		if WaitForRoom {
+			model.Await(pool.HasFreeSlot)
 		}
 		if worker := pool.Register((entry*launchDigits+extra)*launchDigits+arg, pg.ProcOfPid(notifyPid)); worker != nil {
 			handle = worker
