@@ -30,7 +30,7 @@ func (p *page) blank() *page { return &page{con: p.con, verbose: p.verbose} }
 
 func (p *page) say(indent int, text string) {
 	if !p.verbose {
-		text = clipped(text, 3*(p.con.width-indent-10))
+		text = clipped(text, 4*(p.con.width-indent-10))
 	}
 	p.lines = append(p.lines, strings.Split(strings.Repeat(" ", indent)+wrap(text, indent+2, p.con.width), "\n")...)
 }
@@ -182,7 +182,10 @@ func (p *page) episode(e *explain.Episode) {
 	}
 	verdict := string(e.Verdict)
 	if e.Verdict == explain.Violated {
-		verdict = strings.Join(e.Violates, " and ") + " is violated"
+		verdict = e.Violates[0] + " is violated"
+		if len(e.Violates) > 1 {
+			verdict = strings.Join(e.Violates, " and ") + " are violated"
+		}
 	}
 	p.say(0, fmt.Sprintf("Lines %d to %d, %s%s: %s", e.FirstLine, e.LastLine, e.Subject, repeats, verdict))
 	if e.Reason != "" {

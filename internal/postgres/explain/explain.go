@@ -38,7 +38,7 @@ type Options struct {
 	Model string
 	// Config overrides the sizes, and if it names a variant no other is tried.
 	Config checker.Config
-	// AllVariants tries every variant on the shown episode even if it is healthy.
+	// AllVariants tries every variant on the shown episode.
 	AllVariants bool
 }
 
@@ -134,6 +134,9 @@ func Explain(ctx context.Context, input io.Reader, name string, opts Options) (*
 	return r, nil
 }
 
+// fewVariants is how many are compared on a violation unasked.
+const fewVariants = 8
+
 func (r *Result) search(ctx context.Context, s *searcher) error {
 	for _, e := range r.Episodes {
 		if err := s.judge(ctx, e, false); err != nil {
@@ -146,10 +149,14 @@ func (r *Result) search(ctx context.Context, s *searcher) error {
 			r.Shown = e
 		}
 	}
-	if r.Shown != nil && (s.opts.AllVariants || s.own != "" || r.Shown.Verdict == Violated) {
-		return s.judge(ctx, r.Shown, true)
+	if r.Shown == nil {
+		return nil
 	}
-	return nil
+	_, others, err := s.variants(r.Shown)
+	if err == nil && (s.opts.AllVariants || s.own != "" || r.Shown.Verdict == Violated && len(others) <= fewVariants) {
+		err = s.judge(ctx, r.Shown, true)
+	}
+	return err
 }
 
 // weight puts the worst verdict first, then a deadlock, then the longest run.

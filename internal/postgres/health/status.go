@@ -256,7 +256,7 @@ func (t *tracker) lockWaits() map[*track]*history.Entry {
 	waits := map[*track]*history.Entry{}
 	for _, w := range t.life.Workers {
 		wait := openLockWait(w)
-		if wait == nil || t.failedTeams[w.Team] {
+		if wait == nil || t.fellWithTeam(w) {
 			continue
 		}
 		var job *track

@@ -59,8 +59,8 @@ type tracker struct {
 	*launches
 	owners map[*history.Worker]*subscription
 	copies map[*history.Worker]*table
-	// failedTeams have had their failure counted.
-	failedTeams map[*history.Team]bool
+	// failedTeams has the failure that was counted for each.
+	failedTeams map[*history.Team]*history.Entry
 	// unprompted has, by name, the starts of apply workers for which the log has neither a reason nor an end.
 	unprompted map[string][]*history.Entry
 	// lastExit is the last line with which a worker freed its slot.
@@ -72,7 +72,7 @@ func (t *tracker) replay(life *history.Life) {
 		t.restart(life)
 	}
 	t.life, t.launches, t.unprompted = life, &launches{}, map[string][]*history.Entry{}
-	t.owners, t.copies, t.failedTeams = map[*history.Worker]*subscription{}, map[*history.Worker]*table{}, map[*history.Team]bool{}
+	t.owners, t.copies, t.failedTeams = map[*history.Worker]*subscription{}, map[*history.Worker]*table{}, map[*history.Team]*history.Entry{}
 	first := len(t.waits)
 	for _, e := range life.Entries {
 		t.take(e)
@@ -197,7 +197,7 @@ func (t *tracker) arrive(w *history.Worker) {
 	if !owed && w.Start != nil && w.End == nil && (w.Role == history.Leader || w.Guessed) {
 		t.unprompted[w.Subscription] = append(t.unprompted[w.Subscription], w.Start)
 	}
-	if w.Role == history.Leader || w.Guessed && owed {
+	if w.Role == history.Leader || w.Guessed && (owed || t.find(w.Subscription, (*subscription).runs) == nil) {
 		t.lead(w)
 		return
 	}
@@ -298,7 +298,7 @@ func (t *tracker) end(w *history.Worker) {
 	switch {
 	case table != nil:
 		t.endCopy(table, w)
-	case w.Failed() && t.failedTeams[w.Team] && (s == nil || s.worker != w):
+	case w.Failed() && t.fellWithTeam(w) && (s == nil || s.worker != w):
 	case w.Failed() && (s == nil || w.Role == history.Sync):
 		t.failUnnamed(w)
 	case w.Failed():
@@ -309,16 +309,26 @@ func (t *tracker) end(w *history.Worker) {
 	}
 }
 
+// fellWithTeam reports whether a worker was there when another of its team failed.
+func (t *tracker) fellWithTeam(w *history.Worker) bool {
+	failure := t.failedTeams[w.Team]
+	return failure != nil && history.Gap(failure, w.First) < attachSlack
+}
+
 // failTeam takes the error of a leader, or of a parallel worker, which is then the cause of its leader's end.
 func (t *tracker) failTeam(s *subscription, w *history.Worker) {
 	leader := s.worker
 	if leader == nil && !s.led {
 		leader = w
 	}
-	if leader == nil || leader.Team != w.Team || leader.End == nil && t.since(w.End) >= t.settle && w.Role == history.Parallel && !w.Guessed {
-		return // it was left over from an earlier leader
+	// A parallel worker may be left over from an earlier leader, and then harms nobody.
+	if leader == nil || leader != w && !w.Guessed && (leader.Team != w.Team || leader.End == nil && t.since(w.End) >= t.settle) {
+		return
 	}
-	t.failedTeams[w.Team] = true
+	if history.Gap(s.dropped, w.End) > attachSlack { // so it was a namesake that was dropped
+		s.dropped = nil
+	}
+	t.failedTeams[w.Team] = w.End
 	s.fail(leader, w.End, t.settle)
 	t.owe(s, leader, w.End)
 }

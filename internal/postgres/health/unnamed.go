@@ -28,7 +28,7 @@ func (t *tracker) failUnnamed(w *history.Worker) {
 	if w.Role == history.Parallel && w.End.Context == "" {
 		return // it found that its leader had gone
 	}
-	t.failedTeams[w.Team] = true
+	t.failedTeams[w.Team] = w.End
 	sync, origin := w.Role == history.Sync, ""
 	if found := originName.FindStringSubmatch(w.End.Context); found != nil {
 		origin = found[1]
