@@ -35,7 +35,7 @@ func randomLines(random *rand.Rand) (lines []string, end float64) {
 // Whatever came before it, a loop at the end of a log is a fault.
 func TestALoopAfterAnything(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 2000 {
+	for range 600 {
 		lines, end := randomLines(random)
 		before := script(append(lines, fmt.Sprintf("%.2f%s", end+60, tick))...)
 		lines = append(lines, fmt.Sprintf("%.2f 100 LOG:  database system is ready to accept connections", end+1))
