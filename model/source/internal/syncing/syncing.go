@@ -1,0 +1,91 @@
+// Package syncing links tablesync.c, and where the tree has them syncutils.c and
+// sequencesync.c. All of it runs but the copy itself, which is one round trip.
+//
+//mc:library
+package syncing
+
+import (
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/pg"
+	"github.com/mc/mc/model/source/internal/adapters"
+	_ "github.com/mc/mc/model/source/internal/commands" // A sync worker drops its slot with a function of subscriptioncmds.c.
+	"github.com/mc/mc/model/source/internal/publisher"
+	"github.com/mc/mc/model/source/server"
+)
+
+//mc:tree src/backend/replication/logical/tablesync.c with tables.c
+//mc:tree-if-present src/backend/replication/logical/syncutils.c
+//mc:tree-if-present src/backend/replication/logical/sequencesync.c with sequences.c
+
+// A sequence's value is not kept.
+//
+//mc:ignore SetSequence
+
+var (
+	//mc:c mc_guard_relstates
+	GuardStates func(slots int)
+	//mc:c mc_table_sync_main
+	TableWorkerMain func(slot int)
+	//mc:c mc_sequence_sync_main
+	SequenceWorkerMain func(slot int)
+	// HasSequences reports whether the tree synchronizes sequences.
+	//
+	//mc:c mc_has_sequence_sync
+	HasSequences func() bool
+
+	// These read a worker's slot as it stands. A process calls them in adapters.Observe.
+
+	// State is relstate.
+	//
+	//mc:c mc_slot_relstate
+	State func(slot int) int
+	// Position is relstate_lsn.
+	//
+	//mc:c mc_slot_relstate_lsn
+	Position func(slot int) int
+
+	myCopy = model.NewStatic("uncommitted copy", Copy{})
+)
+
+// The values of relstate that no catalog row has.
+const (
+	SYNCWAIT = 'w'
+	CATCHUP  = 'c'
+)
+
+// Copy is a table as of a snapshot, which has the transactions that commit before an LSN. The zero value is none.
+type Copy struct{ Table, Before int }
+
+// Start says what the slots' spinlocks guard. It comes after slots.Start. Set-up only.
+func Start(slots int) {
+	GuardStates(slots)
+	adapters.AtEOXact(func(bool) { *myCopy.Get() = Copy{} })
+}
+
+// Entries lists the sync workers' main functions, under each name that a version has for them.
+func Entries() []server.Entry {
+	table := func(slot int) { TableWorkerMain(slot) }
+	return []server.Entry{
+		{Name: "TablesyncWorkerMain", Main: table},
+		{Name: "TableSyncWorkerMain", Main: table},
+		{Name: "SequenceSyncWorkerMain", Main: func(slot int) { SequenceWorkerMain(slot) }},
+	}
+}
+
+// Uncommitted returns what the caller's open transaction has copied.
+func Uncommitted() Copy { return *myCopy.Get() }
+
+// CopyTable copies a table, given by its identifier, as of the slot that the caller has created.
+//
+//mc:c mc_copy_table
+func CopyTable(relid int) {
+	model.Assert(pg.IsTransactionState(), "a table is copied outside a transaction")
+	publisher.Ask("the table's rows")
+	adapters.AssignTransactionId()
+	*myCopy.Get() = Copy{relid, publisher.Snapshot()}
+}
+
+// FetchSequences is the round trip for the sequences' values.
+//
+//mc:c mc_fetch_sequences
+func FetchSequences() { publisher.Ask("the sequences' values") }

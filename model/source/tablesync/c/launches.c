@@ -1,0 +1,10 @@
+/* The harness bounds the launches, and has no parallel workers. */
+#include "launch.h"
+
+bool
+standin_logicalrep_worker_launch(MC_LAUNCH_PARAMETERS)
+{
+	return mc_may_launch(relid) && logicalrep_worker_launch(MC_LAUNCH_ARGUMENTS);
+}
+
+void *standin_pa_find_worker(void) { return NULL; }

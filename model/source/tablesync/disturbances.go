@@ -1,0 +1,122 @@
+package tablesync
+
+import (
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/pg"
+	"github.com/mc/mc/model/source/internal/adapters"
+	"github.com/mc/mc/model/source/internal/catalog"
+	"github.com/mc/mc/model/source/internal/commands"
+	"github.com/mc/mc/model/source/internal/publisher"
+	"github.com/mc/mc/model/source/internal/slots"
+	"github.com/mc/mc/model/source/server"
+)
+
+var (
+	// syncCrashesLeft and applyCrashesLeft are what may yet happen in this run.
+	syncCrashesLeft, applyCrashesLeft int
+	// commanding is true from the start of one of the user's commands until its end, and commanded from the first on.
+	commanding, commanded bool
+)
+
+func commandCount() int {
+	switch n.command {
+	case "none":
+		return 0
+	case "readd", "disable":
+		return 2
+	}
+	return 1
+}
+
+func declareCommands() {
+	if n.command != "none" {
+		user = server.Backend("user", giveCommands)
+	}
+	if n.subs > 1 {
+		server.Backend("other user", func() {
+			model.Maybe()
+			model.Note("begins to enable the other subscription")
+			observeFailure(server.Transaction(func() { commands.SetEnabled(subscription+1, true) }))
+		})
+	}
+}
+
+func giveCommands() {
+	all := 1<<relations() - 1
+	switch n.command {
+	case "drop":
+		give("DROP SUBSCRIPTION", func() { commands.Drop(subscription) })
+	case "disable":
+		give("ALTER SUBSCRIPTION DISABLE", func() { commands.SetEnabled(subscription, false) })
+		give("ALTER SUBSCRIPTION ENABLE", func() { commands.SetEnabled(subscription, true) })
+	case "remove", "readd":
+		give("a refresh that removes the first table", func() { commands.Refresh(subscription, all&^1) })
+	}
+	if n.command == "add" || n.command == "readd" {
+		give("a refresh that adds a table", func() { commands.Refresh(subscription, all) })
+	}
+}
+
+func give(name string, command func()) {
+	model.Atomic(func() {
+		model.Maybe()
+		commanding, commanded = true, true
+		model.Note("begins %s", name)
+	})
+	observeFailure(server.Transaction(command))
+	commanding = false
+}
+
+func isEnabled() bool { return catalog.Subscriptions[subscription] == catalog.Enabled }
+
+// A worker fails only where a real one can: at a check for interrupts, or as it talks to the publisher.
+func declareFaults() {
+	syncCrashesLeft, applyCrashesLeft = n.syncCrashes, n.applyCrashes
+	if n.syncCrashes+n.applyCrashes > 0 {
+		model.Process("administrator", terminateWorkers)
+		publisher.OnTalk = loseConnection
+	}
+}
+
+// crashesOf is nil for a role that never crashes.
+func crashesOf(r role) *int {
+	switch {
+	case r == applying && n.applyCrashes > 0:
+		return &applyCrashesLeft
+	case r != applying && r != bystander && n.syncCrashes > 0:
+		return &syncCrashesLeft
+	}
+	return nil
+}
+
+func terminateWorkers() {
+	for {
+		adapters.Observe(func() {
+			model.Maybe()
+			model.Await(func() bool { return syncCrashesLeft+applyCrashesLeft > 0 })
+			slot := model.Choose(slots.Count)
+			victim, left := pg.ProcOfPid(slots.Pid(slot)), (*int)(nil)
+			if victim != nil && victim.Running() {
+				left = crashesOf(jobIn(slot).role)
+			}
+			model.Await(func() bool { return left != nil && *left > 0 })
+			*left--
+			pg.Kill(victim, pg.SIGTERM)
+			model.Note("terminates %v", victim.ID)
+		})
+	}
+}
+
+func loseConnection() {
+	left := crashesOf(myJob.Get().role)
+	if left == nil {
+		return
+	}
+	model.Atomic(func() {
+		if *left > 0 && model.Choose(2) == 1 {
+			model.Maybe()
+			*left--
+			pg.Ereport(pg.ERROR, "the connection to the publisher is lost")
+		}
+	})
+}

@@ -1,0 +1,149 @@
+// Package tablesync runs tablesync.c with the real apply worker, launcher, origins and subscription commands.
+//
+// A sync worker copies one table and streams its changes until it has reached the apply
+// worker, which takes over. Meanwhile it owns a slot on the publisher and an origin, and
+// both must go in the end. Only tuples, the wire and the executor are stood in for.
+package tablesync
+
+import (
+	"slices"
+
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/pg"
+	"github.com/mc/mc/model/source/internal/adapters"
+	"github.com/mc/mc/model/source/internal/apply"
+	"github.com/mc/mc/model/source/internal/catalog"
+	"github.com/mc/mc/model/source/internal/origins"
+	"github.com/mc/mc/model/source/internal/publisher"
+	"github.com/mc/mc/model/source/internal/slots"
+	"github.com/mc/mc/model/source/internal/syncing"
+	"github.com/mc/mc/model/source/server"
+)
+
+// No transaction is streamed, so there are no parallel workers.
+//
+//mc:ignore pa_detach_all_error_mq
+
+// size holds the parameters.
+type size struct {
+	tables, sequences, workers, txns, subs int
+	syncCrashes, applyCrashes              int
+	command                                string
+	lateNotices                            bool
+}
+
+// The subscription that has the tables. Any other has none.
+const subscription = 0
+
+var (
+	n              size
+	launcher, user *pg.Proc
+	pool           *pg.WorkerPool
+)
+
+// Model declares the launcher, its workers, and the publisher, the commands and the faults that disturb them.
+func Model() {
+	readParameters()
+	server.Start(server.Options{OnError: observeError})
+	if !syncing.HasSequences() {
+		n.sequences = 0
+	}
+	catalog.Start(n.subs, relations())
+	slots.Start(n.subs+n.workers, n.workers, 0)
+	origins.Start(n.subs + syncOrigins())
+	publisher.Start(n.subs, n.tables, transactions())
+	publisher.Published, publisher.Delays = 0, n.txns > 0
+	apply.Start(apply.Options{})
+	syncing.Start(slots.Count)
+	createSubscriptions()
+
+	launcher = server.Worker("launcher", func() { slots.LauncherMain() })
+	declareWorkers()
+	if n.txns > 0 {
+		model.Process("publisher", publish)
+	}
+	declareCommands()
+	declareFaults()
+	declareProperties()
+}
+
+func readParameters() {
+	n.tables = server.Count("tables", 1, 4, "tables to synchronize")
+	n.sequences = server.Count("sequences", 0, 1, "sequences to synchronize, in a version that does so")
+	n.workers = server.Count("workers", max(n.tables, 1), 4, "max_sync_workers_per_subscription; as many as tables unless set")
+	n.txns = server.Count("txns", 1, 4, "publisher transactions; each changes every table")
+	n.syncCrashes = server.Count("sync-crashes", 0, 3, "how many times a sync worker may be terminated, or lose its connection")
+	n.applyCrashes = server.Count("apply-crashes", 0, 3, "how many times the apply worker may be terminated, or lose its connection")
+	n.command = model.String("user", "none",
+		"commands at any moment: none, drop, remove (the first table), add (the last), readd (remove, then add again) or disable (then enable)")
+	n.subs = server.Count("subs", 1, 2, "2: another subscription, with no tables, is enabled at any moment")
+	n.lateNotices = model.Bool("late-notices", false, "the postmaster's notice of a worker's start or exit may come arbitrarily late")
+
+	model.Require(n.workers >= 1 && n.subs >= 1, "workers and subs must be at least 1")
+	model.Require(slices.Contains([]string{"none", "drop", "remove", "add", "readd", "disable"}, n.command),
+		"user must be none, drop, remove, add, readd or disable")
+	model.Require(n.tables >= 1, "tables must be at least 1")
+	// A real publisher describes a table anew once it is published again, and the apply worker then forgets that it was READY.
+	model.Require(n.command != "readd" || n.txns <= 1, "user=readd takes at most one transaction")
+}
+
+// relations counts the tables, and then the sequences.
+func relations() int { return n.tables + n.sequences }
+
+func undisturbed() bool {
+	return n.syncCrashes+n.applyCrashes == 0 && (n.command == "none" || n.command == "add")
+}
+
+// syncOrigins leaves no entry to spare while nothing ends a worker early, so that origin.c itself checks the budget.
+func syncOrigins() int {
+	if undisturbed() {
+		return min(n.workers, n.tables)
+	}
+	return n.tables
+}
+
+func transactions() (log []publisher.Event) {
+	for xid := 1; xid <= n.txns; xid++ {
+		log = append(log, publisher.Event{Kind: publisher.Whole, Xid: xid})
+	}
+	return log
+}
+
+func publish() {
+	for xid := 1; xid <= n.txns; xid++ {
+		model.Atomic(func() {
+			model.Maybe()
+			publisher.Published = xid
+			model.Note("commits transaction %d", xid)
+		})
+	}
+}
+
+// createSubscriptions leaves what CREATE SUBSCRIPTION does.
+func createSubscriptions() {
+	for sub := range n.subs {
+		catalog.Subscriptions[sub] = catalog.Disabled
+		*catalog.OriginRow(sub, -1) = sub + 1
+	}
+	catalog.Subscriptions[subscription] = catalog.Enabled
+	for relation := range relations() {
+		if relation >= n.tables {
+			catalog.MakeSequence(relation)
+		}
+		if n.command != "add" || relation != n.tables-1 {
+			row(relation).State = catalog.INIT
+		}
+	}
+}
+
+func row(relation int) *catalog.Table { return catalog.TableRow(subscription, relation) }
+
+func declareWorkers() {
+	mains := append(syncing.Entries(), server.Entry{Name: "ApplyWorkerMain", Main: func(slot int) { apply.ApplyWorkerMain(slot) }})
+	for i, entry := range mains {
+		mains[i].Main = func(slot int) { work(slot, entry.Main) }
+	}
+	// One process may still be exiting when its slot has gone to another.
+	pool = adapters.NewPool("worker", slots.Count+1, pg.PoolOptions{NoPostmaster: !n.lateNotices}, mains...)
+	boundLaunches()
+}
