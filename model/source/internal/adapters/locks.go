@@ -65,6 +65,16 @@ func LockRelease(class, object, mode int, session bool) {
 	pg.LockRelease(tagged(class, object), pg.LockMode(mode), scope(session))
 }
 
+// HoldsLock reports whether the caller holds a lock in a mode, or if asked in a stronger one.
+//
+//mc:c mc_holds_lock
+func HoldsLock(class, object, mode int, orStronger bool) bool {
+	if orStronger {
+		return pg.LockOrStrongerHeldByMe(tagged(class, object), pg.LockMode(mode))
+	}
+	return pg.LockHeldByMe(tagged(class, object), pg.LockMode(mode))
+}
+
 // LockReleaseAll gives back all the caller's locks, or only those of its transaction.
 //
 //mc:c mc_unlock_all

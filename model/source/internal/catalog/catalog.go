@@ -63,6 +63,10 @@ var (
 var (
 	//mc:c mc_start_catalog
 	StartCatalog func(subscriptions, tables int)
+	// MakeSequence turns a table into a sequence. Set-up only.
+	//
+	//mc:c mc_make_sequence
+	MakeSequence func(table int)
 
 	tablesEach int
 )
@@ -93,7 +97,14 @@ func SubscriptionOid(subscription int) int { return subscription + 1 }
 func TableOid(table int) int { return table + 101 }
 
 // TableRow returns a table's committed row.
-func TableRow(subscription, table int) *Table { return &Tables[subscription*tablesEach+table] }
+func TableRow(subscription, table int) *Table { return &Tables[tableNumber(subscription, table)] }
+
+// OriginRow returns the committed row of a table's origin, or for table -1 of the subscription's own.
+func OriginRow(subscription, table int) *int { return &Origins[originNumber(subscription, table)] }
+
+func tableNumber(subscription, table int) int { return subscription*tablesEach + table }
+
+func originNumber(subscription, table int) int { return subscription*(1+tablesEach) + 1 + table }
 
 // SetSubscription writes a row in the caller's transaction, for a command that is not run from the C.
 func SetSubscription(subscription int, row Subscription) {

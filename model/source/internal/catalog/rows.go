@@ -44,12 +44,14 @@ func committed(r relation, row int) int {
 	return Origins[row]
 }
 
+func tableOf(value int) Table { return Table{State(value % (1 << stateBits)), value >> stateBits} }
+
 func (w write) publish() {
 	switch w.relation {
 	case pgSubscription:
 		Subscriptions[w.row] = Subscription(w.value)
 	case pgSubscriptionRel:
-		Tables[w.row] = Table{State(w.value % (1 << stateBits)), w.value >> stateBits}
+		Tables[w.row] = tableOf(w.value)
 	default:
 		Origins[w.row] = w.value
 	}
@@ -59,11 +61,8 @@ func (w write) publish() {
 //
 //mc:c mc_read_row
 func Read(catalog, row int) int {
-	mine := *myWrites.Get()
-	for i := len(mine) - 1; i >= 0; i-- {
-		if mine[i].relation == relation(catalog) && mine[i].row == row {
-			return mine[i].value
-		}
+	if value, written := pending(relation(catalog), row); written {
+		return value
 	}
 	return committed(relation(catalog), row)
 }
@@ -102,6 +101,7 @@ func Write(catalog, row, old, value int) bool {
 	if Read(catalog, row) != old {
 		return false
 	}
+	adapters.AssignTransactionId()
 	if r == pgReplicationOrigin && value != 0 {
 		insertedOrigins[row] = value
 	}

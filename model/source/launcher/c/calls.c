@@ -1,5 +1,5 @@
 /* The calls of launcher.c that the real workers and commands make, in the form that each version has. */
-#include "server.h"
+#include "launch.h"
 
 #include "postmaster/bgworker.h"
 #include "postmaster/interrupt.h"
@@ -15,23 +15,17 @@ int			max_replication_slots = 1;
 int			max_active_replication_origins = 1;
 
 #if PG_VERSION_NUM >= 190000
-#define LAUNCH_PARAMETERS LogicalRepWorkerType kind, Oid database, Oid subid, const char *name, Oid user, Oid relid, dsm_handle segment, bool retain
-#define LAUNCH_ARGUMENTS kind, database, subid, name, user, relid, segment, retain
 #define LAUNCH(kind, relid, segment) logicalrep_worker_launch(kind, MyDatabaseId, MyLogicalRepWorker->subid, "", 0, relid, segment, false)
 #elif PG_VERSION_NUM >= 170000
-#define LAUNCH_PARAMETERS LogicalRepWorkerType kind, Oid database, Oid subid, const char *name, Oid user, Oid relid, dsm_handle segment
-#define LAUNCH_ARGUMENTS kind, database, subid, name, user, relid, segment
 #define LAUNCH(kind, relid, segment) logicalrep_worker_launch(kind, MyDatabaseId, MyLogicalRepWorker->subid, "", 0, relid, segment)
 #else
-#define LAUNCH_PARAMETERS Oid database, Oid subid, const char *name, Oid user, Oid relid, dsm_handle segment
-#define LAUNCH_ARGUMENTS database, subid, name, user, relid, segment
 #define LAUNCH(kind, relid, segment) logicalrep_worker_launch(MyDatabaseId, MyLogicalRepWorker->subid, "", 0, relid, segment)
 #endif
 
 bool
-standin_logicalrep_worker_launch(LAUNCH_PARAMETERS)
+standin_logicalrep_worker_launch(MC_LAUNCH_PARAMETERS)
 {
-	bool		launched = logicalrep_worker_launch(LAUNCH_ARGUMENTS);
+	bool		launched = logicalrep_worker_launch(MC_LAUNCH_ARGUMENTS);
 
 	mc_end_launch(launched);
 	return launched;

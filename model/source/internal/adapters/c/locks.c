@@ -62,3 +62,22 @@ bool standin_ConditionalLockRelationOid(Oid relation, LOCKMODE mode) { return mc
 void standin_UnlockRelationOid(Oid relation, LOCKMODE mode) { mc_unlock(0, relation, mode, false); }
 void standin_UnlockSharedObject(Oid catalog, Oid object, uint16 part, LOCKMODE mode) { mc_unlock(catalog, object, mode, false); }
 void standin_LockReleaseAll(LOCKMETHODID method, bool session_too) { mc_unlock_all(session_too); }
+
+bool standin_CheckRelationOidLockedByMe(Oid relation, LOCKMODE mode, bool or_stronger) { return mc_holds_lock(0, relation, mode, or_stronger); }
+
+#if PG_VERSION_NUM >= 170000
+#define MC_OR_STRONGER , bool or_stronger
+#else
+#define MC_OR_STRONGER
+static const bool or_stronger = false;
+#endif
+
+bool
+standin_LockHeldByMe(const LOCKTAG *tag, LOCKMODE mode MC_OR_STRONGER)
+{
+	if (tag->locktag_type == LOCKTAG_RELATION)
+		return mc_holds_lock(0, tag->locktag_field2, mode, or_stronger);
+	if (tag->locktag_type != LOCKTAG_OBJECT)
+		__mc_trap("LockHeldByMe", "the stand-in knows the locks of relations and of objects");
+	return mc_holds_lock(tag->locktag_field2, tag->locktag_field3, mode, or_stronger);
+}

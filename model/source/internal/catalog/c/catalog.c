@@ -64,18 +64,33 @@ mc_start_catalog(int subscriptions, int tables)
 	}
 }
 
-Relation
-standin_table_open(Oid oid, LOCKMODE mode)
+Oid mc_catalog_oid(int catalog) { return mc_catalog_oids[catalog]; }
+void mc_make_sequence(int table) { relations[MC_CATALOGS + table]->rd_rel->relkind = RELKIND_SEQUENCE; }
+
+static Relation
+mc_relation(Oid oid)
 {
 	for (int i = 0; i < MC_CATALOGS + mc_tables; i++)
 		if (relations[i]->rd_id == oid)
-		{
-			if (mode != NoLock)
-				LockRelationOid(oid, mode);
 			return relations[i];
-		}
-	__mc_trap("table_open", "the catalog's stand-in has no such relation");
+	__mc_trap("a relation", "the catalog's stand-in has no such relation");
 }
+
+Relation
+standin_table_open(Oid oid, LOCKMODE mode)
+{
+	Relation	relation = mc_relation(oid);
+
+	if (mode != NoLock)
+		LockRelationOid(oid, mode);
+	return relation;
+}
+
+/* No relation is ever dropped. */
+Relation standin_try_table_open(Oid oid, LOCKMODE mode) { return table_open(oid, mode); }
+char standin_get_rel_relkind(Oid oid) { return mc_relation(oid)->rd_rel->relkind; }
+Oid standin_get_rel_namespace(void) { return InvalidOid; }
+char *standin_get_namespace_name(void) { return "n"; }
 
 void
 standin_table_close(Relation relation, LOCKMODE mode)
@@ -160,13 +175,18 @@ standin_systable_beginscan(Relation relation, Oid index, bool use_index, Snapsho
 	return mc_begin_scan(mc_catalog_of(relation), nkeys, keys, snapshot != NULL && snapshot->snapshot_type == SNAPSHOT_DIRTY);
 }
 
-/* The system caches, which are never stale. */
+/*
+ * The system caches, which are never stale. A miss locks the catalog for a moment. That
+ * matters only for pg_subscription, whose rows are looked up at a start or after an
+ * invalidation, and so always miss. The other two are open already, or never locked against readers.
+ */
 
 static HeapTuple
 mc_look_up(int cache, Datum first, Datum second)
 {
 	mc_row		row = {MC_SUBSCRIPTION};
 	int			number;
+	HeapTuple	tuple;
 
 	Assert(IsTransactionState());
 	if (cache == REPLORIGIDENT)
@@ -189,7 +209,12 @@ mc_look_up(int cache, Datum first, Datum second)
 	else
 		__mc_trap("a system cache", "the catalog's stand-in does not have it");
 	number = mc_row_number(&row);
-	return number < 0 ? NULL : mc_tuple(row.catalog, number, mc_read_row(row.catalog, number));
+	if (row.catalog == MC_SUBSCRIPTION)
+		LockRelationOid(SubscriptionRelationId, AccessShareLock);
+	tuple = number < 0 ? NULL : mc_tuple(row.catalog, number, mc_read_row(row.catalog, number));
+	if (row.catalog == MC_SUBSCRIPTION)
+		UnlockRelationOid(SubscriptionRelationId, AccessShareLock);
+	return tuple;
 }
 
 HeapTuple standin_SearchSysCache1(int cache, Datum key) { return mc_look_up(cache, key, 0); }

@@ -20,3 +20,26 @@ standin_walrcv_exec(WalReceiverConn *connection, const char *command)
 }
 
 const char *standin_quote_identifier(const char *name) { return name; }
+
+void
+standin_initStringInfo(StringInfo text)
+{
+	text->maxlen = 64;
+	text->data = palloc(text->maxlen);
+	text->len = 0;
+}
+
+/* Only a first %s is filled in, which is all that the commands above need. */
+void
+standin_appendStringInfo(StringInfo text, const char *format, Datum first)
+{
+	const char *next = format;
+
+	while (*next != '\0' && *next != '%')
+		next++;
+	if (*next == '%' && next[1] == 's')
+		snprintf(text->data + text->len, text->maxlen - text->len, format, DatumGetCString(first));
+	else
+		strlcpy(text->data + text->len, format, text->maxlen - text->len);
+	text->len = strlen(text->data);
+}

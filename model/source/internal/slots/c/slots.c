@@ -46,6 +46,7 @@ mc_start_slots(int slots, int sync_workers, int parallel_workers)
 void mc_launcher_main(void) { ApplyLauncherMain((Datum) 0); }
 
 int mc_slots_lock(void) { return LogicalRepWorkerLock->tranche; }
+LogicalRepWorker *mc_worker_slot(int n) { return mc_slot(n); }
 bool mc_slot_in_use(int n) { return mc_slot(n)->in_use; }
 int mc_slot_generation(int n) { return mc_slot(n)->generation; }
 int mc_slot_pid(int n) { return mc_slot(n)->proc == NULL ? 0 : mc_slot(n)->proc->pid; }

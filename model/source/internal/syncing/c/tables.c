@@ -1,7 +1,5 @@
 /* Read after tablesync.c, whose static names it needs. */
-#include "server.h"
-
-LogicalRepWorker *mc_worker_slot(int n);
+#include "launch.h"
 
 void standin_copy_table(Relation table) { mc_copy_table(RelationGetRelid(table)); }
 
