@@ -63,10 +63,7 @@ func boundLaunches() {
 	// A stale list of tables can cost each a needless launch, and so can each disturbance.
 	disturbances := n.syncCrashes + n.applyCrashes + commandCount()
 	launchesLeft = (1 + disturbances) * (n.subs + 2*relations())
-	adapters.NoRoom = func() bool {
-		model.Await(pool.HasFreeSlot)
-		return false
-	}
+	adapters.WaitForRoom = true
 }
 
 // MayLaunch comes before logicalrep_worker_launch.

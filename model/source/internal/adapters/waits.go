@@ -17,6 +17,8 @@ var (
 	NoTimeout = pg.Forever
 	// Stall, if set, says whether so much time has passed that a fallback timeout has run out.
 	Stall func() bool
+	// Second, if set, gives the kind of each wait of exactly a second.
+	Second func() pg.Timeout
 
 	latches            []*pg.Latch
 	conditionVariables []*pg.ConditionVariable
@@ -28,6 +30,8 @@ func timeoutOf(milliseconds int) pg.Timeout {
 	switch {
 	case milliseconds < 0:
 		return NoTimeout
+	case milliseconds == 1000 && Second != nil:
+		return Second()
 	case milliseconds <= longestPoll:
 		return pg.Poll
 	case milliseconds < shortestNap:

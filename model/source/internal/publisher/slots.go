@@ -79,6 +79,9 @@ func Snapshot() int { return myConnection.Get().snapshot }
 //mc:c mc_drop_slot
 func DropSlot(name string) (found bool) {
 	slot := slotNamed(name)
+	if OnDropSlot != nil {
+		OnDropSlot(slot)
+	}
 	talk()
 	for busy := true; busy; {
 		model.Atomic(func() {

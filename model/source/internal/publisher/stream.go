@@ -112,6 +112,9 @@ func WaitForMessage(latch, milliseconds int) (events int) {
 	return events
 }
 
+// Received counts the events that the caller's stream has sent whole, or has started after.
+func Received() int { return myConnection.Get().stream.event }
+
 // Drained reports whether the caller has received the whole log.
 func Drained() bool {
 	s := &myConnection.Get().stream

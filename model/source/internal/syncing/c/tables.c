@@ -42,6 +42,7 @@ int mc_slot_relstate(int n) { return mc_worker_slot(n)->relstate; }
 int mc_slot_relstate_lsn(int n) { return mc_worker_slot(n)->relstate_lsn; }
 
 /* The subscription's owner may write to every table. */
+Oid standin_GetUserId(void) { return 10; }
 AclResult standin_pg_class_aclcheck(void) { return ACLCHECK_OK; }
 int standin_check_enable_rls(void) { return RLS_NONE; }
 
