@@ -29,7 +29,7 @@ type size struct {
 	tables, sequences, workers, txns, subs int
 	syncCrashes, applyCrashes              int
 	command                                string
-	lateNotices                            bool
+	late                                   bool
 }
 
 // The subscription that has the tables. Any other has none.
@@ -77,7 +77,7 @@ func readParameters() {
 	n.command = model.String("user", "none",
 		"commands at any moment: none, drop, remove (the first table), add (the last), readd (remove, then add again) or disable (then enable)")
 	n.subs = server.Count("subs", 1, 2, "2: another subscription, with no tables, is enabled at any moment")
-	n.lateNotices = model.Bool("late-notices", false, "the postmaster's notice of a worker's start or exit may come arbitrarily late")
+	n.late = model.Bool("late", false, "the postmaster's notices, and the launcher's sight of a new apply worker, may come arbitrarily late")
 
 	model.Require(n.workers >= 1 && n.subs >= 1, "workers and subs must be at least 1")
 	model.Require(slices.Contains([]string{"none", "drop", "remove", "add", "readd", "disable"}, n.command),
@@ -144,6 +144,6 @@ func declareWorkers() {
 		mains[i].Main = func(slot int) { work(slot, entry.Main) }
 	}
 	// One process may still be exiting when its slot has gone to another.
-	pool = adapters.NewPool("worker", slots.Count+1, pg.PoolOptions{NoPostmaster: !n.lateNotices}, mains...)
+	pool = adapters.NewPool("worker", slots.Count+1, pg.PoolOptions{NoPostmaster: !n.late}, mains...)
 	boundLaunches()
 }

@@ -37,12 +37,6 @@ func declareProperties() {
 	if undisturbed() {
 		originBudget = server.Assertion("origin-budget", "there are no more sync origins in memory than sync workers are allowed")
 	}
-	properties.OnRequest(func() {
-		properties.Always("monitor-origin", func() bool {
-			return everyTable(func(table int) bool { return !isReported(table) || *catalog.OriginRow(subscription, table) == 0 })
-		})
-		model.Describe("monitor-origin", "srsubstate IN ('s', 'r') also means that the origin is gone, which PostgreSQL does not promise")
-	})
 	declareProgress()
 	declareContracts()
 	declareWitnesses()
@@ -121,7 +115,9 @@ func isSettled() bool {
 		return !commanding && everySlot(func(slot int) bool { return jobIn(slot).role == bystander })
 	}
 	return workIsOver() && slots.Leader(catalog.SubscriptionOid(subscription)) >= 0 &&
-		everyTable(func(table int) bool { return row(table).State == catalog.NoRow || tables[table] >= contents(publisher.Published) })
+		everyTable(func(table int) bool {
+			return row(table).State == catalog.NoRow || tables[table] >= contents(publisher.Published)
+		})
 }
 
 func cleanedUp() bool {

@@ -90,5 +90,7 @@ func observeSlotDrop(slot *publisher.Slot) {
 
 // isAtWork is false of a worker that was launched and has yet to read its table's row.
 func isAtWork(table int) bool {
-	return !everySlot(func(slot int) bool { return jobIn(slot) != job{syncingTable, slot, table} || syncing.State(slot) == int(catalog.NoRow) })
+	return !everySlot(func(slot int) bool {
+		return jobIn(slot) != job{syncingTable, slot, table} || syncing.State(slot) == int(catalog.NoRow)
+	})
 }

@@ -66,10 +66,10 @@ func boundLaunches() {
 	adapters.WaitForRoom = true
 }
 
-// MayLaunch comes before logicalrep_worker_launch.
+// BeginLaunch comes before logicalrep_worker_launch, and says whether that is called.
 //
-//mc:c mc_may_launch
-func MayLaunch(relid int) (may bool) {
+//mc:c mc_begin_launch
+func BeginLaunch(relid int) (may bool) {
 	model.Waiting(func() model.Wait { return model.Wait{For: "an earlier worker to finish exiting"} })
 	model.Atomic(func() {
 		if table := relid - catalog.TableOid(0); table >= 0 && table < n.tables && doomed[table] && hasLostSlot(table) {
@@ -81,8 +81,34 @@ func MayLaunch(relid int) (may bool) {
 		if may {
 			launchesLeft--
 		}
+		if pg.MyProc() == launcher && !n.late {
+			launching = true
+		}
 	})
 	return may
+}
+
+// launching is true while the launcher starts an apply worker and has yet to see it attached.
+var launching bool
+
+// EndLaunch comes after it.
+//
+//mc:c mc_end_launch
+func EndLaunch() {
+	if pg.MyProc() == launcher {
+		launching = false
+	}
+}
+
+// Attached holds an apply worker back until the launcher has seen it, unless late is set.
+// A launcher that stays behind for the whole handover multiplies the states by three.
+//
+//mc:c mc_attached
+func Attached() {
+	if myJob.Get().role <= applying {
+		model.Waiting(func() model.Wait { return model.Wait{For: "the launcher to see it attached, as the harness assumes"} })
+		model.Await(func() bool { return !launching })
+	}
 }
 
 func hasLostSlot(table int) bool {

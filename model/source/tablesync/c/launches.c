@@ -4,7 +4,17 @@
 bool
 standin_logicalrep_worker_launch(MC_LAUNCH_PARAMETERS)
 {
-	return mc_may_launch(relid) && logicalrep_worker_launch(MC_LAUNCH_ARGUMENTS);
+	bool		launched = mc_begin_launch(relid) && logicalrep_worker_launch(MC_LAUNCH_ARGUMENTS);
+
+	mc_end_launch();
+	return launched;
+}
+
+void
+standin_logicalrep_worker_attach(int slot)
+{
+	logicalrep_worker_attach(slot);
+	mc_attached();
 }
 
 void *standin_pa_find_worker(void) { return NULL; }
