@@ -36,6 +36,7 @@ not apply or C that does not parse, and 3 if something was not checked.`,
 			linkFlags(flags, &r.options.Source)
 			flags.StringArrayVar(&r.options.Only, "only", nil, "check only `PROTOCOL`, or the harness in a folder; may be repeated")
 			flags.BoolVar(&r.options.Large, "large", false, "also search the scenarios that take long")
+			flags.BoolVar(&r.options.FailFast, "fail-fast", false, "stop at the first scenario that finds a regression")
 			flags.BoolVar(&r.allowUnchecked, "allow-unchecked", false, "only warn of changed lines that were not run")
 			choiceFlag(flags, &r.format, "format", "what to print", report.Formats()...)
 			flags.StringVar(&r.traceDir, "traces", "", "save each regression in `DIR`, as a page and for mc replay")
@@ -44,7 +45,7 @@ not apply or C that does not parse, and 3 if something was not checked.`,
 			flags.BoolVar(&r.noCache, "no-cache", false, "neither use nor keep the results of earlier reviews")
 			searchFlags(flags, &r.options.Search, &r.options.Timeout)
 			return func(ctx context.Context, con *console, args []string) (exitCode, error) {
-				for _, name := range []string{"base", "patch", "ignore", "also", "only", "large", "shard"} {
+				for _, name := range []string{"base", "patch", "ignore", "also", "only", "large", "shard", "fail-fast"} {
 					if r.merge && flags.Changed(name) {
 						return exitBadInput, usagef("--%s is for the shards, and does not go with --merge", name)
 					}
@@ -66,6 +67,9 @@ type reviewRun struct {
 func (r *reviewRun) run(ctx context.Context, con *console, args []string) (exitCode, error) {
 	if r.merge && len(args) == 0 {
 		return exitBadInput, usagef("--merge needs the shards' JSON files")
+	}
+	if r.options.FailFast && r.shards > 0 {
+		return exitBadInput, usagef("the merge needs each shard whole, so --fail-fast does not go with --shard")
 	}
 	if !r.merge {
 		if err := wantTree(args, r.options.Patches); err != nil {

@@ -218,7 +218,8 @@ func (a *accountant) rewordedHeads(pair csource.Pair) {
 	}
 }
 
-// otherFiles lists what has changed and has been given no place.
+// otherFiles lists the changed files that have been given no place. In C, those differ only
+// in comments, names, prototypes, includes or messages.
 func (a *accountant) otherFiles() {
 	placed := map[string]bool{}
 	for _, line := range a.Lines {
@@ -230,14 +231,11 @@ func (a *accountant) otherFiles() {
 	for _, place := range a.Outside {
 		placed[place.File] = true
 	}
-	for _, part := range slices.Concat(a.difference.Added, a.difference.Removed) {
-		placed[part.File] = placed[part.File] || slices.ContainsFunc(part.Declares, func(name string) bool { return a.reached[name] })
-	}
 	for _, name := range a.Files {
 		switch {
-		case placed[name]:
+		case placed[name] || isC(name) && a.uses[head].visible[name]:
 		case isC(name):
-			a.Outside = append(a.Outside, Place{File: name, Reason: "only comments, layout, names, prototypes, includes or messages differ"})
+			a.Outside = append(a.Outside, Place{File: name, Reason: "no harness reads it"})
 		default:
 			a.Outside = append(a.Outside, Place{File: name, Reason: "it is not C"})
 		}

@@ -52,6 +52,9 @@ type Scenario struct {
 
 // Name gives "launcher stop=1".
 func (s Scenario) Name() string {
+	if len(s.Settings) == 0 {
+		return s.Protocol + " at its default size"
+	}
 	return strings.Join(append([]string{s.Protocol}, target.Settings(s.Settings)...), " ")
 }
 

@@ -36,6 +36,8 @@ type Options struct {
 	Only []string
 	// Large adds the scenarios that take long.
 	Large bool
+	// FailFast leaves out the scenarios that have not ended when one finds a regression.
+	FailFast bool
 	// CacheDir keeps results for later reviews. Empty means that none is kept.
 	CacheDir string
 

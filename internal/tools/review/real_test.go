@@ -11,7 +11,10 @@ import (
 )
 
 const (
-	launcherC  = "src/backend/replication/logical/launcher.c"
+	launcherC = "src/backend/replication/logical/launcher.c"
+	originC   = "src/backend/replication/logical/origin.c"
+	// call matches the rest of a statement after a function's name.
+	call       = `\([^;]*\);`
 	attachWait = "WaitForReplicationWorkerAttach"
 )
 
@@ -38,9 +41,9 @@ func reviewAll(t *testing.T, protocol string, patches []realPatch) {
 	for _, p := range patches {
 		t.Run(p.name, func(t *testing.T) {
 			found := conclude(t, review.Options{
-				Source: target.Source{Tree: tree, Patches: []string{patchOf(t, tree, p.edits)}}, Only: []string{protocol}, CacheDir: cache,
+				Source: target.Source{Tree: tree, Patches: []string{patchOf(t, tree, p.edits)}}, Only: []string{protocol}, CacheDir: cache, FailFast: true,
 			})
-			t.Log(facts(found))
+			t.Log(found.Verdict().ExitCode(), facts(found))
 			if exit := found.Verdict().ExitCode(); exit != p.exit || p.fact != "" && !slices.Contains(facts(found), p.fact) {
 				t.Errorf("exit %d, want %d with %q\n%s", exit, p.exit, p.fact, told(t, found))
 			}
@@ -53,7 +56,6 @@ func inLauncher(function, pattern, with string) []edit {
 }
 
 func TestPatchesToTheRealLauncher(t *testing.T) {
-	const call = `\([^;]*\);`
 	reviewAll(t, "launcher", []realPatch{
 		{"restoring SetLatch dropped", inLauncher(attachWait, `SetLatch`+call, ";"), 1, "breaks no-lost-wakeup"},
 		{"wakeup at commit dropped", inLauncher("AtEOXact_ApplyLauncher", `ApplyLauncherWakeup`+call, ";"), 1, "breaks no-lost-wakeup"},
@@ -68,6 +70,49 @@ func TestPatchesToTheRealLauncher(t *testing.T) {
 			{launcherC, "", `static \w+\n` + attachWait, "static void\nwake_myself(void)\n{\n\tSetLatch(MyLatch);\n}\n\n$0"},
 		}, 0, ""},
 		{"log line", inLauncher("logicalrep_worker_attach", `before_shmem_exit`, "elog(DEBUG1, \"in slot %d\", slot);\n$0"), 0, ""},
-		{"unknown function", inLauncher("logicalrep_worker_attach", `before_shmem_exit`, "(void) GetTopTransactionIdIfAny();\nXLogFlush(0);\n$0"), 3, ""},
+		{"unknown function", inLauncher("logicalrep_worker_attach", `before_shmem_exit`, "XLogFlush(0);\n$0"), 3, "trap XLogFlush"},
+	})
+}
+
+func TestMorePatchesToTheRealLauncher(t *testing.T) {
+	const launch, stop, main = "logicalrep_worker_launch", "logicalrep_worker_stop_internal", "ApplyLauncherMain"
+	elsewhere := func(file, function, pattern, with string) []edit {
+		return []edit{{"src/" + file, function, pattern, with}}
+	}
+	reviewAll(t, "launcher", []realPatch{
+		{"latch restored only on failure", inLauncher(attachWait, `\(dropped_latch\)`, "(dropped_latch && !result)"), 1, "breaks no-lost-wakeup"},
+		{"main loop never resets", inLauncher(main, `ResetLatch`+call, ";"), 1, ""},
+		{"main loop resets before it waits", inLauncher(main, `rc = WaitLatch`, "ResetLatch(MyLatch);\n$0"), 1, "breaks no-lost-wakeup"},
+		{"no wakeup at a worker's exit", inLauncher("logicalrep_worker_onexit", `ApplyLauncherWakeup`+call, ";"), 1, ""},
+		{"wakeup before the slot is free", inLauncher("logicalrep_worker_onexit", `(?s)(logicalrep_worker_detach\(\);)(.*)(ApplyLauncherWakeup\(\);)`, "$3$2$1"), 1, ""},
+		{"no retry after a failed launch", inLauncher(main, `!(logicalrep_worker_launch)`, "$1"), 1, ""},
+		{"slot kept after a failed fork", inLauncher(attachWait, `logicalrep_worker_cleanup`+call, ";"), 1, ""},
+		{"slot kept after a refusal", inLauncher(launch, `logicalrep_worker_cleanup\(worker\)`, ""), 1, ""},
+		{"generation never raised", inLauncher(launch, `generation\+\+`, "generation += 0"), 1, ""},
+		{"launch does not wait", inLauncher(launch, attachWait+call, "true;"), 1, ""},
+		{"stop sends another signal", inLauncher("logicalrep_worker_stop", `SIGTERM`, "SIGUSR1"), 1, ""},
+		{"stop skips the attach wait", inLauncher(stop, `while \(`, "while (false && "), 1, ""},
+		{"launcher's pid is kept", inLauncher("logicalrep_launcher_onexit", `= 0`, "+= 0"), 1, ""},
+		{"attach takes a slot that is taken", inLauncher("logicalrep_worker_attach", `if \(\S+proc\)`, "if (false)"), 1, ""},
+		{"disabled subscriptions are started", inLauncher(main, `!sub->enabled`, "false"), 1, ""},
+		{"a shorter poll", inLauncher(attachWait, `10L`, "5L"), 0, ""},
+		{"a new column in the view", inLauncher("pg_stat_get_subscription", `values\[2\] =`, "nulls[2] = false;\n$0"), 0, "outside pg_stat_get_subscription"},
+		{"the view resets the latch", inLauncher("pg_stat_get_subscription", `InitMaterializedSRF`, "ResetLatch(MyLatch);\n$0"), 3, "unreached pg_stat_get_subscription"},
+		{"the launcher is never restarted", inLauncher("ApplyLauncherRegister", `(bgw_restart_time =) \d+`, "$1 BGW_NEVER_RESTART"), 3, "unreached ApplyLauncherRegister"},
+		{"commit does not tell the launcher", elsewhere("backend/access/transam/xact.c", "CommitTransaction", `AtEOXact_ApplyLauncher`+call, ";"), 3, "unreached CommitTransaction"},
+		{"SetLatch itself", elsewhere("backend/storage/ipc/latch.c", "SetLatch", `= true`, "= false"), 3, "assumed SetLatch"},
+		{"the insides of a wait", elsewhere("backend/storage/ipc/waiteventset.c", "WaitEventSetWait", `maybe_sleeping = true`, "maybe_sleeping = false"), 3, ""},
+		{"CHECK_FOR_INTERRUPTS itself", elsewhere("include/miscadmin.h", "", `\tProcessInterrupts\(\);`, "\t;"), 3, "assumed CHECK_FOR_INTERRUPTS"},
+		{"arithmetic elsewhere", elsewhere("backend/utils/adt/int.c", "int4abs", `< 0`, "<= 0"), 0, "outside int4abs"},
+	})
+}
+
+func TestPatchesToTheRealOrigins(t *testing.T) {
+	inOrigin := func(function, pattern, with string) []edit { return []edit{{originC, function, pattern, with}} }
+	reviewAll(t, "origin", []realPatch{
+		{"broadcast dropped at a reset", inOrigin("replorigin_session_reset", `ConditionVariableBroadcast`+call, ";"), 1, ""},
+		{"broadcast dropped at an exit", inOrigin("ReplicationOriginExitCleanup", `ConditionVariableBroadcast`+call, ";"), 1, ""},
+		{"lock made shared", inOrigin("replorigin_session_setup", `LW_EXCLUSIVE`, "LW_SHARED"), 1, ""},
+		{"progress goes backwards", inOrigin("replorigin_session_advance", `< remote_commit`, "!= remote_commit"), 1, ""},
 	})
 }

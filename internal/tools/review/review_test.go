@@ -39,10 +39,10 @@ func TestEveryChangeIsAccountedFor(t *testing.T) {
 		{"a macro that breaks it", one(bellH, "", `MOST_GUESTS 9`, "MOST_GUESTS 9\n#define SetLatch(p) ((void) 0)"), 3, "assumed SetLatch"},
 		{"a repair", one(bellC, "RingQuietly", `waiting\+\+;`, "$0\nSetLatch(PORTER);"), 0, "repairs served"},
 
-		{"a comment", one(bellC, "RingBell", `return;`, "/* full */\nreturn;"), 0, "outside"},
-		{"a renamed local, also where nothing runs", one(bellC, "RingBell", `before`, "earlier"), 0, "outside"},
-		{"a renamed field and macro", []edit{{bellC, "", `\bserved`, "done"}, {bellH, "", `served`, "done"}, {bellH, "", "TIP", "FEE"}, {bellC, "", "TIP", "FEE"}}, 0, "outside"},
-		{"a log line, also where nothing runs", one(bellC, "RingBell", `desk\.\w+ = `, "elog(DEBUG1, \"ring %d\", before);\n$0"), 0, "outside"},
+		{"a comment", one(bellC, "RingBell", `return;`, "/* full */\nreturn;"), 0, ""},
+		{"a renamed local, also where nothing runs", one(bellC, "RingBell", `before`, "earlier"), 0, ""},
+		{"a renamed field and macro", []edit{{bellC, "", `\bserved`, "done"}, {bellH, "", `served`, "done"}, {bellH, "", "TIP", "FEE"}, {bellC, "", "TIP", "FEE"}}, 0, ""},
+		{"a log line, also where nothing runs", one(bellC, "RingBell", `desk\.\w+ = `, "elog(DEBUG1, \"ring %d\", before);\n$0"), 0, ""},
 		{"an extracted helper", []edit{{bellC, "RingBell", `SetLatch\(PORTER\)`, "wake_porter()"}, {bellC, "", `void\nRingBell`, "static void\nwake_porter(void)\n{\nSetLatch(PORTER);\n}\n\n$0"}}, 0, ""},
 		{"a line that runs", one(bellC, "RingBell", `before \+ 1`, "1 + before"), 0, ""},
 		{"a macro whose users run", one(bellH, "", `PORTER 0`, "PORTER 1"), 0, ""},
@@ -121,5 +121,13 @@ func TestACutSearchNeverPassesAndIsNotKept(t *testing.T) {
 	options.Search.MaxStates = 0
 	if found := conclude(t, options); found.Verdict().ExitCode() != 0 {
 		t.Errorf("without the limit:\n%s", told(t, found))
+	}
+}
+
+func TestFailFastStopsAtTheFirstRegression(t *testing.T) {
+	options := tinyOptions(t, edit{bellC, "RingBell", `SetLatch\(PORTER\);`, ""})
+	options.FailFast, options.Large, options.Search.Workers = true, true, 1
+	if found := conclude(t, options); len(found.Results) != 1 || !strings.Contains(told(t, found), "2 scenarios are left unsearched.\n\nFailed: ") {
+		t.Errorf("got:\n%s", told(t, found))
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/mc/mc/checker"
 	"github.com/mc/mc/internal/base/words"
+	"github.com/mc/mc/internal/tools/report"
 	"github.com/mc/mc/traces"
 )
 
@@ -81,16 +82,25 @@ func (r *Review) Search(ctx context.Context, shard, shards int, done func(Result
 		mu      sync.Mutex
 		results []Result
 		again   []int
+		enough  bool
 	)
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
 	search := func(ctx context.Context, index int, alone bool) error {
 		result, crowded, err := r.searchBoth(ctx, index)
 		mu.Lock()
 		defer mu.Unlock()
-		if crowded && !alone {
+		switch {
+		case err != nil || enough:
+		case crowded && !alone:
 			again = append(again, index)
-		} else if err == nil {
+		default:
 			results = append(results, result)
 			done(result)
+			enough = r.options.FailFast && r.Case(result).Outcome == report.Failed
+		}
+		if enough {
+			stop()
 		}
 		return err
 	}

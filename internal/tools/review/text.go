@@ -71,6 +71,9 @@ func (c *Conclusion) WriteText(w io.Writer, options report.Options) error {
 		}
 	}
 	section("Regressions:", regressions)
+	if left := len(c.Plan.Scenarios) - len(c.Results); left > 0 && c.Shards == 1 && len(c.Regressions) > 0 {
+		fmt.Fprintf(&out, "\n%s left unsearched.\n", words.Count(left, "scenario is", "scenarios are"))
+	}
 	fmt.Fprintf(&out, "\n%s\n", words.OneLine(c.summary()))
 	_, err := io.WriteString(w, out.String())
 	return err
