@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/mc/mc/checker/internal/interp"
 	"github.com/mc/mc/checker/internal/search"
@@ -121,6 +122,8 @@ func (m *Model) label(trace *traces.Trace, sys *interp.System) {
 		}
 	}
 }
+
+func quote(source string, line int) string { return words.Statement(strings.Split(source, "\n"), line) }
 
 func (m *Model) sources() map[string]string {
 	sources := map[string]string{}

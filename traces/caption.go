@@ -3,6 +3,8 @@ package traces
 import (
 	"fmt"
 	"strings"
+
+	"github.com/mc/mc/internal/base/words"
 )
 
 // marks lists what is special about the way a step came about.
@@ -63,7 +65,7 @@ func (files sourceLines) caption(s Step) string {
 	return "takes a step"
 }
 
-// code is one line of a file and, if that opens a function literal as Atomic
+// code is the statement on a line of a file and, if that opens a function literal as Atomic
 // does, the statement that follows.
 func (files sourceLines) code(file string, line int) string {
 	lines := files[file]
@@ -71,7 +73,7 @@ func (files sourceLines) code(file string, line int) string {
 		return ""
 	}
 	tidy := func(code string) string { return strings.TrimSpace(strings.ReplaceAll(code, "\t", " ")) }
-	code := tidy(lines[line-1])
+	code := words.Statement(lines, line)
 	if strings.HasSuffix(code, "{") && strings.Contains(code, "func(") {
 		for _, next := range lines[line:] {
 			if next = tidy(next); next != "" && !strings.HasPrefix(next, "//") {
@@ -84,7 +86,7 @@ func (files sourceLines) code(file string, line int) string {
 
 // cFunction is the C function that a step is in or mirrors, or "".
 func (s Step) cFunction() string {
-	if strings.HasSuffix(s.File, ".go") || s.File == "" || s.Mirrors != "" {
+	if !isTranslated(s.File) || s.Mirrors != "" {
 		return s.Mirrors
 	}
 	name, _, _ := strings.Cut(s.Function, ".")

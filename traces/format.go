@@ -75,6 +75,9 @@ func Write(w io.Writer, t *Trace, f Format, o Options) error {
 	if err := t.validate(); err != nil {
 		return fmt.Errorf("invalid trace: %w", err)
 	}
+	if f != ITF && f != Saved {
+		t = t.forPeople()
+	}
 	var out bytes.Buffer
 	if err := render(&out, t, o); err != nil {
 		return err

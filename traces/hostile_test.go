@@ -136,7 +136,7 @@ func checkSVG(t *testing.T, out string) string {
 
 // mermaidStatement allows, in text, none of the characters that mean something to Mermaid.
 var mermaidStatement = regexp.MustCompile(
-	`^    (end|(participant p\d+ as|loop|Note over p\d+(,p\d+)?:|p\d+(-\)|--?>>)p\d+:) ([^#;<>%{}$&"\\]|#\d+;|<br/>)+)$`)
+	`^    (end|rect rgba\([0-9., ]+\)|(participant p\d+ as|loop|Note over p\d+(,p\d+)?:|p\d+(-\)|--x|--?>>)p\d+:) ([^#;<>%{}$&"\\]|#\d+;|<br/>)+)$`)
 
 func checkMermaid(t *testing.T, out string) {
 	t.Helper()

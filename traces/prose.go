@@ -120,6 +120,8 @@ func (t *Trace) endings() []ending {
 	for _, s := range t.Final {
 		e := ending{Standing: s, Text: s.doing(), Where: s.where(), Alarming: s.Stuck || s.Status == Failed}
 		switch {
+		case t.Witness != "" && s.Status != Blocked && s.WaitsFor == "" && len(s.Reads) > 0:
+			e.Text += ", while " + valueList(s.Reads, 4)
 		case circling[s.Process]:
 			e.Text, e.Where = "goes round the cycle", ""
 		case t.LoopStart == nil || s.Status != Runnable && s.Status != Napping:

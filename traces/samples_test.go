@@ -191,18 +191,24 @@ func hostile(s string) *traces.Trace {
 	return &traces.Trace{
 		Model: s, Ref: s, Variant: s, Params: []traces.Param{{Name: s, Value: s}},
 		Property: traces.Property{Name: s, Kind: s, Doc: s}, Summary: s,
+		Condition: &traces.Condition{Lines: []traces.Line{{File: s, Line: 1, Text: s}}, Values: []traces.Value{{Name: s, Value: s}}},
+		Points:    []traces.Point{{Kind: s, Text: s}},
 		Processes: []string{s, other},
 		Variables: []traces.Variable{{Name: s, Type: "string", Value: s}},
 		Steps: []traces.Step{
-			{Process: s, File: s, Line: 1, Function: s, Call: s, Mirrors: s, Note: s, Logs: []string{s}, Changes: set(s, s, other)},
-			{Process: other, File: s, Line: 1, Function: s, WokenBy: new(0)},
+			{Process: s, File: s, Line: 1, Function: s, Call: s, Mirrors: s, Note: s, Logs: []string{s}, Changes: set(s, s, other), Key: true, Focus: []string{s}},
+			{
+				Process: other, File: s, Line: 1, Function: s, WokenBy: new(0), Swallows: new(0), Key: true, Focus: []string{s},
+				Reads: []traces.Value{{Name: s, Value: s}}, Rewrites: []traces.Value{{Name: s, Value: s}},
+				Locals: []traces.Local{{Name: s, Value: s, Stale: &traces.Stale{Variable: s, Now: s}}},
+			},
 			{Process: s, Incidental: true, Changes: set(s, other, s)},
 			{Process: s, Incidental: true},
 			{Process: s, Call: s},
 		},
 		LoopStart: new(2),
 		Final: []traces.Standing{
-			{Process: s, Status: traces.Blocked, WaitsOn: []string{s, other}},
+			{Process: s, Status: traces.Blocked, WaitsOn: []string{s, other}, WaitsAt: s, Reads: []traces.Value{{Name: s, Value: s}}},
 			{Process: other, Status: traces.Blocked, File: s, Line: 1, Function: s, Call: s, WaitsFor: s, WaitsOn: []string{s}},
 		},
 		Sources: map[string]string{s: s},

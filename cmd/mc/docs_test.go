@@ -13,7 +13,7 @@ import (
 )
 
 // testedPages are run from top to bottom, each in an empty folder.
-var testedPages = []string{"tutorial.md", "questions.md", "command.md", "gate.md", "compare.md", "library.md", "locks-and-queues.md", "explain.md"}
+var testedPages = []string{"tutorial.md", "questions.md", "traces.md", "command.md", "gate.md", "compare.md", "library.md", "locks-and-queues.md", "explain.md"}
 
 // TestDocs runs what the pages show in three kinds of fenced block:
 //

@@ -3,11 +3,14 @@ package compile
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/mc/mc/checker/internal/code"
+	"github.com/mc/mc/checker/internal/fault"
 )
 
 // spelling is what a function's source calls its values. SSA form forgets most names,
@@ -30,8 +33,8 @@ func (b *builder) nameLocals(fn *ssa.Function) {
 	s := spell(fn.Syntax())
 	b.fn.Locals = map[int32]code.Local{}
 	for v, span := range b.regs {
-		if local := s.local(v); isShown(local.Name) {
-			local.Type = b.typeOf(v.Type())
+		if local := s.local(v); isShown(local.Name) && !s.isStoredAs(v, local.Name) {
+			local.Name, local.Type = b.sourceName(local.Name, fn.Pos()), b.typeOf(v.Type())
 			if local.Address {
 				local.Type = local.Type.Elem
 			}
@@ -46,6 +49,18 @@ func (b *builder) nameLocals(fn *ssa.Function) {
 			in.Pos = s.testAfter(b.fn.Locals[in.A].Name, in.Pos)
 		}
 	}
+}
+
+// sourceName drops the underscore that a translator has put after a name which Go reserves.
+func (c *compiler) sourceName(name string, pos token.Pos) string {
+	stem, escaped := strings.CutSuffix(name, "_")
+	last := stem[strings.LastIndexByte(stem, '.')+1:]
+	if file := c.program.Fset.File(pos); !escaped || file == nil || file.Name() != fault.TranslationFile {
+		return name
+	} else if token.IsKeyword(last) || types.Universe.Lookup(last) != nil {
+		return stem
+	}
+	return name
 }
 
 // isShown leaves out the names that begin with an underscore, as generated code's do.
@@ -85,6 +100,15 @@ func (s spelling) local(v ssa.Value) code.Local {
 		return code.Local{}
 	}
 	return code.Local{Name: s.only(v.Pos())}
+}
+
+// isStoredAs reports whether a value is only on its way to a variable that lies in memory.
+func (s spelling) isStoredAs(v ssa.Value, name string) bool {
+	_, parameter := v.(*ssa.Parameter)
+	return !parameter && slices.ContainsFunc(*v.Referrers(), func(user ssa.Instruction) bool {
+		store, ok := user.(*ssa.Store)
+		return ok && store.Val == v && s.paths[store.Pos()] == name
+	})
 }
 
 func (s spelling) only(pos token.Pos) string {

@@ -17,7 +17,7 @@ const (
 	byOuterBranch = 0.85 // a branch, on the one that it lies under
 	byLibrary     = 0.7  // a library's branch, on what it tests
 	byDeciding    = 0.6  // a branch on private data, on the step that takes it
-	byMood        = 0.5  // an effect, on the wait or the panic that the process last came out of
+	byMood        = 0.4  // an effect, on the wait or the panic that the process last came out of
 )
 
 // shade is where a private value comes from.

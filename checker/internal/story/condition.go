@@ -81,7 +81,7 @@ func (a *analysis) explainFailure(last int) []cause.Link {
 	for i := at; i >= 0 && len(values) < mostValues; i-- {
 		for _, read := range a.seen[i].Reads {
 			// Only what flows straight into the test, or into the branch that it lies under.
-			if name := a.name(read.Slot); weights[read.Node] >= 0.9 && a.moves[i].Process == a.moves[at].Process && !a.decisive[read.Slot] && name != "" {
+			if name := a.name(read.Slot); weights[read.Node] >= 0.75 && a.moves[i].Process == a.moves[at].Process && !a.decisive[read.Slot] && name != "" {
 				a.decisive[read.Slot] = true
 				values = append(values, traces.Value{Name: name, Value: a.copied[interp.Copy{Slot: read.Slot, Step: i}]})
 			}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mc/mc/checker/internal/interp"
 	"github.com/mc/mc/traces"
 )
 
@@ -35,10 +36,13 @@ func (a *analysis) tellCycle() {
 	if a.trace.Repeats != nil {
 		end = *a.trace.Repeats
 	}
-	var events, idle []string
+	var events, idle, blocked []string
 	var steps []int
 	for p, name := range a.trace.Processes {
 		if !slices.ContainsFunc(a.trace.Steps[start:end], func(s traces.Step) bool { return s.Process == name }) {
+			if a.trace.Final[p].Status == traces.Blocked && !slices.ContainsFunc(a.moves[end:], func(m interp.Move) bool { return m.Process == p }) {
+				blocked = append(blocked, name)
+			}
 			continue
 		}
 		if event, at := a.event(p, start, end); event != "" {
@@ -54,7 +58,11 @@ func (a *analysis) tellCycle() {
 		}
 		events = append(events, list(idle)+verb+a.churn(idle, start, end))
 	}
-	a.point("cycle", fmt.Sprintf("What repeats, from step %d: %s.", start+1, strings.Join(events, "; ")), steps...)
+	text := fmt.Sprintf("What repeats, from step %d: %s.", start+1, strings.Join(events, "; "))
+	if len(blocked) > 0 {
+		text += " All the while, nothing unblocks " + list(blocked) + "."
+	}
+	a.point("cycle", text, steps...)
 }
 
 // event is the most striking thing that a process does in a round.
@@ -65,7 +73,7 @@ func (a *analysis) event(p, start, end int) (text string, index int) {
 		switch {
 		case a.moves[i].Process != p:
 		case seen.Raised != 0:
-			what := cmp.Or(step.Note, "at "+where(seen.Deciding[0].Place))
+			what := cmp.Or(strings.TrimSpace(step.Note[strings.LastIndexByte(step.Note, ';')+1:]), "at "+where(seen.Deciding[0].Place))
 			return fmt.Sprintf("raises an error in step %d (%s), unwinds, and starts over", i+1, what), i
 		case len(seen.Signalled) > 0:
 			return fmt.Sprintf("stops %s in step %d, which starts over", a.trace.Processes[seen.Signalled[0]], i+1), i

@@ -189,11 +189,11 @@ func acting(seen *interp.Sighting) *interp.Moment {
 
 // moveTo shows a step at the line in it that acts.
 func moveTo(step *traces.Step, place interp.Place) {
-	begins := traces.Site{File: step.File, Line: step.Line, Call: step.Call}
-	if begins == (traces.Site{File: place.Position.Filename, Line: place.Position.Line, Call: place.Call}) {
-		return
+	begins, to := beginning(step), traces.Site{File: place.Position.Filename, Line: place.Position.Line, Call: place.Call}
+	step.Begins, step.File, step.Line, step.Call = &begins, to.File, to.Line, to.Call
+	if begins == to {
+		step.Begins = nil
 	}
-	step.Begins, step.File, step.Line, step.Call = &begins, place.Position.Filename, place.Position.Line, place.Call
 	if !strings.HasPrefix(place.Function, step.Function+".") { // a literal goes by the function that it is in
 		step.Function = place.Function
 	}

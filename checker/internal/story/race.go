@@ -35,7 +35,7 @@ func (a *analysis) tellRaces(most int) {
 // races lists the candidates, the most telling first: a read that comes just too early
 // for a write that the violation rests on.
 func (a *analysis) races() (races []race) {
-	const mostEarlier, lessFor, readSecond = 3, 0.9, 0.5
+	const mostEarlier, lessFor, writeFirst, direct, leastScore = 3, 0.9, 0.6, 0.8, 0.3
 	for second, seen := range a.seen {
 		process := a.moves[second].Process
 		for i, late := range slices.Concat(seen.Writes, seen.Reads) {
@@ -51,16 +51,34 @@ func (a *analysis) races() (races []race) {
 					continue
 				}
 				score := share * max(a.weightOf(late), a.weightOf(*early))
-				if wrote {
-					score *= readSecond
+				score *= a.nearness(first, second)
+				// That something could not be read before it was written is seldom news.
+				if wrote && !writes && (a.weights[late.Node] < direct || a.trace.LoopStart != nil) {
+					continue
+				} else if wrote {
+					score *= writeFirst
 				}
 				races, share, found = append(races, race{late.Slot, first, second, score}), share*lessFor, found+1
 			}
 		}
 	}
-	races = slices.DeleteFunc(races, func(r race) bool { return r.score < leastWeight })
+	races = slices.DeleteFunc(races, func(r race) bool { return r.score < leastScore })
 	slices.SortStableFunc(races, func(x, y race) int { return cmp.Or(cmp.Compare(y.score, x.score), y.second-x.second) })
 	return races
+}
+
+// nearness is less the more that a race's first process does that counts before the second step:
+// holding back all of that makes another run altogether.
+func (a *analysis) nearness(first, second int) float32 {
+	const halfAt = 6
+	changes := 0
+	for i := first + 1; i < second; i++ {
+		acts := slices.ContainsFunc(a.seen[i].Writes, func(w interp.Access) bool { return w.Changes && a.weightOf(w) >= leastWeight })
+		if acts && a.moves[i].Process == a.moves[first].Process {
+			changes++
+		}
+	}
+	return halfAt / float32(halfAt+changes)
 }
 
 // reverse holds a race's first process back until the second step is taken, and

@@ -44,8 +44,12 @@ type take struct {
 	// chosen holds where a process stood when it took an optional step, and struck when
 	// another restarted or interrupted it.
 	chosen, struck []uint64
+	// trigger is what a LeadsTo starts from, until that has come about.
+	trigger interp.Condition
 	// answered lists the cues that were followed, by index.
 	answered []int
+	// read, unless nil, collects the slots that each process reads.
+	read map[[2]int]bool
 	// spoilt is set once anything is violated.
 	spoilt bool
 }
@@ -53,6 +57,12 @@ type take struct {
 func newStage(ctx context.Context, first *walk.Run, c walk.Counterexample) *stage {
 	s := &stage{ctx: ctx, property: c.Property, budget: rehearsalSteps}
 	now := &take{Run: first.Clone(), positions: make([]uint64, len(first.Starts))}
+	trigger := first.Sys.Properties[c.Property].Trigger
+	if trigger.Exists() {
+		if atOnce, _ := now.Holds(trigger); !atOnce {
+			now.trigger = trigger
+		}
+	}
 	for _, start := range first.Starts {
 		now.note(start.Writes)
 	}
@@ -71,7 +81,7 @@ func (s *stage) spent() bool { return s.budget <= 0 || s.ctx.Err() != nil }
 
 func (t *take) clone() *take {
 	return &take{
-		Run: t.Clone(), positions: slices.Clone(t.positions),
+		Run: t.Clone(), trigger: t.trigger, positions: slices.Clone(t.positions),
 		moves: slices.Clip(t.moves), chosen: slices.Clip(t.chosen), struck: slices.Clip(t.struck),
 	}
 }
@@ -104,6 +114,11 @@ func (t *take) step(move interp.Move) *interp.Outcome {
 	}
 	t.note(outcome.Writes)
 	t.moves = append(t.moves, move)
+	if t.trigger.Exists() {
+		if holds, _ := t.Holds(t.trigger); holds {
+			t.trigger = interp.Condition{}
+		}
+	}
 	return outcome
 }
 
@@ -127,6 +142,11 @@ func (s *stage) with(t *take, slot int, value string) *take {
 
 func (s *stage) play(t *take, move interp.Move) {
 	s.budget--
+	if t.read != nil {
+		for _, slot := range t.Reads(move.Process) {
+			t.read[[2]int{move.Process, slot}] = true
+		}
+	}
 	outcome := t.step(move)
 	t.spoilt = t.spoilt || outcome.Status == interp.Failed || t.StepBreaks(s.property, outcome) || t.Breaks(s.property) || t.Err != nil
 }
@@ -216,7 +236,7 @@ func (s *stage) endsWell(t *take) bool {
 	}
 	if p.Condition.Exists() {
 		holds, _ := t.Holds(p.Condition)
-		return holds
+		return holds && !t.trigger.Exists()
 	}
 	for process := range t.positions {
 		if p.Kind == interp.NeverStuck && interp.Awaits(t.Outcomes(process)) {

@@ -31,10 +31,11 @@ func (a *analysis) tellLostWakeup() bool {
 			if woken == nil {
 				continue
 			}
+			woken.read = map[[2]int]bool{}
 			if _, wakes := woken.branch(p, (*interp.Outcome).Ordinary); !wakes || !s.endsWell(woken) {
 				continue
 			}
-			if lost := a.findWakeup(p, read.Slot, raised); lost != nil {
+			if lost := a.findWakeup(p, read.Slot, raised, woken); lost != nil {
 				a.tellWakeup(lost)
 				return true
 			}
@@ -44,9 +45,13 @@ func (a *analysis) tellLostWakeup() bool {
 }
 
 // findWakeup picks, of the steps that raised a flag, the one that follows the weightiest
-// write which the sleeper has not read since. Failing that it is the last one, if the
+// write which the sleeper has not read since, but reads once woken. Failing that it is the last one, if the
 // sleeper never looked at the flag before clearing it.
-func (a *analysis) findWakeup(sleeper, flag int, raised string) (lost *lostWakeup) {
+func (a *analysis) findWakeup(sleeper, flag int, raised string, woken *take) (lost *lostWakeup) {
+	isNews := func(w interp.Access, written int) bool {
+		return w.Changes && w.Slot != flag && a.name(w.Slot) != "" &&
+			woken.read[[2]int{sleeper, w.Slot}] && a.lastRead(sleeper, w.Slot, len(a.seen)) < written
+	}
 	var heaviest float32
 	for set, seen := range slices.Backward(a.seen) {
 		setter := a.moves[set].Process
@@ -71,7 +76,7 @@ func (a *analysis) findWakeup(sleeper, flag int, raised string) (lost *lostWakeu
 				break // what came earlier had a wakeup of its own
 			}
 			for _, w := range a.seen[written].Writes {
-				if w.Changes && w.Slot != flag && a.name(w.Slot) != "" && a.weights[w.Node] > heaviest && a.lastRead(sleeper, w.Slot, len(a.seen)) < written {
+				if isNews(w, written) && a.weights[w.Node] > heaviest {
 					lost, heaviest = &lostWakeup{sleeper, flag, set, cleared, w.Slot, written}, a.weights[w.Node]
 				}
 			}
@@ -96,12 +101,14 @@ func (a *analysis) tellWakeup(l *lostWakeup) {
 	if l.written < 0 {
 		text += fmt.Sprintf("%s sets %s in step %d.", setter, a.name(l.flag), l.set+1)
 	} else {
+		news := a.name(l.news)
 		if looked := a.lastRead(l.sleeper, l.news, l.written); looked >= 0 {
 			text += fmt.Sprintf("%s last %s in step %d. Then ", sleeper, a.touches(looked, l.news, a.name(l.news)), looked+1)
 			steps = append(steps, looked)
 			a.focus(looked, l.news)
+			news = "it"
 		}
-		text += fmt.Sprintf("%s %s in step %d, and sets %s in step %d.", setter, a.touches(l.written, l.news, a.name(l.news)), l.written+1, a.name(l.flag), l.set+1)
+		text += fmt.Sprintf("%s %s in step %d, and sets %s in step %d.", setter, a.touches(l.written, l.news, news), l.written+1, a.name(l.flag), l.set+1)
 		steps = append(steps, l.written)
 		a.focus(l.written, l.news)
 	}

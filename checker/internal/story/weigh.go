@@ -31,6 +31,7 @@ type analysis struct {
 	weights, worth []float32
 	// decisive marks the slots that the failed condition reads.
 	decisive map[int]bool
+	locks    map[int]bool
 }
 
 func newAnalysis(ctx context.Context, o *observer, first *walk.Run, c walk.Counterexample) *analysis {
@@ -46,6 +47,7 @@ func (a *analysis) weigh(c walk.Counterexample, verdict walk.Verdict) error {
 	p := a.run.Sys.Properties[c.Property]
 	seeds, err := a.seeds(p, c)
 	a.weights = a.tracker.Graph.Weigh(seeds...)
+	a.findLocks()
 	a.weighSteps(p, verdict)
 	return err
 }
@@ -57,10 +59,7 @@ func (a *analysis) explain(c walk.Counterexample, verdict walk.Verdict) error {
 	}
 	p := a.run.Sys.Properties[c.Property]
 	if a.stage != nil {
-		if c.Loop > 0 || atAMoment(p) || !a.tellLostWakeup() {
-			a.tellFault()
-			a.tellRaces(mostPoints - len(a.trace.Points))
-		}
+		a.experiment(p, c)
 		a.inferWaits()
 	}
 	if c.Loop > 0 {
@@ -71,12 +70,23 @@ func (a *analysis) explain(c walk.Counterexample, verdict walk.Verdict) error {
 	return nil
 }
 
+func (a *analysis) experiment(p interp.Property, c walk.Counterexample) {
+	switch {
+	case c.Loop > 0 && a.stage.endsWell(a.stage.end().clone()):
+		// Any change would seem to help, since the cycle needs its own order of steps each time round.
+	case c.Loop == 0 && !atAMoment(p) && a.tellLostWakeup():
+	default:
+		a.tellFault()
+		a.tellRaces(mostPoints - len(a.trace.Points))
+	}
+}
+
 // atAMoment reports whether a property breaks in the last step, not by what fails to follow it.
 func atAMoment(p interp.Property) bool { return p.Kind.OfStates() || p.Kind.OfSteps() }
 
 // seeds returns what the violation rests on directly.
 func (a *analysis) seeds(p interp.Property, c walk.Counterexample) (seeds []cause.Link, err error) {
-	const inCycle, napping = 0.5, 0.3
+	const napping = 0.3
 	switch {
 	case p.Kind.OfSteps():
 		seeds = a.explainFailure(len(c.Moves) - 1)
@@ -94,19 +104,38 @@ func (a *analysis) seeds(p interp.Property, c walk.Counterexample) (seeds []caus
 			seeds = append(seeds, cause.Link{To: held.End, Strength: napping})
 		}
 	}
-	for _, seen := range a.seen[len(a.seen)-c.Loop:] {
-		seeds = append(seeds, cause.Link{To: seen.Raised, Strength: 1})
-		for _, test := range seen.Tests {
-			seeds = append(seeds, cause.Link{To: test.Node, Strength: inCycle})
-		}
+	if c.Loop > 0 {
+		seeds = append(seeds, a.cycleSeeds(len(a.seen)-c.Loop)...)
 	}
 	return seeds, nil
+}
+
+// cycleSeeds returns what a cycle rests on: its first error, if it has one, and else all its tests.
+func (a *analysis) cycleSeeds(start int) (seeds []cause.Link) {
+	const beforeError, anyTest = 0.8, 0.5
+	for i := start; i < len(a.seen); i++ {
+		seen := a.seen[i]
+		if seen.Raised == 0 {
+			for _, test := range seen.Tests {
+				seeds = append(seeds, cause.Link{To: test.Node, Strength: anyTest})
+			}
+			continue
+		}
+		seeds = []cause.Link{{To: seen.Raised, Strength: 1}}
+		for _, read := range seen.Reads {
+			if read.Inner && a.lastChange(read.Slot, i) >= start {
+				a.decisive[read.Slot], seeds = true, append(seeds, cause.Link{To: read.Node, Strength: beforeError})
+			}
+		}
+		break
+	}
+	return seeds
 }
 
 // weighSteps gives each step the weight of the weightiest thing that it does. A read
 // counts if it learns something from another process, and then less than the write.
 func (a *analysis) weighSteps(p interp.Property, verdict walk.Verdict) {
-	const learning, rereading, unexplained, stoppedHere = 0.8, 0.3, 0.5, 0.8
+	const learning, rereading, unexplained, stoppedHere, chosen = 0.8, 0.3, 0.5, 0.8, 0.6
 	changer, lastStep := map[int]int{}, map[int]int{}
 	for i, seen := range a.seen {
 		step, process := &a.trace.Steps[i], a.moves[i].Process
@@ -127,11 +156,22 @@ func (a *analysis) weighSteps(p interp.Property, verdict walk.Verdict) {
 		if len(seen.Stack) > 0 && len(step.Stack) == 0 && step.Note == "" {
 			worth *= unexplained // it is all a library's, and has nothing to say
 		}
+		if slices.ContainsFunc(step.Choices, func(choice int) bool { return choice > 0 }) && !step.Incidental && step.Note != "" {
+			worth = max(worth, chosen)
+		}
 		if step.Optional && !step.Incidental && seen != unseen {
 			worth = max(worth, 1)
 		}
 		a.worth[i], lastStep[process] = worth, i
 		a.focusHeaviest(i)
+	}
+	for i, step := range slices.Backward(a.trace.Steps) {
+		for _, local := range step.Locals {
+			if stale := local.Stale; stale != nil && a.worth[i] > a.worth[stale.Step] {
+				a.worth[stale.Step] = a.worth[i]
+				a.trace.Steps[stale.Step].Focus = append(a.trace.Steps[stale.Step].Focus, stale.Variable)
+			}
+		}
 	}
 	for process, at := range lastStep {
 		if a.trace.Final[process].Status == traces.Blocked && !atAMoment(p) {
@@ -146,13 +186,46 @@ func (a *analysis) weighSteps(p interp.Property, verdict walk.Verdict) {
 	}
 }
 
-// weightOf makes less of the insides of a primitive, unless the failed condition reads them.
+// weightOf makes less of the insides of a primitive, unless the failed condition reads
+// them, and little of a lock, unless somebody is left waiting for it.
 func (a *analysis) weightOf(access interp.Access) float32 {
-	const inLibrary = 0.7
-	if access.Inner && !a.decisive[access.Slot] {
-		return inLibrary * a.weights[access.Node]
+	const inLibrary, ofLock = 0.7, 0.15
+	switch weight := a.weights[access.Node]; {
+	case !access.Inner || a.decisive[access.Slot]:
+		return weight
+	case a.locks[access.Slot]:
+		return ofLock * weight
+	default:
+		return inLibrary * weight
 	}
-	return a.weights[access.Node]
+}
+
+// findLocks marks the slots that only a wait takes from their first value, and that
+// the same process has at least once put back.
+func (a *analysis) findLocks() {
+	const other = -1
+	takers := map[int]int{}
+	a.locks = map[int]bool{}
+	for i, seen := range a.seen {
+		for _, w := range seen.Writes {
+			taker, held := takers[w.Slot]
+			switch {
+			case !w.Changes || held && taker == other:
+			case held && taker == a.moves[i].Process:
+				a.locks[w.Slot] = true
+				delete(takers, w.Slot)
+			case !held && seen.Wait != nil:
+				takers[w.Slot] = a.moves[i].Process
+			default:
+				takers[w.Slot], a.locks[w.Slot] = other, false
+			}
+		}
+	}
+	for p, held := range a.waits {
+		for _, read := range held.Reads {
+			a.locks[read.Slot] = a.locks[read.Slot] && a.trace.Final[p].Status != traces.Blocked
+		}
+	}
 }
 
 // focusHeaviest picks the few accesses that a step is in the story for.
@@ -160,9 +233,12 @@ func (a *analysis) focusHeaviest(index int) {
 	const most, share = 3, 0.7
 	seen, told := a.seen[index], a.trace.Steps[index].Note != ""
 	accesses := slices.DeleteFunc(slices.Concat(seen.Writes, seen.Reads), func(access interp.Access) bool {
-		return a.weights[access.Node] < max(leastWeight, share*min(a.worth[index], keyShare)) || access.Inner && told && !a.decisive[access.Slot]
+		return a.weights[access.Node] < max(leastWeight, share*min(a.worth[index], keyShare)) || a.locks[access.Slot] || access.Inner && told && !a.isShown(access.Slot)
 	})
 	slices.SortStableFunc(accesses, func(x, y interp.Access) int { return cmp.Compare(a.weights[y.Node], a.weights[x.Node]) })
+	if step := &a.trace.Steps[index]; len(accesses) > 0 && accesses[0].Changes && !accesses[0].Inner && len(step.Locals) == 0 {
+		moveTo(step, accesses[0].Place)
+	}
 	for _, access := range accesses[:min(most, len(accesses))] {
 		// Beside a note, a value that nobody has written yet is no news.
 		news := !told || find(seen.Writes, access.Slot) != nil || a.lastChange(access.Slot, index) >= 0
@@ -170,6 +246,12 @@ func (a *analysis) focusHeaviest(index int) {
 			a.focus(index, access.Slot)
 		}
 	}
+}
+
+// isShown reports whether the failed condition is shown with a slot's value.
+func (a *analysis) isShown(slot int) bool {
+	c, name := a.trace.Condition, a.name(slot)
+	return c != nil && slices.ContainsFunc(c.Values, func(v traces.Value) bool { return v.Name == name })
 }
 
 func (a *analysis) focus(index, slot int) {
@@ -193,7 +275,7 @@ func (a *analysis) point(kind, text string, steps ...int) {
 // rank orders the steps by worth, and marks the first few. The steps of one locked
 // section or primitive take up one place in the story between them.
 func (a *analysis) rank() {
-	const justTold = 0.01
+	const justTold, worthALine = 0.01, 0.25
 	steps := a.trace.Steps
 	var order []int
 	section := make([]int, len(steps))
@@ -204,6 +286,8 @@ func (a *analysis) rank() {
 		}
 		if steps[i].Note != "" && !steps[i].Incidental {
 			a.worth[i] = max(a.worth[i], justTold)
+		} else if a.worth[i] < worthALine {
+			continue
 		}
 		if a.worth[i] >= justTold && (a.trace.Repeats == nil || i < *a.trace.Repeats || a.worth[i] == mustTell) {
 			order = append(order, i)
