@@ -63,6 +63,10 @@ func (p *Program) typeOf(t cc.Type) *ir.Type {
 	if t == nil {
 		return p.unsupported("an unknown type", 0)
 	}
+	// Undecay forgets a pointer's typedef name.
+	if t.Undecay().Kind() == cc.Ptr && slices.Contains(p.linkage.Opaque, typedefName(t)) {
+		return p.PointerTo(ir.VoidType)
+	}
 	t = t.Undecay()
 	if p.converted[t] == nil {
 		p.converted[t] = p.convertType(t)
@@ -73,9 +77,6 @@ func (p *Program) typeOf(t cc.Type) *ir.Type {
 func (p *Program) convertType(t cc.Type) *ir.Type {
 	switch t := t.(type) {
 	case *cc.PointerType:
-		if slices.Contains(p.linkage.Opaque, typedefName(t)) {
-			return p.PointerTo(ir.VoidType)
-		}
 		return p.PointerTo(p.typeOf(t.Elem()))
 	case *cc.ArrayType:
 		switch {
