@@ -53,6 +53,8 @@ var (
 	Delays bool
 	// OnTalk, if set, is called before each round trip and each message. It may raise an error.
 	OnTalk func()
+	// OnDrained, if set, is called each time that a worker which has had the whole log goes to sleep.
+	OnDrained func()
 	// OnDropSlot, if set, is called before the publisher is asked to drop a slot.
 	OnDropSlot func(*Slot)
 

@@ -98,6 +98,9 @@ const latchSet, readable = 1, 2
 //mc:c mc_wait_for_message
 func WaitForMessage(latch, milliseconds int) (events int) {
 	s := &myConnection.Get().stream
+	if OnDrained != nil && s.event == len(Log) {
+		OnDrained()
+	}
 	model.Waiting(func() model.Wait { return model.Wait{For: "a message from the publisher, or its latch"} })
 	model.Atomic(func() {
 		if Delays && s.hasMessage() {
@@ -114,12 +117,6 @@ func WaitForMessage(latch, milliseconds int) (events int) {
 
 // Received counts the events that the caller's stream has sent whole, or has started after.
 func Received() int { return myConnection.Get().stream.event }
-
-// Drained reports whether the caller has received the whole log.
-func Drained() bool {
-	s := &myConnection.Get().stream
-	return s.slot != nil && s.event == len(Log)
-}
 
 func messagesOf(i int) []message {
 	e := Log[i]

@@ -1,0 +1,82 @@
+package parallel
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/source/internal/publisher"
+)
+
+// Transactions have one digit. Subtransactions are numbered from here, by their event.
+const firstSubxid = 10
+
+var letters = map[string]publisher.Event{
+	"s": {Kind: publisher.Chunk}, "k": {Kind: publisher.Chunk, Key: true},
+	"n": {Kind: publisher.Whole}, "nk": {Kind: publisher.Whole, Key: true},
+	"c": {Kind: publisher.StreamCommit}, "p": {Kind: publisher.StreamPrepare},
+	"a": {Kind: publisher.StreamAbort}, "r": {Kind: publisher.SubAbort},
+	"cp": {Kind: publisher.CommitPrepared}, "rp": {Kind: publisher.RollbackPrepared},
+}
+
+// ParseLog reads a workload such as "k1 nk2 c1". A change that an r rolls back is made in a
+// subtransaction of its own. Set-up only.
+func ParseLog(text string) (log []publisher.Event) {
+	var live [firstSubxid][]int // the chunks that have not been rolled back
+	var last [firstSubxid]*publisher.Event
+	for i, word := range strings.Fields(strings.ReplaceAll(text, ",", " ")) {
+		e, known := letters[word[:len(word)-1]]
+		e.Xid = int(word[len(word)-1]) - '0'
+		model.Require(known && e.Xid >= 1 && e.Xid < firstSubxid,
+			fmt.Sprintf("log: %q is no event; write s, k, c, p, a, r, n, nk, cp or rp and then a digit from 1 to 9", word))
+		chunks := &live[e.Xid]
+		model.Require(mayFollow(e.Kind, last[e.Xid]) && (e.Kind != publisher.SubAbort || len(*chunks) > 0),
+			fmt.Sprintf("log: event %d, %q, cannot follow what transaction %d has done by then", i+1, word, e.Xid))
+		if e.Kind == publisher.Chunk {
+			*chunks = append(*chunks, i)
+		} else if e.Kind == publisher.SubAbort {
+			undone := (*chunks)[len(*chunks)-1]
+			*chunks, e.Subxid = (*chunks)[:len(*chunks)-1], firstSubxid+undone
+			log[undone].Subxid = e.Subxid
+		}
+		log, last[e.Xid] = append(log, e), &e
+	}
+	model.Require(len(log) > 0, `log: write a workload, such as "k1 nk2 c1"`)
+	for xid, e := range last {
+		model.Require(e == nil || e.Ends(), fmt.Sprintf("log: transaction %d never ends; add c%d, p%d or a%d", xid, xid, xid, xid))
+	}
+	return log
+}
+
+func mayFollow(kind publisher.Kind, last *publisher.Event) bool {
+	switch kind {
+	case publisher.Whole:
+		return last == nil
+	case publisher.Chunk:
+		return last == nil || !last.Ends()
+	case publisher.CommitPrepared, publisher.RollbackPrepared:
+		return last != nil && last.Kind == publisher.StreamPrepare
+	default:
+		return last != nil && !last.Ends()
+	}
+}
+
+// Survivors lists the events whose inserts a transaction keeps, in order.
+func Survivors(xid int) (events []int) {
+	for i, e := range publisher.Log {
+		undone := func(abort publisher.Event) bool { return abort.Kind == publisher.SubAbort && abort.Subxid == e.Subxid }
+		if e.Xid == xid && (e.Kind == publisher.Chunk || e.Kind == publisher.Whole) && !slices.ContainsFunc(publisher.Log, undone) {
+			events = append(events, i)
+		}
+	}
+	return events
+}
+
+// Transactions is the highest xid of a log.
+func Transactions(log []publisher.Event) (most int) {
+	for _, e := range log {
+		most = max(most, e.Xid)
+	}
+	return most
+}
