@@ -12,6 +12,8 @@ const (
 	IgnoreBlocked         // go on past a step that changes what a blocked process reads
 	IgnoreOverwrites      // let two writes of one slot commute
 	CutOnlyLater          // at a conflict, end only the strand that comes to it second
+	AssumeIndifference // let a reader go on although the change alters what it does
+	ExcuseViews // or although it only counts as reading, for a condition's sake
 	MergeOptional         // merge Maybe steps and timers
 	MergeViolations       // merge steps that violate an Assertion
 	DropPauses            // forget that a merged step paused

@@ -43,13 +43,9 @@ func (m *Merger) mayLock(s *strand, link int) bool {
 // that the link changes must be the last that the waiter reads, so that it is still
 // blocked whatever else has changed. All that it reads is then held.
 func (m *Merger) blocks(holder *strand, taking int, waiter *strand, waiting int) bool {
-	// All the earlier links commute, so this state is one of the model's.
-	m.mixed = append(m.mixed[:0], waiter.before(waiting)...)
-	for w := range m.mixed {
-		m.mixed[w] ^= holder.before(0)[w] ^ holder.before(taking + 1)[w]
-	}
-	m.blockedReads, m.lastRead = zeroed(m.blockedReads, len(m.mixed)), zeroed(m.lastRead, len(m.mixed))
-	step := m.cursor.Probe(waiter.process, m.mixed, m.blockedReads)
+	state := m.mix(waiter, waiting, holder, taking)
+	m.blockedReads, m.lastRead = zeroed(m.blockedReads, len(state)), zeroed(m.lastRead, len(state))
+	step := m.cursor.Probe(waiter.process, state, m.blockedReads)
 	if m.cursor.Err != nil || (step.Successors != 0 || step.Summary&steps.Notable != 0) && !m.Flaw.Is(TrustLocks) {
 		return false
 	}

@@ -31,7 +31,7 @@ type Merger struct {
 	epoch uint64
 	plan  int
 	// These are scratch space.
-	reads, mixed, blockedReads, lastRead mask
+	reads, mixed, after, blockedReads, lastRead mask
 }
 
 // waitMasks is the Waits that have the same first slot.
@@ -168,32 +168,80 @@ func (m *Merger) mayFollow(step steps.Probed) bool {
 	return edge.Branch() == 0 && (edge.Flags()&^(vocab.Waited|vocab.Paused|vocab.Fair) == 0 || m.Flaw.Is(MergeOptional))
 }
 
-// settle compares a strand's new link with the other processes' strands. Where it
-// conflicts, both end, unless that is only because both take one lock.
+// settle compares a strand's new link with the other processes' strands.
 func (m *Merger) settle(i int) {
 	s := &m.strands[i]
 	m.look(s)
 	latest := s.footprint(s.last())
 	for j := range m.strands {
-		other := &m.strands[j]
-		if other.process == s.process || !latest.conflicts(other.all) {
-			continue
-		}
-		links := len(other.links)
-		if s.rivals>>j&1 != 0 {
-			links = min(links, other.lock)
-		}
-		for link := range links {
-			if !latest.conflicts(other.footprint(link)) {
-				continue
-			}
-			if !m.exclude(i, j, link) {
-				s.open = false
-				if !m.Flaw.Is(CutOnlyLater) {
-					other.cut(link)
-				}
-			}
-			break
+		if other := &m.strands[j]; other.process != s.process && latest.conflicts(other.all) {
+			m.settleWith(i, j)
 		}
 	}
+}
+
+// settleWith finds where another strand conflicts with a new link. Both end there, unless
+// they only take the same lock, or one of them reads a change that makes no odds to it.
+func (m *Merger) settleWith(i, j int) {
+	s, other := &m.strands[i], &m.strands[j]
+	latest, links := s.footprint(s.last()), len(other.links)
+	if s.rivals>>j&1 != 0 {
+		links = min(links, other.lock)
+	}
+	for link := range links {
+		switch {
+		case !latest.conflicts(other.footprint(link)):
+			continue
+		case m.exclude(i, j, link):
+		case m.indifferent(other, link, s, s.last()):
+			s.open = false
+			continue
+		case m.indifferent(s, s.last(), other, link):
+			other.cut(link)
+		default:
+			s.open = false
+			if !m.Flaw.Is(CutOnlyLater) {
+				other.cut(link)
+			}
+		}
+		return
+	}
+}
+
+// mix returns the state in which one strand stands before a link, and another after one.
+// No step so far may have changed what a step of the other touches, or it would not be a real one.
+func (m *Merger) mix(a *strand, before int, b *strand, after int) []uint64 {
+	m.mixed = append(m.mixed[:0], a.before(before)...)
+	for w := range m.mixed {
+		m.mixed[w] ^= b.before(0)[w] ^ b.before(after + 1)[w]
+	}
+	return m.mixed
+}
+
+// indifferent reports whether a link does just the same after another strand's, which changes
+// something that it reads. The reader may then go on, if the writer ends there.
+func (m *Merger) indifferent(reader *strand, reading int, writer *strand, writing int) bool {
+	link, f := reader.links[reading], reader.footprint(reading)
+	if !link.sole || link.viewed && !m.Flaw.Is(ExcuseViews) || f.changed().meets(writer.footprint(writing).touched()) {
+		return false
+	}
+	state := m.mix(reader, reading, writer, writing)
+	step := m.probe(reader.process, state)
+	if step.Successors != 1 || step.Summary&steps.Notable != 0 {
+		return false
+	}
+	// The timer of a futile poll is neither owed nor a way out, so it may become either.
+	const futile = vocab.Optional | vocab.Paused
+	flags := m.cursor.Edge(step, 0).Flags()
+	if link.flags&futile == futile {
+		flags = flags&^vocab.HeldUp | vocab.Optional
+	}
+	m.after = append(m.after[:0], state...)
+	m.cursor.Take(step, 0, m.after, m.reads)
+	for w, changed := range f.changed() {
+		if state[w]^m.after[w] != changed && !m.Flaw.Is(AssumeIndifference) {
+			return false
+		}
+	}
+	return flags == link.flags
 }

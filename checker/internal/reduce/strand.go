@@ -73,8 +73,8 @@ type strand struct {
 type link struct {
 	edge  steps.Edge
 	flags vocab.Flags
-	// sole is true if the step has no other successor.
-	sole bool
+	// sole is true if the step has no other successor, and viewed if it counts as reading what a view does.
+	sole, viewed bool
 }
 
 func (s *strand) begin(process int, state []uint64) {

@@ -79,6 +79,7 @@ func (m *Merger) look(s *strand) {
 		}
 		m.viewed.include(v.reads)
 		if !m.Flaw.Is(CombineChanges) {
+			s.links[s.last()].viewed = true
 			latest.touched().include(v.reads)
 			s.all.touched().include(v.reads)
 		}
