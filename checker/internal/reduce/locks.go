@@ -21,7 +21,7 @@ func (m *Merger) exclude(i, j, link int) bool {
 	}
 	s.rivals, other.rivals = s.rivals|1<<j, other.rivals|1<<i
 	for later := link + 1; later <= other.last(); later++ {
-		if other.footprint(later).changed().meets(other.held) && !m.Flaw.Is(PassRelease) {
+		if other.releases(later) && !m.Flaw.Is(PassRelease) {
 			other.cut(later)
 		}
 	}
@@ -49,11 +49,14 @@ func (m *Merger) blocks(holder *strand, taking int, waiter *strand, waiting int)
 	if m.cursor.Err != nil || (step.Successors != 0 || step.Summary&steps.Notable != 0) && !m.Flaw.Is(TrustLocks) {
 		return false
 	}
-	m.cursor.MarkLastRead(m.lastRead, step)
+	m.Table.Mark(m.lastRead, m.Table.LastRead(&step))
 	for w, changed := range holder.footprint(taking).changed() {
 		if changed&m.blockedReads[w]&^m.lastRead[w] != 0 && !m.Flaw.Is(ReadPastLock) {
 			return false
 		}
+	}
+	if holder.lock == noLock {
+		clear(holder.held)
 	}
 	holder.held.include(m.blockedReads)
 	return true

@@ -24,14 +24,14 @@ type Merger struct {
 	witnesses []witness
 	// always holds the cells that are always dead, and blank every forgotten code.
 	always, blank mask
-	// run is the random run being sampled.
-	run []sample
+	// survey is nil unless one is being taken.
+	survey *survey
 
 	// The masks are for one layout and one plan.
 	epoch uint64
 	plan  int
 	// These are scratch space.
-	reads, mixed, after, blockedReads, lastRead mask
+	reads, mixed, blockedReads, lastRead mask
 }
 
 // waitMasks is the Waits that have the same first slot.
@@ -78,7 +78,7 @@ func (m *Merger) growStrands(state []uint64) {
 			m.strands = m.strands[:len(m.strands)+1]
 			s := &m.strands[len(m.strands)-1]
 			s.begin(process, state)
-			s.add(m.cursor, step, branch, m.reads, m.Flaw)
+			s.add(&step, branch, m.reads, m.Flaw)
 			m.settle(len(m.strands) - 1)
 		}
 	}
@@ -122,7 +122,9 @@ func (m *Merger) layOutOrder(words int) {
 
 // probe looks up a step, and leaves what it reads in m.reads.
 func (m *Merger) probe(process int, state []uint64) steps.Probed {
-	clear(m.reads)
+	for w := 0; w < len(m.reads); w++ { //nolint:intrange,modernize // a call to clear costs more than a few words do
+		m.reads[w] = 0
+	}
 	return m.cursor.Probe(process, state, m.reads)
 }
 
@@ -137,10 +139,10 @@ func (m *Merger) grow(s *strand) bool {
 		return false
 	}
 	step := m.probe(s.process, s.end())
-	if !m.mayFollow(step) {
+	if !m.mayFollow(&step) {
 		return false
 	}
-	s.add(m.cursor, step, 0, m.reads, m.Flaw)
+	s.add(&step, 0, m.reads, m.Flaw)
 	s.open = true
 	return true
 }
@@ -149,8 +151,8 @@ func (m *Merger) grow(s *strand) bool {
 func (m *Merger) mustEnd(s *strand) bool {
 	changed := s.footprint(s.last()).changed()
 	return changed.meets(m.watched) ||
-		s.last() > s.lock && changed.meets(s.held) && !m.Flaw.Is(PassRelease) ||
-		slices.Equal(s.end(), s.before(0)) ||
+		s.releases(s.last()) && !m.Flaw.Is(PassRelease) ||
+		slices.Equal(s.end(), s.start) ||
 		len(m.Order.Dodgeable) > 0 && (m.mayDodge(s.process, s.end()) || m.mayDodge(s.process, s.before(s.last())))
 }
 
@@ -160,11 +162,11 @@ func (m *Merger) mayDodge(process int, state []uint64) bool {
 }
 
 // mayFollow reports whether a step is bound to come, has one outcome, and need not be looked at.
-func (m *Merger) mayFollow(step steps.Probed) bool {
+func (m *Merger) mayFollow(step *steps.Probed) bool {
 	if step.Successors != 1 || step.Summary&steps.Notable != 0 && !m.Flaw.Is(MergeViolations) {
 		return false
 	}
-	edge := m.cursor.Edge(step, 0)
+	edge := step.Edge()
 	return edge.Branch() == 0 && (edge.Flags()&^(vocab.Waited|vocab.Paused|vocab.Fair) == 0 || m.Flaw.Is(MergeOptional))
 }
 
@@ -213,7 +215,7 @@ func (m *Merger) settleWith(i, j int) {
 func (m *Merger) mix(a *strand, before int, b *strand, after int) []uint64 {
 	m.mixed = append(m.mixed[:0], a.before(before)...)
 	for w := range m.mixed {
-		m.mixed[w] ^= b.before(0)[w] ^ b.before(after + 1)[w]
+		m.mixed[w] ^= b.start[w] ^ b.after(after)[w]
 	}
 	return m.mixed
 }
@@ -222,7 +224,7 @@ func (m *Merger) mix(a *strand, before int, b *strand, after int) []uint64 {
 // something that it reads. The reader may then go on, if the writer ends there.
 func (m *Merger) indifferent(reader *strand, reading int, writer *strand, writing int) bool {
 	link, f := reader.links[reading], reader.footprint(reading)
-	if !link.sole || link.viewed && !m.Flaw.Is(ExcuseViews) || f.changed().meets(writer.footprint(writing).touched()) {
+	if !link.sole || !reader.open && reading == reader.last() || link.viewed && !m.Flaw.Is(ExcuseViews) || f.changed().meets(writer.footprint(writing).touched()) {
 		return false
 	}
 	state := m.mix(reader, reading, writer, writing)
@@ -232,14 +234,13 @@ func (m *Merger) indifferent(reader *strand, reading int, writer *strand, writin
 	}
 	// The timer of a futile poll is neither owed nor a way out, so it may become either.
 	const futile = vocab.Optional | vocab.Paused
-	flags := m.cursor.Edge(step, 0).Flags()
+	flags := step.Edge().Flags()
 	if link.flags&futile == futile {
 		flags = flags&^vocab.HeldUp | vocab.Optional
 	}
-	m.after = append(m.after[:0], state...)
-	m.cursor.Take(step, 0, m.after, m.reads)
+	_, effect := step.Successor(0, len(state))
 	for w, changed := range f.changed() {
-		if state[w]^m.after[w] != changed && !m.Flaw.Is(AssumeIndifference) {
+		if to, _ := effect.Apply(w, state[w]); state[w]^to != changed && !m.Flaw.Is(AssumeIndifference) {
 			return false
 		}
 	}

@@ -29,16 +29,12 @@ type Reducer struct {
 // checkpoint keeps it.
 type Saved struct {
 	Facts map[Fact]bool
-	// Survey is nil until there has been one. Misses counts, for each slot, the wrong guesses that it is dead.
-	Survey *Survey
-	Misses []int
-
+	// Surveyed is set once the trial of the reductions is over.
+	Surveyed bool
 	// Merging is false once merging has proved not to pay.
 	Merging bool
 	Order   Order
 	Rules   []Rule
-	// Forgotten holds the code that each cell in Rules is given.
-	Forgotten map[int32]uint32
 }
 
 // New returns a reducer, from what was saved if that is not nil. It must come before
@@ -74,25 +70,12 @@ func (r *Reducer) StopMerging() {
 	r.Table.SetObserver(nil)
 }
 
-// Plan makes a new plan from all that is known. The table must then make room for
-// the forgotten codes, if there are Rules, and the search begin again.
+// Plan makes a new plan from all that is known. The search must then begin again.
 func (r *Reducer) Plan() {
 	r.plans++
 	r.Order, r.checked = r.neededOrder(), len(r.Facts)
-	for _, cell := range r.Table.Missed() {
-		r.Misses[cell]++
-	}
-	r.Table.ClearMissed()
-	r.Rules, r.Forgotten = r.guessRules(), map[int32]uint32{}
-	for _, rule := range r.Rules {
-		for _, cell := range rule.Cells {
-			r.Forgotten[cell] = r.Table.Forgotten(cell, r.Misses[cell])
-		}
-	}
+	r.dropMissedRules()
 }
-
-// MayForget reports whether a new plan would forget any cell.
-func (r *Reducer) MayForget() bool { return len(r.guessRules()) > 0 }
 
 // Missed reports whether a cell has been read that the plan had forgotten.
 func (r *Reducer) Missed() bool { return len(r.Table.Missed()) > 0 && !r.Flaw.Is(ReadForgotten) }

@@ -54,12 +54,10 @@ func (f footprint) conflicts(other footprint) bool {
 type strand struct {
 	process, words int
 	// open is true while the last link conflicts with nothing, so another may follow.
-	open bool
-	// links holds each link's own flags, and the edge that ends with it.
+	open  bool
 	links []link
-	// states holds the state before each link, and after the last.
-	states     []uint64
-	footprints []uint64
+	// start is the stored state. rows holds, for each link, its footprint and the state after it.
+	start, rows []uint64
 	// all covers every link, and perhaps some that have been cut off.
 	all footprint
 
@@ -70,6 +68,7 @@ type strand struct {
 	held   mask
 }
 
+// link is a step of a strand, with the edge that ends at it and its own flags.
 type link struct {
 	edge  steps.Edge
 	flags vocab.Flags
@@ -78,9 +77,12 @@ type link struct {
 }
 
 func (s *strand) begin(process int, state []uint64) {
-	s.process, s.words, s.open, s.lock, s.rivals = process, len(state), true, noLock, 0
-	s.links, s.states = s.links[:0], append(s.states[:0], state...)
-	s.all, s.held = zeroed(s.all, 2*s.words), zeroed(s.held, s.words)
+	s.process, s.open, s.lock, s.rivals = process, true, noLock, 0
+	s.links, s.start = s.links[:0], state
+	if s.words != len(state) {
+		s.words, s.rows = len(state), nil
+		s.all, s.held = make(footprint, 2*s.words), make(mask, s.words)
+	}
 }
 
 func zeroed(buffer []uint64, n int) []uint64 {
@@ -90,32 +92,48 @@ func zeroed(buffer []uint64, n int) []uint64 {
 }
 
 func (s *strand) last() int                 { return len(s.links) - 1 }
-func (s *strand) before(link int) []uint64  { return s.states[link*s.words:][:s.words] }
+func (s *strand) footprint(i int) footprint { return s.rows[3*i*s.words:][:2*s.words] }
+func (s *strand) after(link int) []uint64   { return s.rows[(3*link+2)*s.words:][:s.words] }
 func (s *strand) end() []uint64             { return s.before(len(s.links)) }
-func (s *strand) footprint(i int) footprint { return s.footprints[2*i*s.words:][:2*s.words] }
+
+func (s *strand) before(link int) []uint64 {
+	if link == 0 {
+		return s.start
+	}
+	return s.after(link - 1)
+}
+
+// releases reports whether a link lets the strand's rivals in.
+func (s *strand) releases(link int) bool {
+	return s.lock != noLock && link > s.lock && s.footprint(link).changed().meets(s.held)
+}
 
 // add takes a branch of a step that reads some slots, as the next link.
-func (s *strand) add(c *steps.Cursor, step steps.Probed, branch int, reads mask, flaw Flaw) {
-	n, own := len(s.links), c.Edge(step, branch)
+func (s *strand) add(step *steps.Probed, branch int, reads mask, flaw Flaw) {
+	n, words := len(s.links), s.words
+	own, effect := step.Successor(branch, words)
 	next := link{edge: own, flags: own.Flags(), sole: step.Successors == 1}
+	if flaw.Is(DropPauses) {
+		own &^= steps.Edge(vocab.Paused)
+	}
+	earlier := uint64(0)
 	if n > 0 {
-		if flaw.Is(DropPauses) {
-			own &^= steps.Edge(vocab.Paused)
+		next.edge, earlier = s.links[n-1].edge.Extended(own), ^uint64(0)
+	}
+	if len(s.rows) < 3*(n+1)*words {
+		s.rows = append(s.rows, make([]uint64, 3*words)...)
+	}
+	row, all := s.rows[3*n*words:][:3*words], s.all
+	for w, from := range s.before(n) {
+		to, written := effect.Apply(w, from)
+		touched := reads[w] | written
+		if flaw.Is(IgnoreOverwrites) {
+			touched = reads[w]
 		}
-		next.edge = s.links[n-1].edge.Extended(own)
+		row[w], row[words+w], row[2*words+w] = touched, from^to, to
+		all[w], all[words+w] = all[w]&earlier|touched, all[words+w]&earlier|(from^to)
 	}
-	s.states = append(s.states[:(n+1)*s.words], s.end()...)
-	s.footprints = append(append(s.footprints[:2*n*s.words], reads...), s.end()...)
 	s.links = append(s.links, next)
-	f, end := s.footprint(n), s.end()
-	c.Take(step, branch, end, f.touched())
-	if flaw.Is(IgnoreOverwrites) {
-		copy(f.touched(), reads)
-	}
-	for w, bits := range end {
-		f[s.words+w] ^= bits
-	}
-	mask(s.all).include(mask(f))
 }
 
 // cut makes a link the last.
@@ -127,7 +145,7 @@ func (s *strand) cutAtLoop() {
 	s.open = false
 	for i := range s.last() {
 		for j := i + 1; j <= s.last(); j++ {
-			if slices.Equal(s.before(i+1), s.before(j+1)) {
+			if slices.Equal(s.after(i), s.after(j)) {
 				s.cut(i)
 				return
 			}

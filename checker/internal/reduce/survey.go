@@ -15,16 +15,6 @@ func (s slotSet) has(slot int32) bool   { return s[slot>>6]>>(slot&63)&1 != 0 }
 func (s slotSet) add(slot int32)        { s[slot>>6] |= 1 << (slot & 63) }
 func (s slotSet) include(other slotSet) { mask(s).include(mask(other)) }
 
-func (s slotSet) all(yield func(int32) bool) {
-	for w, word := range s {
-		for ; word != 0; word &= word - 1 {
-			if !yield(int32(64*w + bits.TrailingZeros64(word))) {
-				return
-			}
-		}
-	}
-}
-
 // sample is a state on a random run.
 type sample struct {
 	// signs holds each cell's code, and each process's position.
@@ -33,72 +23,63 @@ type sample struct {
 	needed, written slotSet
 }
 
-// Evidence is what random runs have shown of the states with one sign.
-type Evidence struct {
-	// Live holds the cells that, after some such state, were read before they were written.
-	Live slotSet
-	// States and Runs count the samples, and the runs that they are from.
-	States, Runs int
-	lastRun      int
-}
-
-// Survey is what random runs have shown of when cells are dead.
-type Survey struct {
-	// Signs holds, for each slot, the evidence for each of its signs.
-	Signs [][]Evidence
-	// Readers holds, for each process, the cells that it reads, and last those that conditions do.
-	Readers []slotSet
-	// Stale holds, for each cell, a code that it had while dead, plus one. Varies marks those that had two.
-	Stale  []uint32
-	Varies slotSet
-	// States and Runs count all the samples, and their runs.
-	States, Runs int
-}
-
 // BeginSurvey must come before the first Sample.
-func (r *Reducer) BeginSurvey() {
-	slots := r.Table.Slots()
-	s := &Survey{Signs: make([][]Evidence, slots), Stale: make([]uint32, slots), Varies: newSlotSet(slots)}
-	for range r.Processes + 1 {
-		s.Readers = append(s.Readers, newSlotSet(slots))
+func (m *Merger) BeginSurvey() {
+	m.survey = &survey{signs: make([][]evidence, m.Table.Slots())}
+	for range m.Processes + 1 {
+		m.survey.readers = append(m.survey.readers, newSlotSet(m.Table.Slots()))
 	}
-	r.Survey, r.Misses = s, make([]int, slots)
 }
 
-// absorb goes back along a run, working out which cells are live in each state.
-func (s *Survey) absorb(run []sample) {
-	s.Runs, s.States = s.Runs+1, s.States+len(run)
-	live := newSlotSet(len(s.Signs))
-	for _, at := range slices.Backward(run) {
+// evidence is what the runs have shown of the states in which one slot has one sign.
+type evidence struct {
+	// live holds the cells that, after some such state, were read before they were written.
+	live slotSet
+	// states and runs count the samples, and the runs that they are from.
+	states, runs, lastRun int
+}
+
+// survey is what random runs have shown of when cells are dead.
+type survey struct {
+	// runs holds those that have ended, and run the one that is being taken.
+	runs [][]sample
+	run  []sample
+	// signs holds, for each slot, the evidence for each of its signs.
+	signs [][]evidence
+	// readers holds, for each process, the cells that it reads, and last those that conditions do.
+	readers []slotSet
+	states  int
+}
+
+// EndRun goes back along the run, working out which cells are live in each state.
+func (m *Merger) EndRun() {
+	s := m.survey
+	s.runs, s.states = append(s.runs, s.run), s.states+len(s.run)
+	live := newSlotSet(len(s.signs))
+	for _, at := range slices.Backward(s.run) {
 		for w := range live {
 			live[w] = live[w]&^at.written[w] | at.needed[w]
 		}
 		for slot, sign := range at.signs {
-			s.note(int32(slot), sign, live)
-			if live.has(int32(slot)) {
-				continue
-			}
-			if s.Stale[slot] != 0 && s.Stale[slot] != 1+sign {
-				s.Varies.add(int32(slot))
-			}
-			s.Stale[slot] = 1 + sign
+			s.note(slot, sign, live)
 		}
 	}
+	s.run = nil
 }
 
-func (s *Survey) note(slot int32, sign uint32, live slotSet) {
-	if missing := int(sign) + 1 - len(s.Signs[slot]); missing > 0 {
-		s.Signs[slot] = append(s.Signs[slot], make([]Evidence, missing)...)
+func (s *survey) note(slot int, sign uint32, live slotSet) {
+	if missing := int(sign) + 1 - len(s.signs[slot]); missing > 0 {
+		s.signs[slot] = append(s.signs[slot], make([]evidence, missing)...)
 	}
-	e := &s.Signs[slot][sign]
-	e.States++
-	if e.Live == nil {
-		e.Live = newSlotSet(len(s.Signs))
+	e := &s.signs[slot][sign]
+	if e.live == nil {
+		e.live = newSlotSet(len(s.signs))
 	}
-	if e.lastRun != s.Runs {
-		e.lastRun, e.Runs = s.Runs, e.Runs+1
+	if e.lastRun != len(s.runs) {
+		e.lastRun, e.runs = len(s.runs), e.runs+1
 	}
-	e.Live.include(live)
+	e.states++
+	e.live.include(live)
 }
 
 // Sample notes a state of a random run, with the edge that the run takes
@@ -109,7 +90,7 @@ func (m *Merger) Sample(state []uint64, conditions []int, out *steps.Successors,
 	at := sample{signs: make([]uint32, slots), needed: newSlotSet(slots), written: newSlotSet(slots)}
 	needs := func(reader int, reads mask) {
 		m.toSet(at.needed, reads)
-		m.toSet(m.Survey.Readers[reader], reads)
+		m.toSet(m.survey.readers[reader], reads)
 	}
 	reads := make(mask, len(state))
 	for _, condition := range conditions {
@@ -136,7 +117,7 @@ func (m *Merger) Sample(state []uint64, conditions []int, out *steps.Successors,
 		at.signs[slot] = m.sign(state, slot)
 	}
 	if m.cursor.Err == nil {
-		m.run = append(m.run, at)
+		m.survey.run = append(m.survey.run, at)
 	}
 }
 
@@ -148,19 +129,20 @@ func (m *Merger) retrace(state []uint64, edge steps.Edge, branch int, reads mask
 		if m.cursor.Err != nil {
 			break
 		}
+		_, effect := step.Successor(branch, len(state))
 		for w := range reads {
-			reads[w] |= m.reads[w] &^ written[w]
+			to, writes := effect.Apply(w, state[w])
+			state[w], reads[w], written[w] = to, reads[w]|m.reads[w]&^written[w], written[w]|writes
 		}
-		m.cursor.Take(step, branch, state, written)
 		branch = 0
 	}
 	return written
 }
 
-func (m *Merger) toSet(set slotSet, bits mask) {
-	for slot := range int32(m.Table.Slots()) {
-		if m.Table.Code(bits, slot) != 0 {
-			set.add(slot)
+func (m *Merger) toSet(set slotSet, slots mask) {
+	for w, word := range slots {
+		for ; word != 0; word &= word - 1 {
+			set.add(m.Table.SlotAt(w, bits.TrailingZeros64(word)))
 		}
 	}
 }
@@ -174,12 +156,4 @@ func (m *Merger) sign(state []uint64, slot int32) uint32 {
 		return m.Table.Code(state, slot)
 	}
 	return 0
-}
-
-// EndRun adds the samples since it was last called to the survey.
-func (m *Merger) EndRun() {
-	if len(m.run) > 0 {
-		m.Survey.absorb(m.run)
-	}
-	m.run = m.run[:0]
 }

@@ -71,7 +71,7 @@ func (m *Merger) look(s *strand) {
 			reads = m.reads
 		}
 		if !v.known {
-			v.values, v.known = m.evaluate(v, s.before(0), reads), true
+			v.values, v.known = m.evaluate(v, s.start, reads), true
 		}
 		if m.evaluate(v, s.end(), reads) != v.values {
 			s.open = false

@@ -8,10 +8,6 @@ import (
 	"github.com/mc/mc/checker/internal/reduce"
 )
 
-// trialStates is the size at which a search decides whether merging pays, and looks for
-// dead cells. A smaller one is over before either could save any time.
-const trialStates = 30_000
-
 func (s *search) newReducer(saved *reduce.Saved) {
 	config := reduce.Config{Table: s.table, Processes: len(s.Sys.Processes), Flaw: s.Flaw}
 	for _, g := range s.goals.all {
@@ -81,7 +77,7 @@ func (s *search) checkPlan() error {
 	if s.reducer == nil || !s.exhausted() && !s.All && s.violated() {
 		return nil
 	}
-	if s.reducer.Survey == nil && !s.exhausted() && s.states.Len() >= cmp.Or(s.SurveyAt, trialStates) {
+	if !s.reducer.Surveyed && !s.exhausted() && s.states.Len() >= cmp.Or(s.SurveyAt, trialStates) {
 		if err := s.endTrial(); err != nil {
 			return err
 		}
@@ -90,22 +86,6 @@ func (s *search) checkPlan() error {
 		s.ReplanAt = 2 * s.states.Len()
 	}
 	if s.ReplanAt > 0 && (s.exhausted() || s.states.Len() >= s.ReplanAt) {
-		return errReplan
-	}
-	return nil
-}
-
-// endTrial decides which reductions pay, and returns errReplan if that changes the plan.
-func (s *search) endTrial() error {
-	pointless := s.states.Len() >= trialStates && s.Merged*12 < s.Transitions
-	if pointless {
-		s.reducer.StopMerging()
-	}
-	if err := s.survey(); err != nil {
-		return err
-	}
-	s.table.SetProbed(s.reducer.Merging)
-	if pointless || s.reducer.MayForget() {
 		return errReplan
 	}
 	return nil

@@ -22,10 +22,10 @@ var errForgotten = &fault.Error{Message: "a forgotten value is read"}
 
 func isForgotten(value string) bool { return strings.HasPrefix(value, forgottenPrefix) }
 
-// Forgotten returns a code that says that a cell's value is forgotten. Each round has
-// its own, since a step that has been learned is not noted again. MakeRoom must follow.
-func (t *Table) Forgotten(slot int32, round int) uint32 {
-	return t.intern(slot, interp.Write{Value: forgottenPrefix + strconv.Itoa(round)})
+// Forgotten returns a code that says that a cell's value is forgotten. Each is new, since a
+// step that has been learned is not noted again. MakeRoom must come before it is used.
+func (t *Table) Forgotten(slot int32) uint32 {
+	return t.intern(slot, interp.Write{Value: forgottenPrefix + strconv.Itoa(len(t.slots[slot].values))})
 }
 
 // Missed lists the cells that have been read while forgotten, since ClearMissed.

@@ -2,6 +2,7 @@ package steps
 
 import (
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/mc/mc/checker/internal/vocab"
 )
@@ -11,8 +12,9 @@ type Probed struct {
 	Summary Summary
 	// Successors is the number of branches that lead to a state.
 	Successors int
-	// record is where those branches are described, and last the last node on the way there.
-	record, last uint64
+	// record describes those branches, and last is the last node on the way there.
+	record *uint64
+	last   uint64
 }
 
 // SetProbed says whether Probe will be called. If not, the table is free to take short cuts.
@@ -35,9 +37,9 @@ func (c *Cursor) Probe(process int, state, reads []uint64) (p Probed) {
 	if Summary(e)&forks != 0 {
 		e = c.join(process, state, e, &way)
 	}
-	p = Probed{Summary: Summary(e), record: e >> 32, last: way.last}
-	if p.record != 0 {
-		p.Successors = int(uint32(*at(entries, p.record)))
+	p = Probed{Summary: Summary(e), record: at(entries, e>>32), last: way.last}
+	if e>>32 != 0 {
+		p.Successors = int(uint32(*p.record))
 	}
 	return p
 }
@@ -66,32 +68,30 @@ func (c *Cursor) ProbeCondition(condition int, state, reads []uint64) bool {
 	return c.Probe(c.processes+condition, state, reads).Summary&True != 0
 }
 
-func (c *Cursor) branch(p Probed, i, words int) *uint64 {
-	return at(&c.table.flat.entries[0], p.record+1+uint64(i*(1+2*words)))
+// Effect is what a branch does to a state: for each word, the bits to keep and the bits to set.
+type Effect []uint64
+
+// Apply returns a word of the successor, and the bits of the slots that are written there.
+func (e Effect) Apply(word int, from uint64) (to, written uint64) {
+	return from&e[2*word] | e[2*word+1], ^e[2*word]
 }
 
-// Edge returns the edge to the i-th successor.
-func (c *Cursor) Edge(p Probed, i int) Edge { return Edge(*c.branch(p, i, c.table.Words())) }
-
-// Take turns a state into its i-th successor, and adds the bits of the slots that
-// this writes to writes.
-func (c *Cursor) Take(p Probed, i int, state, writes []uint64) {
-	branch := c.branch(p, i, len(state))
-	for w := range state {
-		keep := *at(branch, uint64(1+2*w))
-		state[w] = state[w]&keep | *at(branch, uint64(2+2*w))
-		writes[w] |= ^keep
-	}
+// Successor returns the i-th branch that leads to a state of that many words.
+func (p *Probed) Successor(i, words int) (Edge, Effect) {
+	branch := at(p.record, uint64(1+i*(1+2*words)))
+	return Edge(*branch), unsafe.Slice(at(branch, 1), 2*words)
 }
 
-// MarkLastRead adds to a mask the bits of the slot that a step read last. The reads
-// given to Probe must have been empty.
-func (c *Cursor) MarkLastRead(mask []uint64, p Probed) {
-	t := c.table
-	if p.last != 0 {
-		t.Mark(mask, t.layout.slotAt(int(p.last>>6&(maxWords-1)), uint8(p.last&63)))
-	}
+// Edge returns the edge to the first successor.
+func (p *Probed) Edge() Edge { return Edge(*at(p.record, 1)) }
+
+// LastRead returns the slot that a step read last. The reads given to Probe must have been empty.
+func (t *Table) LastRead(p *Probed) int32 {
+	return t.SlotAt(int(p.last>>6&(maxWords-1)), int(p.last&63))
 }
+
+// SlotAt returns the slot that has a bit of a packed state.
+func (t *Table) SlotAt(word, bit int) int32 { return t.bitOwners[64*word+bit] }
 
 // Epoch changes whenever the layout does.
 func (t *Table) Epoch() uint64 { return t.epoch.Load() }
@@ -99,15 +99,15 @@ func (t *Table) Epoch() uint64 { return t.epoch.Load() }
 // Mark adds the bits of a slot to a mask.
 func (t *Table) Mark(mask []uint64, slot int32) { t.layout.set(mask, int(slot), ^uint32(0)) }
 
-func (l *Layout) slotAt(word int, bit uint8) int32 {
-	for slot, fragments := range l.Slots {
-		for _, f := range fragments {
-			if int(f.Word) == word && bit-f.Shift < f.Width {
-				return int32(slot)
-			}
+// bitOwners returns the slot of each bit that is in use.
+func (l *Layout) bitOwners() []int32 {
+	owners := make([]int32, 64*l.Words())
+	for slot := range l.Slots {
+		for _, place := range l.bitsOf(slot) {
+			owners[place] = int32(slot)
 		}
 	}
-	panic("steps: a node tests bits that belong to no slot")
+	return owners
 }
 
 // Extended returns the edge with a further step of its process merged in.

@@ -38,6 +38,7 @@ type Table struct {
 	// positions numbers the places where processes stand, whatever their data.
 	positions map[uint64]int32
 	layout    *Layout
+	bitOwners []int32
 	// windows holds each slot's, or one of no width.
 	windows []Fragment
 	// laidOutAt is the number of states at the last fresh layout.
@@ -238,7 +239,7 @@ func (t *Table) layOut(words int) error {
 }
 
 func (t *Table) setLayout(layout *Layout) {
-	t.layout = layout
+	t.layout, t.bitOwners = layout, layout.bitOwners()
 	t.findWindows()
 	t.flat.reset(t.roots())
 	t.epoch.Add(1)
