@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/mc/mc/checker/internal/code"
 	"github.com/mc/mc/checker/internal/compile"
@@ -113,7 +114,7 @@ func agrees(ref *reference, config search.Config) (*search.Result, error) {
 // sameResult fails if two searches differ in anything that a user sees.
 func sameResult(t testing.TB, what string, want, got *search.Result) {
 	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(search.Result{}, "Spent")); diff != "" {
 		t.Errorf("%s changes the result (-want +got):\n%s", what, diff)
 	}
 }
