@@ -4,6 +4,7 @@
 //	go run ./bench                            # every suite, at full size
 //	go run ./bench --suite natural,flat       # beside Rumur, about two minutes each
 //	go run ./bench --suite peers --runs 5
+//	go run ./bench --suite source --source ~/postgres
 //	go run ./bench --quick                    # tiny sizes, to try the set-up
 //
 // It fails if checkers that should agree on a count or a verdict do not.
@@ -30,10 +31,12 @@ type bench struct {
 	root    string // of the repository
 	scratch string
 	sizes   sizes
-	only    []string
-	runs    int
-	out     io.Writer
-	log     io.Writer
+	// tree is a source tree of PostgreSQL, or empty.
+	tree string
+	only []string
+	runs int
+	out  io.Writer
+	log  io.Writer
 	// searches are mc's unreduced runs on all cores, for the probes suite to compare with.
 	searches []row
 }
@@ -51,6 +54,7 @@ var suites = []suite{
 	{"liveness", "The cost of liveness properties", (*bench).liveness},
 	{"reduction", "--reduce none against auto", (*bench).reduction},
 	{"protocols", "The built-in protocols, without reduction", (*bench).protocols},
+	{"source", "PostgreSQL's own C", (*bench).source},
 	{"scale", "Time per state as the search grows", (*bench).scale},
 	{"probes", "The machine's limit for random memory probes", (*bench).probes},
 }
@@ -76,6 +80,7 @@ func run(ctx context.Context, root string, args []string, out, log io.Writer) (e
 	chosen := flags.StringSlice("suite", names, "the suites to run")
 	flags.StringSliceVar(&b.only, "model", nil, "run only the models of these names")
 	flags.IntVar(&b.runs, "runs", 3, "interleaved runs of each command; the fastest counts")
+	flags.StringVar(&b.tree, "source", "", "a source tree of PostgreSQL, for the suite of that name")
 	isQuick := flags.Bool("quick", false, "use tiny sizes, whose timings mean nothing")
 	if err := flags.Parse(args); err != nil {
 		return err

@@ -59,7 +59,7 @@ func TestPagesOnARealTree(t *testing.T) {
 		`chmod -R u+w postgres && cd postgres && git init -q && git add . && git -c user.name=test -c user.email=test@example.invalid commit -qm base && ` +
 		`sed -i '/^WaitForReplicationWorkerAttach/,/^}/ s/SetLatch(MyLatch)//' src/backend/replication/logical/launcher.c && git diff > ../tidy.patch && git checkout -q .`
 	cache := t.TempDir()
-	for _, name := range []string{"docs/tutorial.md", "docs/review.md"} {
+	for _, name := range []string{"docs/tutorial.md", "docs/source.md", "docs/review.md"} {
 		t.Run(name, func(t *testing.T) {
 			blocks := regexp.MustCompile("(?ms)^```shell\n.*?^```$").FindAllString(readPage(t, name), -1)
 			runPage(t, strings.ReplaceAll(strings.Join(blocks, "\n"), "```shell", "```console"), setUp, "TREE="+tree, "MC_CACHE="+cache)

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -15,7 +16,7 @@ import (
 )
 
 var (
-	programs  = flag.Int("programs", 60, "how many seeded programs to compare with gcc")
+	programs  = flag.Int("programs", 100, "how many seeded programs to compare with gcc")
 	firstSeed = flag.Int("first", 0, "the seed of the first program")
 )
 
@@ -38,20 +39,32 @@ func TestProgramsAgreeWithGCC(t *testing.T) {
 		for seed := first; seed < min(first+batch, end); seed++ {
 			sources = append(sources, cgen.Program(uint64(seed), prefix(seed)))
 		}
-		for i, want := range runCompiled(t, gcc, first, sources) {
-			source := preamble + sources[i] + "void test(void) { " + prefix(first+i) + "main(); }\n"
-			model, _, err := link(t, map[string]string{"test.c": source}, []string{"test.c"}, want)
-			got := fmt.Sprint(err)
-			if err == nil {
-				got = outcome(model)
-			}
-			if got != "holds" {
-				t.Errorf("seed %d: %s", first+i, got)
-			}
-			if *programs == 1 {
-				t.Logf("gcc gives %v for:\n%s", want, source)
-			}
+		values := runCompiled(t, gcc, first, sources)
+		for i := 0; i < len(sources); i += together {
+			end := min(i+together, len(sources))
+			compare(t, first+i, sources[i:end], slices.Concat(values[i:end]...))
 		}
+	}
+}
+
+// together is how many programs share one translation, which takes half the time.
+const together = 4
+
+func compare(t *testing.T, first int, sources []string, want []int64) {
+	source := preamble + strings.Join(sources, "") + "void test(void) {"
+	for i := range sources {
+		source += prefix(first+i) + "main();"
+	}
+	model, _, err := link(t, map[string]string{"test.c": source + "}\n"}, []string{"test.c"}, want)
+	got := fmt.Sprint(err)
+	if err == nil {
+		got = outcome(model)
+	}
+	if got != "holds" {
+		t.Errorf("-first %d -programs %d: %s", first, len(sources), got)
+	}
+	if *programs == 1 {
+		t.Logf("gcc gives %v for:\n%s", want, source)
 	}
 }
 

@@ -17,7 +17,7 @@ import (
 const harness = `package harness
 
 import (
-	"fmt"
+	"strconv"
 
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/properties"
@@ -36,7 +36,7 @@ var seen = model.NewStatic("seen", 0).Get()
 //mc:c out
 func Out(got int64) {
 	if *seen >= len(want) || want[*seen] != got {
-		model.Assert(false, fmt.Sprint("value ", *seen, " is ", got))
+		model.Assert(false, "value "+strconv.Itoa(*seen)+" is "+strconv.FormatInt(got, 10))
 	}
 	*seen++
 }

@@ -1,6 +1,8 @@
 package origin
 
 import (
+	"slices"
+
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/pg"
 	"github.com/mc/mc/model/source/internal/origins"
@@ -17,6 +19,8 @@ const (
 	sharing
 	// stranded is sharing with an owner that has gone.
 	stranded
+	// robbed is what a user is once another process has acquired, moved or dropped the origin.
+	robbed
 )
 
 var (
@@ -29,10 +33,8 @@ var (
 
 func anyUser(kinds ...use) bool {
 	for id, u := range users {
-		for _, kind := range kinds {
-			if u == kind && model.ID(id) != model.Self() {
-				return true
-			}
+		if model.ID(id) != model.Self() && slices.Contains(kinds, u) {
+			return true
 		}
 	}
 	return false
@@ -57,7 +59,7 @@ func observeSetUp(name string, ownerPid int) {
 		if ownerPid == 0 {
 			users[model.Self()] = owning
 			singleOwner(!anyUser(owning) && origins.Owner(entry) == pg.MyProc().Pid())
-			notTakenInUse(!anyUser(owning, stranded))
+			rob(owning, stranded)
 		} else {
 			users[model.Self()] = sharing
 			if origins.Owner(entry) == 0 {
@@ -66,11 +68,16 @@ func observeSetUp(name string, ownerPid int) {
 			singleOwner(origins.Owner(entry) != pg.MyProc().Pid())
 		}
 	})
-	// A sharer has done with the origin once it begins to exit. Either runs before origin.c's own callback.
-	if ownerPid == 0 {
-		pg.RegisterOnShmemExit(func(int) { observeRelease() })
-	} else {
-		pg.RegisterBeforeShmemExit(func(int) { observeRelease() })
+	// This runs before origin.c's own callback.
+	pg.RegisterOnShmemExit(func(int) { observeRelease() })
+}
+
+func rob(kinds ...use) {
+	for id, u := range users {
+		if model.ID(id) != model.Self() && slices.Contains(kinds, u) {
+			notTakenInUse(false)
+			users[id] = robbed
+		}
 	}
 }
 
@@ -102,13 +109,14 @@ func observeRelease() {
 //mc:c mc_origin_taken
 func Take() {
 	model.Atomic(func() {
-		notTakenInUse(!anyUser(owning, sharing, stranded))
+		rob(owning, sharing, stranded)
 		disturbed = true
 	})
 }
 
 func observeCommit(txn int) {
 	model.Atomic(func() {
+		noCommitAfterTaken(users[model.Self()] != robbed)
 		noDuplicate(disturbed || txn > committed)
 		noLoss(disturbed || txn <= committed+1)
 		committed = max(committed, txn)
