@@ -29,11 +29,19 @@ func watch() {
 	adapters.OnCommit(adapters.Recorded, observeCommit)
 	adapters.OnKill = observeKill
 	publisher.OnDropSlot = observeSlotDrop
-	// The workers' waits of a second are fallbacks: whoever has news for them also sets their latch.
-	adapters.Second = func() pg.Timeout {
+	adapters.OnWait = observeWait
+}
+
+func observeWait(milliseconds int, kind pg.Timeout) pg.Timeout {
+	switch {
+	case pg.MyProc() == launcher && kind != pg.Poll && !n.late:
+		keepLauncherQuiet(kind)
+	case myJob.Get().role != bystander && milliseconds == 1000:
+		// These waits are fallbacks: whoever has news for a worker also sets its latch.
 		locksReleased(!catalog.HoldsSubscriptionLock(subscription) && !catalog.HoldsCatalogLock())
 		return pg.Nap
 	}
+	return kind
 }
 
 func observeError(sqlstate string) {

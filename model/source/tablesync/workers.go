@@ -88,29 +88,6 @@ func BeginLaunch(relid int) (may bool) {
 	return may
 }
 
-// launching is true while the launcher starts an apply worker and has yet to see it attached.
-var launching bool
-
-// EndLaunch comes after it.
-//
-//mc:c mc_end_launch
-func EndLaunch() {
-	if pg.MyProc() == launcher {
-		launching = false
-	}
-}
-
-// Attached holds an apply worker back until the launcher has seen it, unless late is set.
-// A launcher that stays behind for the whole handover multiplies the states by three.
-//
-//mc:c mc_attached
-func Attached() {
-	if myJob.Get().role <= applying {
-		model.Waiting(func() model.Wait { return model.Wait{For: "the launcher to see it attached, as the harness assumes"} })
-		model.Await(func() bool { return !launching })
-	}
-}
-
 func hasLostSlot(table int) bool {
 	return row(table).State == catalog.FINISHEDCOPY && !publisher.SlotOf(subscription, table).Exists
 }

@@ -17,8 +17,8 @@ var (
 	NoTimeout = pg.Forever
 	// Stall, if set, says whether so much time has passed that a fallback timeout has run out.
 	Stall func() bool
-	// Second, if set, gives the kind of each wait of exactly a second.
-	Second func() pg.Timeout
+	// OnWait, if set, is called before each wait on a latch, and may give it another kind.
+	OnWait func(milliseconds int, kind pg.Timeout) pg.Timeout
 
 	latches            []*pg.Latch
 	conditionVariables []*pg.ConditionVariable
@@ -30,8 +30,6 @@ func timeoutOf(milliseconds int) pg.Timeout {
 	switch {
 	case milliseconds < 0:
 		return NoTimeout
-	case milliseconds == 1000 && Second != nil:
-		return Second()
 	case milliseconds <= longestPoll:
 		return pg.Poll
 	case milliseconds < shortestNap:
@@ -70,6 +68,9 @@ func WaitLatch(latch, milliseconds int, idle bool) (set bool) {
 func WaitLatchOrSocket(latch, milliseconds int, idle bool, readable func() bool) (set bool) {
 	*myDelayIsOver.Get() = false
 	timeout := timeoutOf(milliseconds)
+	if OnWait != nil {
+		timeout = OnWait(milliseconds, timeout)
+	}
 	if idle && timeout == pg.Poll {
 		timeout = pg.IdlePoll
 	} else if idle && timeout == pg.Forever {

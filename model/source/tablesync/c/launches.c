@@ -4,10 +4,7 @@
 bool
 standin_logicalrep_worker_launch(MC_LAUNCH_PARAMETERS)
 {
-	bool		launched = mc_begin_launch(relid) && logicalrep_worker_launch(MC_LAUNCH_ARGUMENTS);
-
-	mc_end_launch();
-	return launched;
+	return mc_begin_launch(relid) && logicalrep_worker_launch(MC_LAUNCH_ARGUMENTS);
 }
 
 void

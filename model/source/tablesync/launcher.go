@@ -1,0 +1,37 @@
+package tablesync
+
+import (
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/pg"
+	"github.com/mc/mc/model/source/internal/catalog"
+	"github.com/mc/mc/model/source/internal/slots"
+)
+
+// A launcher that may lag behind for a whole handover multiplies the states by five.
+// Unless late is set, it keeps up. Its own races are for the harness launcher.
+
+// launching is true from the launch of an apply worker until the launcher has nothing left to do.
+var launching bool
+
+// Attached holds a new apply worker back until the launcher sleeps.
+//
+//mc:c mc_attached
+func Attached() {
+	if myJob.Get().role <= applying {
+		model.Waiting(func() model.Wait { return model.Wait{For: "the launcher to go back to sleep, as the harness assumes"} })
+		model.Await(func() bool { return !launching || launcher.WaitsForLock() != nil })
+	}
+}
+
+// keepLauncherQuiet comes before the wait of its main loop, whose nap ends only if a worker is missing.
+func keepLauncherQuiet(kind pg.Timeout) {
+	model.Atomic(func() { launching = launching && launcher.Latch.IsSet() })
+	if kind == pg.Nap {
+		model.Waiting(func() model.Wait { return model.Wait{For: "its latch"} })
+		model.Sleep(func() bool { return launcher.Latch.IsSet() || !every(n.subs, hasItsWorker) })
+	}
+}
+
+func hasItsWorker(sub int) bool {
+	return catalog.Subscriptions[sub] != catalog.Enabled || slots.Leader(catalog.SubscriptionOid(sub)) >= 0
+}
