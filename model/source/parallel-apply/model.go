@@ -36,7 +36,7 @@ type size struct {
 var (
 	n size
 	// left holds what may yet happen in this run.
-	left struct{ errors, exits, launches, hasty int }
+	left struct{ errors, launches, hasty int }
 
 	pool *pg.WorkerPool
 )
@@ -45,7 +45,7 @@ var (
 func Model() {
 	log := parallel.ParseLog(model.String("log", "k1 nk2 c1", "the workload"))
 	readParameters()
-	left.errors, left.exits, left.launches, left.hasty = n.errors, n.exits, 1+n.restarts, n.hasty
+	left.errors, left.launches, left.hasty = n.errors, 1+n.restarts, n.hasty
 
 	server.Start(server.Options{OnError: observeError})
 	catalog.Start(1, 1)

@@ -20,7 +20,7 @@ const injected = "an injected error"
 func startLeaders() {
 	adapters.BeginLife()
 	model.Waiting(func() model.Wait { return model.Wait{For: "the leader to exit"} })
-	for left.launches > 0 {
+	for range 1 + n.restarts {
 		model.Atomic(func() {
 			if left.hasty > 0 && leaderLives > 0 {
 				model.Maybe()
@@ -59,12 +59,11 @@ func follow(slot int) {
 }
 
 func terminateWorkers() {
-	for left.exits > 0 {
+	for range n.exits {
 		model.Atomic(func() {
 			model.Maybe()
 			target := pool.Workers[model.Choose(len(pool.Workers))].Proc
 			model.Await(func() bool { return target.Running() && isAttached(target) })
-			left.exits--
 			kin[target.ID].mustFail = true
 			pg.Kill(target, pg.SIGTERM)
 			model.Note("terminates %v", target.ID)
