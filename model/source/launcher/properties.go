@@ -9,7 +9,7 @@ import (
 	"github.com/mc/mc/properties"
 )
 
-var slotSafe, oneApplyWorker, waitsComplete, stopOnTarget, noUnexpectedError func(ok bool)
+var slotSafe, oneApplyWorker, waitsComplete, stopOnTarget, signalsSought, noUnexpectedError func(ok bool)
 
 func declareProperties(n size) {
 	watch(n)
@@ -25,8 +25,9 @@ func declareProperties(n size) {
 	model.Describe("interrupt-heard", "nobody sleeps on after a cancel or a SIGTERM")
 	slotSafe = server.Assertion("slot-safe", "a worker attaches only to the slot reserved for it, and nobody else frees it")
 	oneApplyWorker = server.Assertion("one-apply-worker", "no subscription has two attached apply workers")
-	waitsComplete = server.Assertion("waits-complete", "a launch returns only once its worker has attached or gone, and a stop once it has gone")
-	stopOnTarget = server.Assertion("stop-on-target", "DROP SUBSCRIPTION signals no worker of another subscription, and a leader only its parallel workers")
+	waitsComplete = server.Assertion("waits-complete", "a launch returns only once its worker has attached or gone, and a stop or a leader's exit once it has gone")
+	stopOnTarget = server.Assertion("stop-on-target", "DROP SUBSCRIPTION signals no worker of another subscription")
+	signalsSought = server.Assertion("signals-sought", "a stop signals only the worker that it was asked to, and a leader only its parallel workers")
 	noUnexpectedError = server.Assertion("no-unexpected-error", "launcher.c raises an error only in a worker whose slot was reclaimed")
 	if n.stop > 0 {
 		properties.Recoverable("stop-terminates", func() bool { return !stopping })

@@ -22,6 +22,9 @@ var (
 	// awaited is the reservation that the caller is launching or stopping.
 	awaited = model.NewStatic("awaited reservation", reservation{})
 
+	// sought is the subscription and the table that the caller is stopping the worker of.
+	sought = model.NewStatic("sought worker", [2]int{})
+
 	slowStarts int
 )
 
@@ -61,7 +64,7 @@ func EndLaunch(launched bool) {
 //mc:c mc_begin_stop
 func BeginStop(subid, relid int) {
 	slots.Observe(func() {
-		stopping = true
+		stopping, *sought.Get() = true, [2]int{subid, relid}
 		for slot := slots.Count - 1; slot >= 0; slot-- {
 			if slots.InUse(slot) && slots.Subscription(slot) == subid && slots.Table(slot) == relid && (relid != 0 || slots.IsLeader(slot)) {
 				*awaited.Get() = reservation{slot, slots.Generation(slot)}
@@ -75,7 +78,7 @@ func BeginStop(subid, relid int) {
 //mc:c mc_end_stop
 func EndStop() {
 	slots.Observe(func() {
-		stopping = false
+		stopping, *sought.Get() = false, [2]int{}
 		waitsComplete(!awaited.Get().stands())
 		*awaited.Get() = reservation{}
 	})
@@ -108,13 +111,34 @@ func observeKill(target *pg.Proc, signal pg.Signal) {
 		return
 	}
 	slots.Observe(func() {
-		onTarget := false
-		for slot := range slots.Count {
-			if slots.Pid(slot) == target.Pid() && slots.Subscription(slot) == catalog.SubscriptionOid(0) {
-				onTarget = pg.MyProc() == dropper || !slots.IsLeader(slot) && slots.Table(slot) == 0
-			}
+		slot := 0
+		for slot < slots.Count && slots.Pid(slot) != target.Pid() {
+			slot++
 		}
-		stopOnTarget(onTarget)
+		switch {
+		case slot == slots.Count:
+			signalsSought(false)
+		case pg.MyProc() == dropper:
+			signalsSought(*sought.Get() == [2]int{slots.Subscription(slot), slots.Table(slot)})
+			stopOnTarget(slots.Subscription(slot) == catalog.SubscriptionOid(0))
+		default:
+			signalsSought(isParallel(slot))
+		}
+	})
+}
+
+func isParallel(slot int) bool {
+	return slots.InUse(slot) && !slots.IsLeader(slot) && slots.Table(slot) == 0
+}
+
+// expectParallelWorkerStopped is for a leader whose parallel worker has attached.
+func expectParallelWorkerStopped() {
+	pg.RegisterOnShmemExit(func(int) {
+		slots.Observe(func() {
+			for slot := range slots.Count {
+				waitsComplete(!isParallel(slot))
+			}
+		})
 	})
 }
 

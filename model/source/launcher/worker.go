@@ -46,6 +46,7 @@ func lead(isFirst bool) {
 	}
 	if isFirst && spend(&left.parallel) {
 		LaunchParallelWorker()
+		expectParallelWorkerStopped()
 	}
 	model.Waiting(func() model.Wait { return model.Wait{For: "changes from the publisher"} })
 	for {
