@@ -75,6 +75,9 @@ func newModel(ref string, source *load.Source) (*Model, error) {
 const loadingTime = 20 * time.Second
 
 func compileSource(source *load.Source, cover bool) (*build, error) {
+	if source.IsTranslation() { // large but plain, and the model that it imports has been loaded within the time
+		return compileNow(source, cover)
+	}
 	type outcome struct {
 		build *build
 		err   error

@@ -26,8 +26,11 @@ func (s *Source) WithTranslation(name, doc string, files, originals []File) *Sou
 	return &c
 }
 
+// IsTranslation reports whether s came from WithTranslation.
+func (s *Source) IsTranslation() bool { return len(s.originals) > 0 }
+
 func (s *Source) sizeLimit() int {
-	if len(s.originals) > 0 {
+	if s.IsTranslation() {
 		return maxTranslationBytes
 	}
 	return 2 * maxSourceBytes
