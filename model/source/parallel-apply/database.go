@@ -28,13 +28,9 @@ var (
 	// outcomes and gxacts are indexed by remote xid.
 	outcomes []outcome
 	gxacts   []*pg.PreparedXact
-	// key stands for the xid of whichever local transaction or subtransaction has the unique key.
-	// A change inserts the key and deletes it again, so it may wait but never fails.
-	key *pg.Lock
 )
 
 func startDatabase() {
-	key = pg.NewLock("the transaction that has the key")
 	outcomes = make([]outcome, 1+parallel.Transactions(publisher.Log))
 	for xid := range outcomes {
 		gxact := pg.NewPreparedXact("prepared transaction "+strconv.Itoa(xid), nil)
@@ -57,9 +53,7 @@ func startDatabase() {
 
 func insert(row apply.Row) {
 	mayFail()
-	for publisher.Log[row.Event].Key && !pg.ConditionalLockAcquire(key, pg.ExclusiveLock, pg.ForTransaction) {
-		pg.XactLockTableWait(key)
-	}
+	parallel.TakeKey(row)
 }
 
 func uncommittedEvents() (events []int) {

@@ -49,7 +49,7 @@ func Model() {
 
 	server.Start(server.Options{OnError: observeError})
 	catalog.Start(1, 1)
-	catalog.Subscriptions[0], catalog.TableRow(0, 0).State, catalog.Origins[0] = catalog.Enabled, catalog.READY, 1
+	catalog.Subscriptions[0], catalog.TableRow(0, 0).State, *catalog.OriginRow(0, -1) = catalog.Enabled, catalog.READY, 1
 	slots.Start(1+n.workers, 1, n.workers)
 	origins.Start(1)
 	publisher.Start(1, 1, log)

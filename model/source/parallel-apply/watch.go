@@ -32,7 +32,7 @@ var (
 	leaderLives int
 	// drained is true while a leader has handled the whole log.
 	drained bool
-	// canCollide means that two transactions touch the key, without which no deadlock is in order.
+	// Unless canCollide, no deadlock is in order.
 	canCollide bool
 
 	// overdue means that the caller began its last message with a reason to fail.
@@ -41,11 +41,7 @@ var (
 
 func watch() {
 	kin = make([]relative, int(pool.Workers[0].Proc.ID)+len(pool.Workers))
-	for _, a := range publisher.Log {
-		for _, b := range publisher.Log {
-			canCollide = canCollide || a.Key && b.Key && a.Xid != b.Xid
-		}
-	}
+	canCollide = parallel.CanCollide()
 	adapters.OnRegister = observeRegistration
 	adapters.OnKill = observeKill
 	publisher.OnDrained = observeEndOfLog

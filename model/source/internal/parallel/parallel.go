@@ -74,6 +74,7 @@ func Start(options Options) {
 	startSegments(options)
 	StartParallel(options.Segments, options.Immediate)
 	pg.OnProcSignal(pg.PROCSIG_PARALLEL_APPLY_MESSAGE, func() { ProcessMessages() })
+	key = pg.NewLock("the transaction that has the key")
 	StreamLocks, TransactionLocks = make([]*pg.Lock, 1), make([]*pg.Lock, 1)
 	for xid := 1; xid <= options.Transactions; xid++ {
 		StreamLocks = append(StreamLocks, pg.NewLock("stream lock "+strconv.Itoa(xid)))

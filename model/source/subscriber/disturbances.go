@@ -1,0 +1,87 @@
+package subscriber
+
+import (
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/pg"
+	"github.com/mc/mc/model/source/internal/commands"
+	"github.com/mc/mc/model/source/internal/publisher"
+	"github.com/mc/mc/model/source/internal/slots"
+	"github.com/mc/mc/model/source/server"
+)
+
+var (
+	// disturbed is true once something has happened that errors may follow from.
+	disturbed bool
+	// commanding is true from the start of one of the user's commands until its end.
+	commanding bool
+)
+
+func declareDisturbances() {
+	// With every table READY, it does not matter when the log is written.
+	if n.tables > 0 {
+		publisher.Published = 0
+		model.Process("publisher", publish)
+	}
+	if n.command != "none" {
+		user = server.Backend("user", giveCommands)
+	}
+	if n.subs > 1 {
+		server.Backend("other user", func() {
+			model.Maybe()
+			model.Note("begins to enable the other subscription")
+			run(func() { commands.SetEnabled(subscription+1, true) })
+		})
+	}
+	if n.exits > 0 {
+		model.Process("administrator", terminateWorkers)
+	}
+}
+
+// publish goes on to the end, since a worker rightly waits for ever for the rest of a transaction.
+func publish() {
+	for event := range len(publisher.Log) {
+		publisher.Published = event + 1
+	}
+}
+
+func giveCommands() {
+	switch n.command {
+	case "drop":
+		give("DROP SUBSCRIPTION", func() { commands.Drop(subscription) })
+	case "disable":
+		give("ALTER SUBSCRIPTION DISABLE", func() { commands.SetEnabled(subscription, false) })
+		give("ALTER SUBSCRIPTION ENABLE", func() { commands.SetEnabled(subscription, true) })
+	case "add":
+		give("a refresh that adds a table", func() { commands.Refresh(subscription, 1<<allTables()-1) })
+	}
+}
+
+func give(name string, command func()) {
+	model.Atomic(func() {
+		model.Maybe()
+		commanding, disturbed = true, true
+		model.Note("begins %s", name)
+	})
+	run(command)
+	commanding = false
+}
+
+func run(command func()) {
+	if failure := server.Transaction(command); failure != nil {
+		noError(false)
+	}
+}
+
+func terminateWorkers() {
+	for range n.exits {
+		slots.Observe(func() {
+			model.Maybe()
+			slot := model.Choose(slots.Count)
+			victim := pg.ProcOfPid(slots.Pid(slot))
+			model.Await(func() bool { return victim != nil && victim.Running() && slots.Table(slot) == 0 })
+			disturbed = true
+			pg.Kill(victim, pg.SIGTERM)
+			model.Note("terminates %v", victim.ID)
+		})
+	}
+}

@@ -1,0 +1,123 @@
+// Package subscriber runs the whole subscriber at once, from ApplyLauncherMain down: the launcher,
+// apply workers, table sync, parallel apply, origins and the subscription commands.
+//
+// The other harnesses look closely at one protocol each. This one looks for what goes wrong
+// between them, where one process's latch serves the attach wait, lock waits, queues and libpq.
+package subscriber
+
+import (
+	"slices"
+
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/pg"
+	"github.com/mc/mc/model/source/internal/adapters"
+	"github.com/mc/mc/model/source/internal/apply"
+	"github.com/mc/mc/model/source/internal/catalog"
+	"github.com/mc/mc/model/source/internal/origins"
+	"github.com/mc/mc/model/source/internal/parallel"
+	"github.com/mc/mc/model/source/internal/publisher"
+	"github.com/mc/mc/model/source/internal/slots"
+	"github.com/mc/mc/model/source/internal/syncing"
+	"github.com/mc/mc/model/source/server"
+)
+
+// size holds the parameters.
+type size struct {
+	subs, tables, ready, workers, queueCap int
+	exits, hasty                           int
+	command                                string
+	late                                   bool
+}
+
+// The subscription that has the tables and gets the log. Any other has neither.
+const subscription = 0
+
+var (
+	n              size
+	launcher, user *pg.Proc
+	pool           *pg.WorkerPool
+)
+
+// Model declares the launcher, its workers, the publisher, and the commands and faults that disturb them.
+func Model() {
+	log := readParameters()
+	server.Start(server.Options{OnError: observeError})
+	catalog.Start(n.subs, allTables())
+	slots.Start(n.subs+n.tables+n.workers, max(n.tables, 1), n.workers)
+	origins.Start(n.subs + n.tables)
+	publisher.Start(n.subs, allTables(), log)
+	apply.Start(apply.Options{Parallel: true})
+	syncing.Start(slots.Count)
+	// A segment outlasts its worker's slot, and the leader makes one before it asks for a slot.
+	parallel.Start(parallel.Options{Segments: n.workers + 2, QueueCapacity: n.queueCap, Transactions: parallel.Transactions(log)})
+	createSubscriptions()
+
+	launcher = server.Worker("launcher", func() { slots.LauncherMain() })
+	declareWorkers()
+	declareDisturbances()
+	startDatabase()
+	declareProperties()
+}
+
+func readParameters() []publisher.Event {
+	log := parallel.ParseLog(model.String("log", "k1 nk2 c1", "the workload, as parallel-apply takes it, with no PREPARE"))
+	n.subs = server.Count("subs", 1, 2, "2: another subscription, with no tables, is enabled at any moment")
+	n.tables = server.Count("tables", 1, 2, "tables to synchronize")
+	n.ready = server.Count("ready", max(1-n.tables, 0), 1, "tables that are READY from the start; one if there is no other")
+	n.workers = server.Count("workers", 1, 4, "max_parallel_apply_workers_per_subscription")
+	n.queueCap = server.Count("queue-cap", 1, 99, "messages that fit in a parallel worker's queue")
+	n.command = model.String("user", "none", "commands at any moment: none, drop, disable (then enable) or add (the last table)")
+	n.exits = server.Count("exits", 0, 3, "how often an apply worker or a parallel worker may be terminated")
+	n.hasty = server.Count("hasty", 0, 2, "how often a worker may be launched again while another is still exiting")
+	n.late = model.Bool("late", false, "the postmaster's notices may come arbitrarily late")
+
+	model.Require(n.subs >= 1 && allTables() >= 1 && n.queueCap >= 1, "subs, queue-cap and the number of tables must be at least 1")
+	model.Require(slices.Contains([]string{"none", "drop", "disable", "add"}, n.command), "user must be none, drop, disable or add")
+	model.Require(n.command != "add" || n.tables >= 1, "user=add needs a table to synchronize")
+	model.Require(!slices.ContainsFunc(log, func(e publisher.Event) bool { return e.Kind == publisher.StreamPrepare }),
+		"log: this harness has no PREPARE; parallel-apply has")
+	return log
+}
+
+// allTables counts those that are READY from the start, and then the others.
+func allTables() int { return n.ready + n.tables }
+
+func row(table int) *catalog.Table { return catalog.TableRow(subscription, table) }
+
+// createSubscriptions leaves what CREATE SUBSCRIPTION does.
+func createSubscriptions() {
+	for sub := range n.subs {
+		catalog.Subscriptions[sub] = catalog.Disabled
+		*catalog.OriginRow(sub, -1) = sub + 1
+		if sub != subscription {
+			publisher.SlotOf(sub, -1).Start = publisher.End()
+		}
+	}
+	catalog.Subscriptions[subscription] = catalog.Enabled
+	for table := range allTables() {
+		if table < n.ready {
+			row(table).State = catalog.READY
+		} else if n.command != "add" || table != allTables()-1 {
+			row(table).State = catalog.INIT
+		}
+	}
+}
+
+func declareWorkers() {
+	mains := append(syncing.Entries(), server.Entry{Name: "ApplyWorkerMain", Main: func(slot int) { apply.ApplyWorkerMain(slot) }})
+	for i, entry := range mains {
+		mains[i].Main = func(slot int) {
+			if failure := pg.PG_TRY(func() { entry.Main(slot) }); failure != nil {
+				observeFailure(*failure)
+				pg.PG_RE_THROW(failure)
+			}
+		}
+	}
+	mains = append(mains, server.Entry{Name: "ParallelApplyWorkerMain", Main: func(slot int) { parallel.WorkerMain(slot, observeFailure) }})
+	// A process may still be exiting when its slot has gone to another, which then waits for it.
+	adapters.WaitForRoom = true
+	pool = adapters.NewPool("worker", slots.Count+n.hasty, pg.PoolOptions{NoPostmaster: !n.late}, mains...)
+	if n.exits > 0 || n.command != "none" || parallel.CanCollide() {
+		apply.BoundRestarts(pool, n.hasty)
+	}
+}
