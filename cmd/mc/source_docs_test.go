@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -48,18 +49,19 @@ func TestTheExtensionExample(t *testing.T) {
 	runPage(t, readPage(t, "examples/extension/README.md"), setUp, "PATH="+filepath.Join(build, "bin")+":$PATH")
 }
 
-// TestPagesOnARealTree runs the blocks marked "shell", which need a checkout of PostgreSQL 18 named postgres.
+// TestPagesOnARealTree runs the blocks marked "shell", which need a checkout of PostgreSQL 18 named
+// postgres, or a tree of 16 named pg16.
 func TestPagesOnARealTree(t *testing.T) {
 	tree := filepath.Join(os.Getenv("MC_TEST_PG_SOURCES"), "18.3")
 	if _, err := os.Stat(filepath.Join(tree, "configure.ac")); err != nil {
 		t.Skip("this test needs the source tree 18.3, under MC_TEST_PG_SOURCES")
 	}
 	testenv.Program(t, "git")
-	const setUp = `mkdir -p postgres/src && cp "$TREE"/configure.ac postgres && cp -R "$TREE"/src/include "$TREE"/src/backend postgres/src && ` +
+	const setUp = `ln -s "$TREE"/../16.2 pg16 && mkdir -p postgres/src && cp "$TREE"/configure.ac postgres && cp -R "$TREE"/src/include "$TREE"/src/backend postgres/src && ` +
 		`chmod -R u+w postgres && cd postgres && git init -q && git add . && git -c user.name=test -c user.email=test@example.invalid commit -qm base && ` +
 		`sed -i '/^WaitForReplicationWorkerAttach/,/^}/ s/SetLatch(MyLatch)//' src/backend/replication/logical/launcher.c && git diff > ../tidy.patch && git checkout -q .`
-	cache := t.TempDir()
-	for _, name := range []string{"docs/tutorial.md", "docs/source.md", "docs/review.md"} {
+	cache := cmp.Or(os.Getenv("MC_CACHE"), t.TempDir())
+	for _, name := range []string{"docs/tutorial.md", "docs/source.md", "docs/review.md", "docs/drift.md"} {
 		t.Run(name, func(t *testing.T) {
 			blocks := regexp.MustCompile("(?ms)^```shell\n.*?^```$").FindAllString(readPage(t, name), -1)
 			runPage(t, strings.ReplaceAll(strings.Join(blocks, "\n"), "```shell", "```console"), setUp, "TREE="+tree, "MC_CACHE="+cache)

@@ -81,7 +81,7 @@ func (p *Pair) match() {
 	if p.Before == nil || p.After == nil {
 		return
 	}
-	rename([]Code{p.Before.Code}, []Code{p.After.Code}, p.Before.locals(), p.After.locals())
+	rename([]Code{p.Before.Code}, []Code{p.After.Code}, p.Before.local, p.After.local)
 	isLog := func(s *Statement) bool { return s.Kind == Log }
 	was, is := slices.DeleteFunc(slices.Clone(p.Before.Statements), isLog), slices.DeleteFunc(slices.Clone(p.After.Statements), isLog)
 	p.Twin = map[*Statement]*Statement{}

@@ -18,7 +18,8 @@ type Definition struct {
 	// Statements holds the signature, and then all of the body's in the order of the text.
 	Statements []*Statement
 
-	name *token
+	name  *token
+	local map[string]bool
 }
 
 // PartKind says what a Part is.
@@ -54,6 +55,7 @@ func Parse(name string, source []byte) *File {
 		f.addParts(f.tokens[done:body.first])
 		d := &Definition{File: name, Name: f.tokens[body.name].text, Code: Code{f.tokens[body.first : body.last+1]}, name: &f.tokens[body.name]}
 		d.Statements = parseBody(f.tokens[body.first:body.open], f.tokens[body.open+1:body.last])
+		d.local = d.locals()
 		f.Definitions, done = append(f.Definitions, d), body.last+1
 	}
 	f.addParts(f.tokens[done:])

@@ -1,6 +1,9 @@
 package csource
 
-import "maps"
+import (
+	"maps"
+	"slices"
+)
 
 func renameGlobals(before, after []*File) map[string]string {
 	was, declaredBefore := globals(before)
@@ -37,6 +40,9 @@ func rename(before, after []Code, declaredBefore, declaredAfter map[string]bool)
 	}
 	for i := range before {
 		was, is := before[i].tokens, after[i].tokens
+		if !slices.ContainsFunc(was, func(t token) bool { return gone[t.name()] }) || !slices.ContainsFunc(is, func(t token) bool { return fresh[t.name()] }) {
+			continue
+		}
 		for _, pair := range common(masked(was, gone), masked(is, fresh)) {
 			old, now := was[pair[0]], is[pair[1]]
 			if gone[old.name()] && renamed[old.name()] == "" && !taken[now.name()] && old.member == now.member {

@@ -275,4 +275,4 @@ func (d *Definition) locals() map[string]bool {
 }
 
 // IsLocal reports whether the function declares the name.
-func (d *Definition) IsLocal(name string) bool { return d.locals()[name] }
+func (d *Definition) IsLocal(name string) bool { return d.local[name] }

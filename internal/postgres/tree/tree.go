@@ -134,10 +134,16 @@ func (t *Tree) Open(name string) (fs.File, error) {
 	}
 	if found.dir {
 		entries, err := t.ReadDir(name)
-		return &openFolder{info: found, entries: entries}, err
+		if err != nil {
+			return nil, err
+		}
+		return &openFolder{info: found, entries: entries}, nil
 	}
 	text, err := t.ReadFile(name)
-	return &openFile{info: found, Reader: bytes.NewReader(text)}, err
+	if err != nil {
+		return nil, err
+	}
+	return &openFile{info: found, Reader: bytes.NewReader(text)}, nil
 }
 
 func pathError(op, name string, err error) error {

@@ -103,7 +103,8 @@ func (l *loader) load(check *Check) loadedCheck {
 		}
 		l.models[key] = model
 	}
-	if c.model = model; model == nil {
+	c.model = model
+	if model == nil {
 		return c
 	}
 	var err error

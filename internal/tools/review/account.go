@@ -16,17 +16,17 @@ type accountant struct {
 	difference csource.Difference
 	uses       [2]*uses
 	// altered maps each name whose meaning has changed to the changed name that it stems from.
+	// origins holds the changed declarations of those.
 	altered map[string]string
+	origins map[string][]*csource.Part
 	// needed holds the protocols that can run some Line.
 	needed map[*protocol]bool
-	// accounted holds the functions that have been given a place, and reached the
-	// altered names that some such place stands for.
-	accounted map[*csource.Definition]bool
-	reached   map[string]bool
+	// reached holds the altered names that some Line or Gap stands for.
+	reached map[string]bool
 }
 
 func (r *Review) account() (needed map[*protocol]bool, _ error) {
-	a := accountant{Review: r, needed: map[*protocol]bool{}, accounted: map[*csource.Definition]bool{}, reached: map[string]bool{}}
+	a := accountant{Review: r, needed: map[*protocol]bool{}, reached: map[string]bool{}}
 	if len(r.Files) == 0 {
 		return nil, nil
 	}
@@ -109,9 +109,11 @@ func (a *accountant) function(pair csource.Pair) {
 	for _, c := range a.changes(pair) {
 		d := version(pair, c.side)
 		at, uses := locate(pair, c), a.uses[c.side]
-		switch why, protocolWork := uses.assumed(d), uses.protocolWork(d, c); {
-		case len(uses.runBy(d)) > 0:
+		if len(uses.runBy(d)) > 0 {
 			a.mustRun(pair, c, at)
+			continue
+		}
+		switch why, protocolWork := uses.assumed(d), uses.protocolWork(d, c); {
 		case why != "":
 			// One entry stands for the whole function, as none of it is run.
 			if !told[Assumed] {
@@ -128,7 +130,6 @@ func (a *accountant) function(pair csource.Pair) {
 	}
 	if outside != nil && len(told) == 0 {
 		a.Outside = append(a.Outside, *outside)
-		a.accounted[pair.After], a.accounted[pair.Before] = true, true
 	}
 	a.rewordedHeads(pair)
 	a.expandedOtherwise(pair)
@@ -176,6 +177,8 @@ func (a *accountant) mustRun(pair csource.Pair, c change, at Place) {
 	switch {
 	case c.Kind == csource.Directive:
 		a.unchecked(Unrun, at, c, c.subject()+": it is conditional, and mc runs the C of one configuration only")
+	case c.side == base && slices.ContainsFunc(c.Calls(), barrier.MatchString):
+		a.unchecked(Assumed, at, c, c.subject()+": it is a barrier, and mc takes memory to need none")
 	case c.through != "" && !slices.ContainsFunc(a.uses[head].runBy(d), (*protocol).differs):
 		// The change has left the program as it was.
 	default:
@@ -191,7 +194,6 @@ func (a *accountant) addLine(at Place, pair csource.Pair, probes ...probe) {
 			a.needed[p] = true
 		}
 	}
-	a.accounted[pair.After], a.accounted[pair.Before] = true, true
 	a.Lines = append(a.Lines, Line{Place: at, probes: probes})
 }
 

@@ -2,7 +2,6 @@ package review
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,7 +13,7 @@ import (
 // declared in terms of them. A name that is merely new can be used only by changed code,
 // unless it is a macro, which may take over a name that is in use.
 func (a *accountant) findAltered() {
-	a.altered = map[string]string{}
+	a.altered, a.origins = map[string]string{}, map[string][]*csource.Part{}
 	for _, part := range a.difference.Removed {
 		a.alter(part)
 	}
@@ -34,11 +33,11 @@ func (a *accountant) findAltered() {
 }
 
 func (a *accountant) alter(part *csource.Part) {
-	if part.Kind == csource.Prototype || !a.uses[head].visible[part.File] && !a.uses[base].visible[part.File] && !mayBeLinked(part.File) {
+	if part.Kind == csource.Prototype || !mayBeLinked(part.File) {
 		return
 	}
 	for _, name := range part.Declares {
-		a.altered[name] = name
+		a.altered[name], a.origins[name] = name, append(a.origins[name], part)
 		if to, renamed := a.difference.Renamed[name]; renamed {
 			a.altered[name[:len(name)-len(strings.TrimPrefix(name, "."))]+to] = name
 		}
@@ -61,10 +60,7 @@ func (a *accountant) inherit(part *csource.Part) (grown bool) {
 
 // inScope is false of a name that has changed only in another .c file, or in a header that no harness reads.
 func (a *accountant) inScope(name, file string) bool {
-	return slices.ContainsFunc(slices.Concat(a.difference.Removed, a.difference.Added), func(part *csource.Part) bool {
-		if !slices.Contains(part.Declares, name) {
-			return false
-		}
+	return slices.ContainsFunc(a.origins[name], func(part *csource.Part) bool {
 		private := strings.HasSuffix(part.File, ".c") && (part.Kind == csource.Macro || part.Word() == "static" || name[0] == '.')
 		return part.File == file || !private && (a.uses[head].visible[part.File] || !a.uses[head].visible[file])
 	})
@@ -84,14 +80,14 @@ func (a *accountant) alteredIn(d *csource.Definition, s *csource.Statement) stri
 }
 
 // expandedOtherwise catches what the names do not show, such as an #if that now picks
-// other text, or an enumerator that has moved up. The translation of the function then
-// differs although its text does not, and there is no telling in which statement.
+// other text. The translation of the function then
+// differs, and there is no telling in which statement.
 func (a *accountant) expandedOtherwise(pair csource.Pair) {
-	if pair.Before == nil || pair.After == nil || a.accounted[pair.After] || !a.hasHiddenEffects() {
+	if pair.Before == nil || pair.After == nil {
 		return
 	}
 	was, is := a.uses[base].digests(pair.Before), a.uses[head].digests(pair.After)
-	if was == nil || is == nil || bytes.Equal(was, is) {
+	if was == nil || is == nil || bytes.Equal(was, is) || !a.hasHiddenEffects() {
 		return
 	}
 	for _, s := range pair.After.Statements {
@@ -115,19 +111,23 @@ func (a *accountant) hasHiddenEffects() bool {
 
 // declarations gives a place to the changed parts themselves.
 func (a *accountant) declarations() {
-	told := map[[2]string]bool{}
+	keyOf := func(part *csource.Part) string { return fmt.Sprint(part.File, part.Declares) }
+	told, removed := map[string]bool{}, map[string]bool{}
+	for _, part := range a.difference.Removed {
+		removed[keyOf(part)] = true
+	}
 	for _, s := range []side{head, base} {
 		for _, part := range map[side][]*csource.Part{base: a.difference.Removed, head: a.difference.Added}[s] {
 			at := Place{File: part.File, Name: strings.TrimPrefix(strings.Join(part.Declares, ", "), ".")}
 			if s == head {
 				at.Line = part.Line()
 			}
-			key := [2]string{at.File, cmp.Or(at.Name, "#")}
+			key := keyOf(part)
 			if told[key] || part.Kind == csource.Include || len(part.Declares) == 0 && part.Kind == csource.Declared {
 				continue
 			}
 			told[key] = true
-			a.declaration(s, part, at)
+			a.declaration(s, part, at, removed[key] || part.Kind == csource.OtherDirective)
 		}
 	}
 	// A macro of the harness's may stand for one that is written in terms of a changed one.
@@ -144,18 +144,14 @@ func (a *accountant) declarations() {
 	}
 }
 
-func (a *accountant) declaration(s side, part *csource.Part, at Place) {
+// declaration is told whether the base has a part of the same name.
+func (a *accountant) declaration(s side, part *csource.Part, at Place, existed bool) {
 	uses := a.uses[s]
-	altered := part.Kind == csource.OtherDirective || slices.ContainsFunc(part.Declares, func(name string) bool { return a.altered[name] != "" })
-	existed := s == base || part.Kind == csource.OtherDirective || slices.ContainsFunc(a.difference.Removed, func(old *csource.Part) bool {
-		return old.File == part.File && slices.Equal(old.Declares, part.Declares)
-	})
+	altered := slices.ContainsFunc(part.Declares, func(name string) bool { return a.altered[name] != "" })
 	switch {
 	case part.Kind == csource.Prototype:
 	case altered && mayBeLinked(part.File) && slices.ContainsFunc(part.Declares, uses.replaces):
 		a.unchecked(Assumed, at, change{}, "it has changed, but the harness replaces it")
-	case existed && uses.replacesFile(part.File):
-		a.unchecked(Assumed, at, change{}, "it has changed, but the harness replaces this file")
 	case existed && uses.declaresPrimitives(part.File) && part.Kind == csource.Declared:
 		a.unchecked(Assumed, at, change{}, "it has changed, but it belongs to a primitive that mc stands in for")
 	case slices.ContainsFunc(part.Declares, func(name string) bool { return a.reached[name] }):

@@ -13,9 +13,12 @@ var (
 	latchPrimitive = regexp.MustCompile(`^(Set|Reset|Wait|Own|Disown)Latch(OrSocket)?$`)
 	otherPrimitive = regexp.MustCompile(`^(LWLock(Acquire|Conditional|Release|WaitFor|Update)\w*|SpinLock(Acquire|Release)|ConditionVariable\w+` +
 		`|shm_mq_\w+|dsm_(attach|detach)|(Conditional)?(Lock|Unlock)(Shared|Database|Relation|Apply)\w*|Lock(Acquire|Release)\w*|XactLockTable\w+` +
-		`|\w+BackgroundWorker(Startup|Shutdown|Pid)?|kill|SendProcSignal|pqsignal|ProcSendSignal|ProcWaitForSignal|WaitEventSetWait` +
+		`|\w+BackgroundWorker(Startup|Shutdown|Pid)?|kill|SendProcSignal|pqsignal|ProcSendSignal|ProcWaitForSignal|WaitEventSetWait|Proc(Sleep|Wakeup|Kill)|DeadLockCheck` +
 		`|(cancel_)?before_shmem_exit|on_(shmem|proc)_exit|proc_exit|pg_atomic_\w+|pg_(memory|read|write)_barrier|pg_usleep)$`)
 )
+
+// barrier matches what mc has no use for, since its memory is sequentially consistent.
+var barrier = regexp.MustCompile(`^pg_(memory|read|write|compiler)_barrier$`)
 
 func isPrimitive(name string) bool {
 	return latchPrimitive.MatchString(name) || otherPrimitive.MatchString(name)
@@ -59,9 +62,9 @@ func (u *uses) protocolWork(d *csource.Definition, c change) string {
 		return does
 	}
 	// A condition, a jump or a label decides whether other statements run.
+	steering := steers(d, c.Statement)
 	for _, s := range d.Statements {
-		governed := s.Within(c.Statement)
-		if !governed && !steers(d, c.Statement) {
+		if !steering && !s.Within(c.Statement) {
 			continue
 		}
 		// Elsewhere in the server, most functions that wait have nothing to do with a protocol.
@@ -78,13 +81,13 @@ func steers(d *csource.Definition, s *csource.Statement) bool {
 		last := t == d.Statements[len(d.Statements)-1] && t.Parent == nil
 		return t.Kind == csource.Jump && !last || t.Kind == csource.Simple && (t.Word() == "ereport" || t.Word() == "elog")
 	}
-	return leaves(s) || s.Kind == csource.Directive || s.Kind == csource.Marker && s.Word() != "else" ||
+	return leaves(s) || s.Kind == csource.Directive && !slices.Contains(s.Names(), "define") || s.Kind == csource.Marker && s.Word() != "else" ||
 		slices.ContainsFunc(d.Statements, func(t *csource.Statement) bool { return t.Within(s) && leaves(t) })
 }
 
 // isNear is true of the files in which any primitive is likely to be part of a protocol.
 func (u *uses) isNear(file string) bool {
-	return u.vocabulary.files[file] || csource.IsLogicalReplication(file)
+	return u.vocabulary.files[file] || u.primitiveFiles[file] || csource.IsLogicalReplication(file)
 }
 
 func (u *uses) does(d *csource.Definition, s *csource.Statement) string {

@@ -1,6 +1,7 @@
 package review_test
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -37,7 +38,7 @@ type realPatch struct {
 }
 
 func reviewAll(t *testing.T, protocol string, patches []realPatch) {
-	tree, cache := realTree(t, "18.3"), t.TempDir()
+	tree, cache := realTree(t, "18.3"), cmp.Or(os.Getenv("MC_CACHE"), t.TempDir())
 	for _, p := range patches {
 		t.Run(p.name, func(t *testing.T) {
 			found := conclude(t, review.Options{

@@ -35,7 +35,7 @@ func TestEveryChangeIsAccountedFor(t *testing.T) {
 		facts string
 	}{
 		{"a dropped wakeup, although the base violates the same property elsewhere", one(bellC, "RingBell", `SetLatch\(PORTER\);`, ""), 1, "breaks served"},
-		{"a wakeup before the write", one(bellC, "RingBell", `(desk.waiting = .*;)\s*(SetLatch.*;)`, "$2\n$1"), 1, "breaks served"},
+		{"a wakeup before the write", one(bellC, "RingBell", `(desk.waiting = .*;)(\s.*\s*)(SetLatch.*;)`, "$3$2$1"), 1, "assumed RingBell, breaks served"},
 		{"a macro that breaks it", one(bellH, "", `MOST_GUESTS 9`, "MOST_GUESTS 9\n#define SetLatch(p) ((void) 0)"), 3, "assumed SetLatch"},
 		{"a repair", one(bellC, "RingQuietly", `waiting\+\+;`, "$0\nSetLatch(PORTER);"), 0, "repairs served"},
 
@@ -57,6 +57,7 @@ func TestEveryChangeIsAccountedFor(t *testing.T) {
 		{"a macro in such a condition", one(bellH, "", `GUESTS 9`, "GUESTS 8"), 3, "unrun RingBell"},
 		{"code of another configuration", one(bellC, "RingBell", `SetLatch`, "\n#ifdef WIN32\nreturn;\n#endif\n$0"), 3, "unrun RingBell"},
 		{"a line that runs only beside a known fault", one(bellC, "RingQuietly", `waiting\+\+`, "waiting += 2"), 3, "masked RingQuietly"},
+		{"a dropped barrier", one(bellC, "RingBell", `pg_write_barrier\(\);`, ""), 3, "assumed RingBell"},
 		{"a replaced function", one(latchC, "SetLatch", `wake\(process\);`, ""), 3, "assumed SetLatch"},
 		{"the insides of a replaced function", one(latchC, "wake", `true`, "false"), 3, "assumed wake"},
 		{"the type of a primitive", one(latchH, "", `bool`, "int"), 3, "assumed is_set"},

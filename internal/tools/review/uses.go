@@ -15,13 +15,14 @@ type uses struct {
 	visible map[string]bool
 	// translated holds the functions that are run from the C, by file and name.
 	translated map[[2]string][]translation
-	// standIns holds the names of the functions, macros and headers that are replaced or ignored.
+	// standIns holds the names of the functions and macros that are replaced or ignored.
 	standIns map[string]bool
 	// beneath maps a function to one that calls it and that is replaced or ignored.
 	beneath map[*csource.Definition]string
-	// primitiveHeaders holds the files that declare a primitive which is replaced.
-	primitiveHeaders map[string]bool
-	vocabulary       vocabulary
+	// primitiveHeaders holds the files that declare a primitive which is replaced, and
+	// primitiveFiles those that define any.
+	primitiveHeaders, primitiveFiles map[string]bool
+	vocabulary                       vocabulary
 }
 
 type translation struct {
@@ -32,7 +33,7 @@ type translation struct {
 func newUses(s side, protocols []*protocol, files []*csource.File) *uses {
 	u := &uses{
 		visible: map[string]bool{}, translated: map[[2]string][]translation{}, standIns: map[string]bool{},
-		beneath: map[*csource.Definition]string{}, primitiveHeaders: map[string]bool{},
+		beneath: map[*csource.Definition]string{}, primitiveHeaders: map[string]bool{}, primitiveFiles: map[string]bool{},
 	}
 	for _, p := range protocols {
 		linked := p.on[s].Linked
@@ -84,7 +85,8 @@ func (u *uses) findBeneath(file *csource.File) {
 		}
 	}
 	for _, d := range file.Definitions {
-		if u.replaces(d.Name) && len(u.runBy(d)) == 0 {
+		if u.standsInFor(d) {
+			u.primitiveFiles[file.Name] = u.primitiveFiles[file.Name] || isPrimitive(d.Name)
 			visit(d, d.Name)
 		}
 	}
@@ -115,9 +117,9 @@ func (u *uses) digests(d *csource.Definition) (joined []byte) {
 
 func (u *uses) replaces(name string) bool { return u.standIns[name] }
 
-// replacesFile also knows a header by the name under which it is included.
-func (u *uses) replacesFile(file string) bool {
-	return u.standIns[file] || u.standIns[strings.TrimPrefix(file, "src/include/")]
+// standsInFor is also true of a primitive that the C reaches only through another.
+func (u *uses) standsInFor(d *csource.Definition) bool {
+	return mayBeLinked(d.File) && len(u.runBy(d)) == 0 && (u.replaces(d.Name) || isPrimitive(d.Name))
 }
 
 func (u *uses) declaresPrimitives(file string) bool { return u.primitiveHeaders[file] }
@@ -125,9 +127,7 @@ func (u *uses) declaresPrimitives(file string) bool { return u.primitiveHeaders[
 // assumed says why mc does not run a function on which a protocol depends, or returns "".
 func (u *uses) assumed(d *csource.Definition) string {
 	switch {
-	case u.replacesFile(d.File):
-		return "the harness replaces this file"
-	case u.replaces(d.Name) && mayBeLinked(d.File):
+	case u.standsInFor(d):
 		return "the harness replaces or ignores this function"
 	case u.beneath[d] != "":
 		return fmt.Sprintf("the function is part of %s, which the harness replaces or ignores", u.beneath[d])

@@ -7,7 +7,7 @@ import (
 )
 
 //mc:tree src/backend/replication/logical/bell.c with shared.c
-//mc:ignore record_tip report CHECK_FOR_INTERRUPTS
+//mc:ignore record_tip report pg_write_barrier CHECK_FOR_INTERRUPTS
 
 var (
 	//mc:c

@@ -5,6 +5,7 @@
 Desk		desk;
 
 extern void record_tip(int coins);
+extern void pg_write_barrier(void);
 extern void note_change(int served);
 
 void
@@ -18,6 +19,7 @@ RingBell(void)
 		return;
 	}
 	desk.waiting = before + 1;
+	pg_write_barrier();
 	SetLatch(PORTER);
 }
 
