@@ -1,5 +1,7 @@
 package cgen
 
+import "strings"
+
 func (g *generator) statements(count, depth int) {
 	for range count {
 		g.statement(depth)
@@ -71,7 +73,8 @@ func (g *generator) loop(depth int) {
 func (g *generator) switchStatement(depth int) {
 	outer := g.inSwitch
 	g.inSwitch = true
-	g.printf("switch ((%s) (%s %% 5)) {", g.integerType(), g.effect(2))
+	// gcc 12 crashes on some switches whose value is a _Bool.
+	g.printf("switch ((%s) (%s %% 5)) {", strings.Replace(g.integerType(), "_Bool", "int", 1), g.effect(2))
 	labels := []string{"case 0:", "case 1: case 4:", "case -1:", "case 2 ... 3:", "default:"}
 	g.random.Shuffle(len(labels), func(i, j int) { labels[i], labels[j] = labels[j], labels[i] })
 	for _, label := range labels[:2+g.random.IntN(4)] {
