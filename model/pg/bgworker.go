@@ -22,6 +22,9 @@ type PoolOptions struct {
 	// NoPostmaster has each worker fork and reap itself, and give the notice in the same
 	// step. That saves many states, and leaves out the runs in which a notice comes late.
 	NoPostmaster bool
+	// PromptExit makes a worker's whole exit one step. That leaves out the runs in which
+	// others meet it half gone, and suits no exit that waits for another process's.
+	PromptExit bool
 }
 
 // BackgroundWorker is one slot of a pool, or the handle of one launch in it. A handle
@@ -168,13 +171,20 @@ func (pool *WorkerPool) dropStoppedHandles() {
 //mc:mirrors bgworker.c:BackgroundWorkerMain
 func (w *BackgroundWorker) serve(main func(arg int)) {
 	for {
-		finishExit(attempt(func() { main(w.awaitFork()) }), func() {
-			w.Proc.reset(gone)
-			w.status, w.mainArg, w.dsmHandles = exited, 0, 0
-			if w.pool.options.NoPostmaster {
-				sendNotice(w.advance())
-			}
-		})
+		end := attempt(func() { main(w.awaitFork()) })
+		if w.pool.options.PromptExit {
+			model.Atomic(func() { finishExit(end, w.leave) })
+		} else {
+			finishExit(end, w.leave)
+		}
+	}
+}
+
+func (w *BackgroundWorker) leave() {
+	w.Proc.reset(gone)
+	w.status, w.mainArg, w.dsmHandles = exited, 0, 0
+	if w.pool.options.NoPostmaster {
+		sendNotice(w.advance())
 	}
 }
 

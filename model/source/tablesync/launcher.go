@@ -23,13 +23,16 @@ func Attached() {
 	}
 }
 
-// keepLauncherQuiet comes before the wait of its main loop, whose nap ends only if a worker is missing.
+// keepLauncherQuiet comes before the wait of its main loop, which then ends when an apply worker is missing, and not before.
 func keepLauncherQuiet(kind pg.Timeout) {
-	model.Atomic(func() { launching = launching && launcher.Latch.IsSet() })
-	if kind == pg.Nap {
-		model.Waiting(func() model.Wait { return model.Wait{For: "its latch"} })
-		model.Sleep(func() bool { return launcher.Latch.IsSet() || !every(n.subs, hasItsWorker) })
-	}
+	model.Atomic(func() {
+		launching = false
+		if kind == pg.Nap && every(n.subs, hasItsWorker) {
+			pg.SetLatch(pg.MyLatch())
+		}
+	})
+	model.Waiting(func() model.Wait { return model.Wait{For: "a subscription that lacks a worker"} })
+	model.Sleep(func() bool { return !every(n.subs, hasItsWorker) })
 }
 
 func hasItsWorker(sub int) bool {

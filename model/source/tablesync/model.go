@@ -29,7 +29,7 @@ type size struct {
 	tables, sequences, workers, txns, subs int
 	syncCrashes, applyCrashes              int
 	command                                string
-	late                                   bool
+	late, delays                           bool
 }
 
 // The subscription that has the tables. Any other has none.
@@ -52,7 +52,7 @@ func Model() {
 	slots.Start(n.subs+n.workers, n.workers, 0)
 	origins.Start(n.subs + syncOrigins())
 	publisher.Start(n.subs, n.tables, transactions())
-	publisher.Published, publisher.Delays = 0, n.txns > 0
+	publisher.Published, publisher.Delays = 0, n.delays
 	apply.Start(apply.Options{})
 	syncing.Start(slots.Count)
 	createSubscriptions()
@@ -77,7 +77,9 @@ func readParameters() {
 	n.command = model.String("user", "none",
 		"commands at any moment: none, drop, remove (the first table), add (the last), readd (remove, then add again) or disable (then enable)")
 	n.subs = server.Count("subs", 1, 2, "2: another subscription, with no tables, is enabled at any moment")
-	n.late = model.Bool("late", false, "the postmaster's notices, and the launcher's sight of a new apply worker, may come arbitrarily late")
+	n.late = model.Bool("late", false, "the launcher, the postmaster's notices and the steps of an exit may lag behind the rest")
+	n.delays = model.Bool("delays", n.txns > 0 && undisturbed() && n.command == "none" && n.tables == 1,
+		"a message may still be on its way when a worker looks for it; true unless set, if one table is all there is")
 
 	model.Require(n.workers >= 1 && n.subs >= 1, "workers and subs must be at least 1")
 	model.Require(slices.Contains([]string{"none", "drop", "remove", "add", "readd", "disable"}, n.command),
@@ -143,7 +145,10 @@ func declareWorkers() {
 	for i, entry := range mains {
 		mains[i].Main = func(slot int) { work(slot, entry.Main) }
 	}
-	// One process may still be exiting when its slot has gone to another.
-	pool = adapters.NewPool("worker", slots.Count+1, pg.PoolOptions{NoPostmaster: !n.late}, mains...)
+	processes := slots.Count
+	if n.late {
+		processes++ // One may still be exiting when its slot has gone to another.
+	}
+	pool = adapters.NewPool("worker", processes, pg.PoolOptions{NoPostmaster: !n.late, PromptExit: !n.late}, mains...)
 	boundLaunches()
 }
