@@ -34,7 +34,7 @@ func TestRules(t *testing.T) {
 			"waits-blocked": refused("call BackgroundWorkerUnblockSignals first"),
 			"number":        refused("write a name such as pg.SIGTERM"),
 		}},
-		"workers": {params: []string{"postmaster=true", "postmaster=false"}, faults: map[string]fault{
+		"workers": {params: []string{"postmaster=true", "postmaster=false", "prompt-exit=true"}, faults: map[string]fault{
 			"no-notice":    {"done deadlock", "backend waits for the worker to stop on [worker]"},
 			"bgworker-die": {"ends-at-a-check", "terminating background worker"},
 		}},

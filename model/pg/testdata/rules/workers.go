@@ -9,7 +9,8 @@ import (
 func Model() {
 	variant := model.Variant("endless", "terminate", "stale-terminate", "no-notice", "bgworker-die", "restart", "pids", "fork-fails")
 	options := pg.PoolOptions{NoPostmaster: !model.Bool("postmaster", true, "each slot has a postmaster process"), BlockSignals: true}
-	var done, inside bool
+	options.PromptExit = model.Bool("prompt-exit", false, "an exit is one step")
+	var done, inside, leaving bool
 	lives := 0
 
 	const quits, stays, unprepared = 0, 1, 2
@@ -18,6 +19,10 @@ func Model() {
 			pg.Pqsignal(pg.SIGTERM, pg.Die)
 		}
 		pg.BackgroundWorkerUnblockSignals()
+		if options.PromptExit {
+			pg.RegisterBeforeShmemExit(func(int) { leaving = true })
+			pg.RegisterOnShmemExit(func(int) { leaving = false })
+		}
 		inside = true
 		inside = false
 		for kind != quits {
@@ -92,6 +97,9 @@ func Model() {
 		body()
 		done = true
 	})
+	if options.PromptExit {
+		properties.Always("never-half-gone", func() bool { return !leaving })
+	}
 	if variant != "endless" {
 		properties.AtRest("done", func() bool { return done })
 	}

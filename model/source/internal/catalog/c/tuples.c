@@ -135,6 +135,8 @@ mc_column(const mc_row *row, int column, bool *isnull)
 		return ObjectIdGetDatum(MyDatabaseId);
 	if (row->catalog == MC_SUBSCRIPTION && column == Anum_pg_subscription_suborigin)
 		return PointerGetDatum(LOGICALREP_ORIGIN_ANY);
+	if (row->catalog == MC_SUBSCRIPTION && column == Anum_pg_subscription_subname)
+		return PointerGetDatum(pstrdup((char[]) {'a' + row->subid - MC_SUBSCRIPTION_OID(0), '\0'}));
 	/* The connection, the slot's name and the like are the same for all, and mean nothing here. */
 	if (row->catalog == MC_SUBSCRIPTION && column >= Anum_pg_subscription_subconninfo)
 		return PointerGetDatum("s");
