@@ -19,19 +19,17 @@ type accountant struct {
 	// origins holds the changed declarations of those.
 	altered map[string]string
 	origins map[string][]*csource.Part
-	// needed holds the protocols that can run some Line.
-	needed map[*protocol]bool
 	// reached holds the altered names that some Line or Gap stands for.
 	reached map[string]bool
 }
 
-func (r *Review) account() (needed map[*protocol]bool, _ error) {
-	a := accountant{Review: r, needed: map[*protocol]bool{}, reached: map[string]bool{}}
+func (r *Review) account() error {
+	a := accountant{Review: r, reached: map[string]bool{}}
 	if len(r.Files) == 0 {
-		return nil, nil
+		return nil
 	}
 	if err := a.read(); err != nil {
-		return nil, err
+		return err
 	}
 	for _, s := range sides {
 		a.uses[s] = newUses(s, r.protocols, a.files[s])
@@ -42,11 +40,12 @@ func (r *Review) account() (needed map[*protocol]bool, _ error) {
 	}
 	a.declarations()
 	a.otherFiles()
+	a.markRewritten()
 
 	slices.SortStableFunc(r.Lines, func(x, y Line) int { return x.compare(y.Place) })
 	slices.SortStableFunc(r.Outside, Place.compare)
 	r.Outside = slices.Compact(r.Outside)
-	return a.needed, nil
+	return nil
 }
 
 // read compares the unchanged inputs too, since a changed macro changes its users.
@@ -191,7 +190,7 @@ func (a *accountant) mustRun(pair csource.Pair, c change, at Place) {
 func (a *accountant) addLine(at Place, pair csource.Pair, probes ...probe) {
 	for _, probe := range probes {
 		for _, p := range a.uses[probe.side].runBy(version(pair, probe.side)) {
-			a.needed[p] = true
+			p.needed = true
 		}
 	}
 	a.Lines = append(a.Lines, Line{Place: at, probes: probes})
@@ -217,6 +216,22 @@ func (a *accountant) rewordedHeads(pair csource.Pair) {
 			File: pair.After.File, Line: condition.Line(), Name: pair.After.Name,
 			Reason: fmt.Sprintf("this condition has changed, and no scenario takes its branch to line %d", s.Line()),
 		}, pair, newProbe(head, pair.After, s), newProbe(base, pair.Before, twin))
+	}
+}
+
+// markRewritten notes the protocols that read a changed declaration, or a changed file that is not C.
+func (a *accountant) markRewritten() {
+	rewritten := map[string]bool{}
+	for _, part := range slices.Concat(a.difference.Removed, a.difference.Added) {
+		rewritten[part.File] = true
+	}
+	for _, name := range a.Files {
+		rewritten[name] = rewritten[name] || !isC(name)
+	}
+	for _, p := range a.protocols {
+		inputs := p.on[head].Linked.Inputs
+		p.rewritten = len(a.difference.Renamed) > 0 || !slices.Equal(p.on[base].Linked.Inputs, inputs) ||
+			slices.ContainsFunc(inputs, func(name string) bool { return rewritten[name] })
 	}
 }
 

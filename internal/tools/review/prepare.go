@@ -64,10 +64,20 @@ type protocol struct {
 	on   [2]*subject.Subject
 	// content stands for all that was read from each side, and for the harness.
 	content [2][]byte
+	// needed is true if it can run some Line, and rewritten if more than the names of
+	// locals differ in the text that it reads.
+	needed, rewritten bool
 }
 
 func (p *protocol) differs() bool {
 	return !bytes.Equal(p.on[base].Linked.Digest, p.on[head].Linked.Digest)
+}
+
+// onlyRenamesLocals asks both the comparison of the texts and the translator.
+func (p *protocol) onlyRenamesLocals() bool {
+	return !p.needed && !p.rewritten && slices.EqualFunc(p.on[base].Linked.Functions, p.on[head].Linked.Functions, func(a, b harness.Function) bool {
+		return a.Name == b.Name && a.File == b.File && a.Use == b.Use && (a.Use == harness.Unreached || bytes.Equal(a.Digest, b.Digest))
+	})
 }
 
 // Review is a plan with the programs that it searches.
@@ -102,12 +112,11 @@ func Prepare(ctx context.Context, o Options) (*Review, error) {
 	if err := r.refuseReadsFromDisk(); err != nil {
 		return nil, err
 	}
-	needed, err := r.account()
-	if err != nil {
+	if err := r.account(); err != nil {
 		return nil, err
 	}
 	for _, p := range r.protocols {
-		if err := r.addScenarios(p, needed[p]); err != nil {
+		if err := r.addScenarios(p); err != nil {
 			return nil, err
 		}
 	}
@@ -253,10 +262,10 @@ func (r *Review) inputs() (names []string) {
 }
 
 // addScenarios searches a protocol whose program is unchanged only if some Line needs it.
-func (r *Review) addScenarios(p *protocol, needed bool) error {
-	entry := Protocol{Name: p.name, Differs: p.differs()}
+func (r *Review) addScenarios(p *protocol) error {
+	entry := Protocol{Name: p.name, Differs: p.differs() && !p.onlyRenamesLocals()}
 	defer func() { r.Protocols = append(r.Protocols, entry) }()
-	if !needed && !entry.Differs {
+	if !p.needed && !entry.Differs {
 		return nil
 	}
 	scenarios, err := harness.Scenarios(p.name)

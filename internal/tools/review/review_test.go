@@ -83,8 +83,10 @@ func TestEveryChangeIsAccountedFor(t *testing.T) {
 }
 
 func TestAProtocolThatIsNotAffectedIsNotSearched(t *testing.T) {
-	if found := conclude(t, tinyOptions(t, edit{bellC, "ShowDesk", "100", "10"})); len(found.Results) > 0 {
-		t.Errorf("it was searched:\n%s", told(t, found))
+	for _, e := range []edit{{bellC, "ShowDesk", "100", "10"}, {bellC, "RingBell", "before", "earlier"}} {
+		if found := conclude(t, tinyOptions(t, e)); len(found.Results) > 0 {
+			t.Errorf("%v was searched:\n%s", e, told(t, found))
+		}
 	}
 }
 
