@@ -118,7 +118,16 @@ func (c *check) search(ctx context.Context, con *console, model *checker.Model) 
 	c.options.Progress = progress.search
 	c.options.Strict = c.strict
 	c.options.Cover = c.coverFile != ""
-	return model.Check(ctx, c.options)
+	options := c.options
+	var remarks []string
+	if options.Properties == nil && !options.All {
+		options.Properties, remarks = withoutOnRequest(model, options.Config)
+	}
+	result, err := model.Check(ctx, options)
+	if err == nil {
+		result.Remarks = append(result.Remarks, remarks...)
+	}
+	return result, err
 }
 
 // saveCoverage writes the profile, and the summary where it cannot spoil JSON.

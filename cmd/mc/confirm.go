@@ -22,7 +22,7 @@ func confirmCommand() command {
 	return command{
 		name:    "confirm",
 		args:    "SCENARIO... [flags]",
-		summary: "steer real PostgreSQL servers through a counterexample",
+		summary: "try a known fault on real PostgreSQL servers",
 		about: `Makes a throwaway publisher and subscriber from your PostgreSQL build, runs each
 SCENARIO and its control on them, and prints the model's steps beside theirs.
 SCENARIO is "all" or one of:

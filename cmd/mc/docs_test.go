@@ -13,7 +13,11 @@ import (
 )
 
 // testedPages are run from top to bottom, each in an empty folder.
-var testedPages = []string{"tutorial.md", "questions.md", "traces.md", "command.md", "gate.md", "compare.md", "library.md", "locks-and-queues.md", "explain.md"}
+var testedPages = []string{
+	"tutorial.md", "questions.md", "traces.md", "command.md", "gate.md", "compare.md",
+	"library.md", "locks-and-queues.md", "explain.md", "logical.md", "protocols/launcher.md", "protocols/origin.md",
+	"protocols/parallel-apply.md", "protocols/tablesync.md", "protocols/worker-reuse.md",
+}
 
 // TestDocs runs what the pages show in three kinds of fenced block:
 //
@@ -34,7 +38,7 @@ func TestDocs(t *testing.T) {
 		if !strings.Contains(string(script), "\nexits ") {
 			t.Errorf("%s has no command to run", page)
 		}
-		writeTestFile(t, filepath.Join(params.Dir, strings.TrimSuffix(page, ".md")+".txtar"), string(script))
+		writeTestFile(t, filepath.Join(params.Dir, strings.TrimSuffix(filepath.Base(page), ".md")+".txtar"), string(script))
 	}
 	testscript.Run(t, params)
 }

@@ -101,7 +101,8 @@ func printDescription(con *console, model listed) {
 	if model.Doc != "" {
 		con.printf("  %s\n", wrap(packageSummary(model.Doc), 2, con.width))
 	}
-	var variants, params, properties []definition
+	var variants, params []definition
+	properties := map[checker.Role][]definition{}
 	for _, variant := range model.Variants {
 		variants = append(variants, definition{variant.Name, variant.Doc})
 	}
@@ -113,11 +114,13 @@ func printDescription(con *console, model listed) {
 		if property.Kind != property.Name {
 			doc = strings.TrimSpace(fmt.Sprintf("[%s] %s", property.Kind, doc))
 		}
-		properties = append(properties, definition{property.Name, doc})
+		properties[property.Role] = append(properties[property.Role], definition{property.Name, doc})
 	}
 	printDefinitions(con, "Variants (--variant; the first is the default)", variants)
 	printDefinitions(con, "Parameters (-D), with their defaults", params)
-	printDefinitions(con, "Properties (--property)", properties)
+	printDefinitions(con, "Properties (--property)", properties[checker.Claim])
+	printDefinitions(con, "Properties that are checked only with --property or --all", properties[checker.OnRequest])
+	printDefinitions(con, "Scaffolding: properties that check the model itself", properties[checker.Scaffolding])
 	if source := model.source; source != nil {
 		printDefinitions(con, "Functions of PostgreSQL "+words.OneLine(source.Version), []definition{
 			{"run from the C", strings.Join(source.Functions, " ")}, {"replaced or ignored", strings.Join(source.Assumed, " ")},
@@ -166,6 +169,7 @@ type modelJSON struct {
 type declaredJSON struct {
 	Name    string          `json:"name"`
 	Kind    string          `json:"kind,omitempty"`
+	Role    checker.Role    `json:"role,omitempty"`
 	Type    string          `json:"type,omitempty"`
 	Default json.RawMessage `json:"default,omitempty"`
 	Doc     string          `json:"doc"`
@@ -182,7 +186,7 @@ func newListJSON(models []listed) listJSON {
 			params = append(params, declaredJSON{Name: p.Name, Type: p.Type, Default: target.JSONValue(p.Type, p.Default), Doc: p.Doc})
 		}
 		for _, p := range model.Properties {
-			properties = append(properties, declaredJSON{Name: p.Name, Kind: p.Kind, Doc: p.Doc})
+			properties = append(properties, declaredJSON{Name: p.Name, Kind: p.Kind, Role: p.Role, Doc: p.Doc})
 		}
 		object.Models = append(object.Models,
 			modelJSON{model.Name, model.Doc, orEmpty(variants), orEmpty(params), orEmpty(properties), orEmpty(model.Processes), model.source})

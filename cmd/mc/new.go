@@ -19,7 +19,7 @@ func newCommand() command {
 	return command{
 		name:    "new",
 		args:    "DIR [flags]",
-		summary: "start a model of your own, a harness for your C, or a copy of a built-in model",
+		summary: "start a model of your own, a harness for your C, or a design from a built-in model",
 		about: `Writes a small commented model into DIR, with an mc.toml that expects its present
 verdicts and a go.mod for Go's tools. It never overwrites a file.
 
@@ -30,8 +30,8 @@ With --for it writes a harness, which runs C, and lists what is left to stand in
 		},
 		define: func(flags *pflag.FlagSet) action {
 			var options scaffold.Options
-			flags.StringVar(&options.From, "from", "", "copy the built-in `MODEL`")
-			flags.BoolVar(&options.WithPG, "with-pg", false, "copy PostgreSQL's primitives (latches, locks, queues) too, into DIR/pg")
+			flags.StringVar(&options.From, "from", "", "start from the built-in `MODEL`, with a gate that has its faults and commands switched on")
+			flags.BoolVar(&options.WithPG, "with-pg", false, "copy PostgreSQL's primitives (latches, locks, queues, worker slots) too, into DIR/pg")
 			place := flags.String("for", "", "write a harness that runs this function of C, `FILE.c:FUNCTION`")
 			tree := flags.String("source", "", "with --for: the PostgreSQL source `TREE`, or an installed build's server headers")
 			return func(ctx context.Context, con *console, args []string) (exitCode, error) {
@@ -66,9 +66,12 @@ func startModel(ctx context.Context, con *console, dir string, options scaffold.
 	con.printf("Wrote into %s:\n  %s\n", words.OneLine(dir), wrap(words.Shell(written...), 2, con.width))
 
 	gateFile := filepath.Join(dir, gate.DefaultFile)
-	outcome, err := recordVerdicts(ctx, con, gateFile)
-	if err != nil {
-		return exitBadInput, err
+	// A built-in model's gate comes with its verdicts.
+	outcome := report.Passed
+	if options.From == "" {
+		if outcome, err = recordVerdicts(ctx, con, gateFile); err != nil {
+			return exitBadInput, err
+		}
 	}
 	if outcome != report.Passed {
 		con.printf("The model's verdicts are not recorded yet. Before you edit it, run:\n  %s\n", words.Shell("mc", "gate", gateFile, "--update"))

@@ -52,7 +52,7 @@ func (o outcome) print(con *console, output *traceOutput) error {
 	}
 	con.printf("%s\n", con.paint(bold, heading(o.Model)))
 	printSource(con, o.source)
-	printVerdicts(con, o.Properties)
+	printVerdicts(con, o.Properties, o.options.Properties == nil)
 	for _, vacuity := range o.Vacuous {
 		con.printf("%s %s\n", con.paint(yellow, "Vacuous:"), words.OneLine(vacuity.Message))
 	}
@@ -147,7 +147,11 @@ var verdictStyles = map[checker.Verdict]style{checker.Holds: green, checker.Viol
 
 // printVerdicts gives the unknown ones one entry, so that they do not push a
 // counterexample off the screen.
-func printVerdicts(con *console, properties []checker.PropertyResult) {
+func printVerdicts(con *console, properties []checker.PropertyResult, fold bool) {
+	var folded map[checker.Verdict]int
+	if fold {
+		properties, folded = foldScaffolding(properties)
+	}
 	const indent = len("  violated  ")
 	entry := func(verdict checker.Verdict, text string) {
 		con.printf("  %s  %s\n", con.paint(verdictStyles[verdict], fmt.Sprintf("%-8s", verdict)), text)
@@ -160,7 +164,14 @@ func printVerdicts(con *console, properties []checker.PropertyResult) {
 			entry(p.Verdict, words.OneLine(p.Name))
 		}
 	}
-	if unknown := namesWith(properties, checker.Unknown); unknown != "" {
+	if n := folded[checker.Holds]; n > 0 {
+		entry(checker.Holds, scaffoldingChecks(n)+", which mc list describes")
+	}
+	unknown := namesWith(properties, checker.Unknown)
+	if n := folded[checker.Unknown]; n > 0 {
+		unknown = strings.TrimPrefix(unknown+", "+scaffoldingChecks(n), ", ")
+	}
+	if unknown != "" {
 		entry(checker.Unknown, wrap(unknown, indent, con.width))
 	}
 }

@@ -42,6 +42,7 @@ type propertyJSON struct {
 	Kind    string          `json:"kind"`
 	Verdict checker.Verdict `json:"verdict"`
 	Trace   *traceJSON      `json:"trace,omitempty"`
+	Role    checker.Role    `json:"role,omitempty"`
 }
 
 // traceJSON is a run without the sources that a saved trace carries.
@@ -76,7 +77,7 @@ func (o outcome) json() outcomeJSON {
 		object.MissChance = &o.MissChance
 	}
 	for _, p := range o.Properties {
-		object.Properties = append(object.Properties, propertyJSON{p.Name, p.Kind, p.Verdict, newTraceJSON(p.Trace)})
+		object.Properties = append(object.Properties, propertyJSON{p.Name, p.Kind, p.Verdict, newTraceJSON(p.Trace), p.Role})
 	}
 	for _, vacuity := range o.Vacuous {
 		object.Vacuous = append(object.Vacuous, vacuityJSON(vacuity))

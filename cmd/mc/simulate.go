@@ -114,7 +114,16 @@ func (s *simulate) hunt(ctx context.Context, con *console, model *checker.Model)
 	s.options.Progress = func(at checker.Progress) {
 		progress.show(fmt.Sprintf("%s, %s, %s", words.Count(at.Runs, "run", "runs"), words.Count(at.Transitions, "step", "steps"), at.Elapsed.Round(time.Second)))
 	}
-	return model.Simulate(ctx, s.options)
+	options := s.options
+	var remarks []string
+	if options.Properties == nil {
+		options.Properties, remarks = withoutOnRequest(model, options.Config)
+	}
+	result, err := model.Simulate(ctx, options)
+	if err == nil {
+		result.Remarks = append(result.Remarks, remarks...)
+	}
+	return result, err
 }
 
 // blindSpots names the properties for which finding nothing means even less than for the rest.

@@ -244,3 +244,7 @@ func ReploriginStateClear(o *Origin, nowait bool, cleared func()) {
 		ConditionVariableSleep(&o.released)
 	}
 }
+
+// Awaited reports whether a process sleeps until the origin is released, to drop it.
+// It is for properties.
+func (o *Origin) Awaited() bool { return o.released.listed() != 0 }

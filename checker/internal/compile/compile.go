@@ -160,7 +160,9 @@ func (c *compiler) global(g *ssa.Global) code.Value {
 		t := c.typeOf(g.Type()).Elem
 		address = code.Value{Kind: code.Static}.Window(c.cells, t.Size, 0)
 		c.globals[g] = address
-		c.program.Globals = append(c.program.Globals, code.Global{Name: g.Name(), Type: t, Offset: c.cells, Own: g.Pkg == c.source.Main})
+		// A design that imports a built-in model has that model's names in its traces.
+		own := g.Pkg == c.source.Main || load.IsBuiltinModel(g.Pkg.Pkg.Path())
+		c.program.Globals = append(c.program.Globals, code.Global{Name: g.Name(), Type: t, Offset: c.cells, Own: own})
 		if c.cells += t.Size; c.cells > code.MaxLeaves {
 			c.pos = g.Pos()
 			c.refuse("%s takes the shared state past its limit of %d cells", g.Name(), code.MaxLeaves)

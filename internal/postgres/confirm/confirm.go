@@ -1,5 +1,5 @@
-// Package confirm steers throwaway PostgreSQL servers through the built-in
-// models' counterexamples, to show whether a given build has the fault.
+// Package confirm runs fixed recipes on throwaway PostgreSQL servers, to show whether
+// a given build has a fault that a built-in model finds.
 package confirm
 
 import (

@@ -116,6 +116,7 @@ func TestLostWakeupIsFixedIn17_6(t *testing.T) {
 			if r.Verdict != want || slices.Contains(r.Model.Like, "original") != (want == Reproduced) {
 				t.Errorf("%s: %s\n%s", r.Verdict, r.Reason, r.Story(100))
 			}
+			wantEveryCueAnswered(t, r)
 		})
 	}
 }
@@ -132,19 +133,20 @@ func TestFaultsOfEveryRelease(t *testing.T) {
 			if r.Verdict != Reproduced || !slices.Contains(r.Model.Like, s.variant) {
 				t.Fatalf("%s: %s\n%s", r.Verdict, r.Reason, r.Story(100))
 			}
-			paired, cued := 0, map[cue]bool{}
-			for _, row := range sideBySide(r.Model.Trace, r.Run.Steps) {
-				if row.model != "" && row.servers != "" {
-					paired++
-				}
-			}
-			for _, step := range r.Run.Steps {
-				cued[step.cue] = true
-			}
-			if delete(cued, noCue); 2*paired <= len(cued) {
-				t.Errorf("the model's notes no longer answer the recipe's cues:\n%s", r.Story(100))
-			}
+			wantEveryCueAnswered(t, r)
 		})
+	}
+}
+
+// wantEveryCueAnswered checks that each cue of the recipe finds a step of the model.
+// The servers may take those steps in another order than the shortest run does.
+func wantEveryCueAnswered(t *testing.T, r *Result) {
+	t.Helper()
+	told := notesOf(r.Model.Trace)
+	for _, step := range r.Run.Steps {
+		if step.cue != noCue && step.cue.find(told) < 0 {
+			t.Errorf("no step of the model answers the cue %q of %q:\n%s", step.cue, step.Text, r.Story(100))
+		}
 	}
 }
 

@@ -110,9 +110,14 @@ func (d deadlock) report(t *trial, names map[int]string) finding {
 	return finding{fault: true, text: fmt.Sprintf("a cycle of %d processes formed, and the lock manager reported it", len(edges))}
 }
 
-// preparedHang aborts a streamed transaction whose worker waits for a prepared
-// one. The leader waits for that worker, and so never reads COMMIT PREPARED.
-func preparedHang(t *trial) finding {
+// A preparedHang is a recipe that ends a streamed transaction whose worker waits for
+// a prepared one. The leader waits for that worker, and so never reads COMMIT PREPARED.
+type preparedHang struct {
+	// subtransaction is true if only the key's insertion is rolled back.
+	subtransaction bool
+}
+
+func (h preparedHang) run(t *trial) finding {
 	t.makeTable()
 	t.subscribe("s", "copy_data = false, two_phase = true, "+t.streaming())
 	leader := t.awaitLeader()
@@ -123,13 +128,23 @@ func preparedHang(t *trial) finding {
 	t.did(cuePrepare, "transaction 1 inserts key 1 and is prepared on both servers")
 
 	second := t.session(t.publisher)
-	t.exec(second, "BEGIN", streamedKeys)
+	t.exec(second, "BEGIN")
+	if h.subtransaction {
+		t.exec(second, "INSERT INTO t VALUES (0)", "SAVEPOINT keys")
+	}
+	t.exec(second, streamedKeys)
 	sent := t.flush()
 	t.await("transaction 2 to be streamed", func() bool { return t.received(leader, sent) })
 	t.did(cueSecond, "transaction 2 inserts keys 1 to 1000; it is streamed to the leader (PID %d)", leader)
-	t.exec(second, "ROLLBACK")
+	if h.subtransaction {
+		t.exec(second, "ROLLBACK TO keys", "COMMIT")
+		t.did(cueAbort, "the publisher rolls back the subtransaction with those keys, and commits the rest")
+	} else {
+		t.exec(second, "ROLLBACK")
+		t.did(cueAbort, "the publisher rolls back transaction 2")
+	}
 	t.exec(t.pub, "COMMIT PREPARED 'first'")
-	t.did(cueAbort, "the publisher rolls back transaction 2 and commits transaction 1")
+	t.did(noCue, "the publisher commits transaction 1")
 
 	blocked := func() bool { return t.applyLockWaiter(transactionLock) == leader && t.keyWaiter() != 0 }
 	if !t.stalls("transaction 1 to commit", hangSpan, blocked, func() bool { return t.hasRow(1) }) {

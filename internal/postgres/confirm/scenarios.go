@@ -7,8 +7,8 @@ import (
 	"github.com/mc/mc/internal/base/words"
 )
 
-// Scenario is a counterexample of a built-in model, with a recipe that steers
-// real servers through it.
+// Scenario is a counterexample of a built-in model, with a fixed recipe that brings
+// about the same fault on real servers.
 type Scenario struct {
 	Name, Doc string
 
@@ -40,6 +40,13 @@ var scenarios = []*Scenario{
 		control: "s2 is enabled once the launcher is back in its main loop",
 	},
 	{
+		Name: "wrong-worker", Doc: "DROP SUBSCRIPTION terminates a worker of another subscription",
+		model: "launcher", variant: "restore-latch", params: map[string]string{"sync": "1", "stop": "1", "max-launches": "3"}, story: "stop-on-target",
+		rivals: []string{"restore-latch"}, property: "stop-on-target",
+		settings: []string{"max_logical_replication_workers=3"}, recipe: wrongWorker,
+		control: "the slot changes hands before the command begins",
+	},
+	{
 		Name: "deadlock-two", Doc: "the leader and a parallel worker wait for each other",
 		model: "parallel-apply", variant: "shipped", params: map[string]string{"queue-cap": "4", "workers": "1", "log": "k1 nk2 c1"}, story: "progress",
 		rivals: []string{"shipped", "stream-lock", "no-locks"}, property: "detected",
@@ -67,7 +74,20 @@ var scenarios = []*Scenario{
 		Name: "prepared-hang", Doc: "parallel apply hangs, undetected, on a key that a prepared transaction holds",
 		model: "parallel-apply", variant: "shipped", params: map[string]string{"queue-cap": "4", "log": "k1 p1 k2 a2 cp1"}, story: "detected",
 		rivals: []string{"shipped", "abort-cancels"}, property: "detected",
-		recipe: preparedHang, control: serialControl,
+		recipe: preparedHang{}.run, control: serialControl,
+	},
+	{
+		Name: "subxact-hang", Doc: "the same hang, through a subtransaction that is rolled back",
+		model: "parallel-apply", variant: "shipped", params: map[string]string{"queue-cap": "5", "log": "k1 p1 k2 r2 c2 cp1"}, story: "detected",
+		rivals: []string{"shipped", "abort-cancels"}, property: "detected",
+		recipe: preparedHang{subtransaction: true}.run, control: serialControl,
+	},
+	{
+		Name: "leaked-slot", Doc: "a parallel worker's slot stays in use if its leader exits during the launch",
+		model: "origin", variant: "leader-only", params: map[string]string{"exits": "1"}, story: "no-orphan",
+		rivals: []string{"leader-only"}, property: "no-orphan",
+		settings: []string{"max_parallel_apply_workers_per_subscription=1"}, recipe: leakedSlot,
+		control: "the leader is terminated after its worker has attached",
 	},
 	{
 		Name: "sync-stall", Doc: "a synchronized table waits a second to turn READY",

@@ -84,14 +84,14 @@ func (s *server) connect(ctx context.Context) (*pgx.Conn, error) {
 	}
 }
 
-// pause stops a process, but only a child of this postmaster.
+// pause stops a process, but only this postmaster or a child of it.
 func (s *server) pause(pid int) error {
 	// The handle comes first: where it is a pidfd, it cannot pass to another process after the test.
 	process, err := os.FindProcess(pid)
 	if err != nil {
 		return err
 	}
-	if parent, err := parentOf(pid); err != nil || parent != s.postmaster.Pid {
+	if parent, err := parentOf(pid); err != nil || parent != s.postmaster.Pid && pid != s.postmaster.Pid {
 		return fmt.Errorf("process %d is not one of the throwaway server's", pid)
 	}
 	s.paused[pid] = process

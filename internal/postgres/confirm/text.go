@@ -58,14 +58,7 @@ func (r *Result) Story(width int) string {
 // sideBySide keeps the order of both runs. A server's step stands beside the
 // next step of the model that its cue finds.
 func sideBySide(trace *traces.Trace, steps []Step) (rows []row) {
-	var told []string
-	if trace != nil {
-		for _, step := range trace.Steps {
-			if step.Note != "" {
-				told = append(told, step.Process+": "+step.Note)
-			}
-		}
-	}
+	told := notesOf(trace)
 	skip := func(n int) {
 		for _, text := range told[:n] {
 			rows = append(rows, row{model: text})
@@ -82,6 +75,18 @@ func sideBySide(trace *traces.Trace, steps []Step) (rows []row) {
 	}
 	skip(len(told))
 	return rows
+}
+
+func notesOf(trace *traces.Trace) (told []string) {
+	if trace == nil {
+		return nil
+	}
+	for _, step := range trace.Steps {
+		if step.Note != "" {
+			told = append(told, step.Process+": "+step.Note)
+		}
+	}
+	return told
 }
 
 func (c cue) find(told []string) int {

@@ -43,12 +43,11 @@ type finding struct {
 func (l *lab) try(ctx context.Context, s *Scenario, name string, control bool) (Trial, finding) {
 	t := &trial{ctx: ctx, control: control}
 	var found finding
-	if stop := t.startServers(l, name, s.settings); t.err == nil {
-		defer stop()
+	stop := t.startServers(l, name, s.settings)
+	defer stop()
+	if t.err == nil {
 		t.began = time.Now()
 		found = s.recipe(t)
-	} else {
-		stop()
 	}
 	out := Trial{Verdict: NotReproduced, Finding: found.text, Steps: t.steps, Log: l.path(name + "-subscriber.log")}
 	switch {
@@ -179,12 +178,19 @@ func (t *trial) pauseOn(s *server, conn *pgx.Conn, pid int, events ...string) {
 		if !t.waitsOn(conn, pid, events...) {
 			return false
 		}
-		if t.err = s.pause(pid); t.waitsOn(conn, pid, events...) {
+		t.err = s.pause(pid)
+		if t.waitsOn(conn, pid, events...) {
 			return true
 		}
 		t.resumeOn(s, pid)
 		return false
 	})
+}
+
+func (t *trial) pause(pid int) {
+	if t.err == nil {
+		t.err = t.subscriber.pause(pid)
+	}
 }
 
 func (t *trial) resume(pid int) { t.resumeOn(t.subscriber, pid) }

@@ -12,6 +12,7 @@ import (
 const (
 	launcherIdle  = "LogicalLauncherMain"
 	attachWait    = "BgWorkerStartup"
+	stopWait      = "BgWorkerShutdown"
 	applyIdle     = "LogicalApplyMain"
 	handoverWait  = "LogicalSyncStateChange"
 	tableLockWait = "relation"

@@ -47,7 +47,8 @@ type roles struct {
 // isPropertiesFile reports whether s is, by convention, all properties: besides
 // their conditions it has the functions that processes call to keep their books.
 func isPropertiesFile(s source) bool {
-	return path.Base(filepath.ToSlash(s.Name)) == "properties.go" && !slices.ContainsFunc(s.syntax.Decls, func(d ast.Decl) bool {
+	name := path.Base(filepath.ToSlash(s.Name))
+	return (name == "properties.go" || name == "scaffolding.go") && !slices.ContainsFunc(s.syntax.Decls, func(d ast.Decl) bool {
 		return declarationName(d) == "Model"
 	})
 }

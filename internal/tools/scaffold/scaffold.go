@@ -23,7 +23,7 @@ import (
 type Options struct {
 	// From is a built-in model, or empty for a small commented one.
 	From string
-	// WithPG copies model/pg too, and has the model import the copy.
+	// WithPG copies model/pg, with all of a built-in model, and has the model import the copy.
 	WithPG bool
 }
 
@@ -62,8 +62,9 @@ func plan(module string, options Options) (tree, error) {
 	case options.From == "":
 		files["model.go"], files["mc.toml"] = starter, []byte(gateHead+starterChecks)
 	case slices.Contains(checker.Builtins(), options.From):
-		moved["model/protocols/"+options.From] = "."
-		files["mc.toml"] = []byte(gateHead + copyCheck)
+		if err := files.addBuiltIn(options, moved); err != nil {
+			return nil, err
+		}
 	default:
 		return nil, errors.New("--from: " + words.Unknown("built-in model", options.From, checker.Builtins()))
 	}
@@ -106,7 +107,10 @@ func destination(name string, moved map[string]string) string {
 			return path.Join(to, rest)
 		}
 	}
-	if strings.HasPrefix(name, "model/protocols/") || strings.HasPrefix(name, "internal/runtime/std/") {
+	if rest, ok := strings.CutPrefix(name, protocolsDir); ok && !slices.Contains(designable, path.Dir(rest)) {
+		return ""
+	}
+	if strings.HasPrefix(name, "internal/runtime/std/") {
 		return ""
 	}
 	return path.Join(apiDir, name)
@@ -160,10 +164,4 @@ variant = "reset-first"
 [[check]]
 model = "."
 variant = "reset-late"
-`
-
-const copyCheck = `
-# Add a [[check]] for each other variant and size that matters to you.
-[[check]]
-model = "."
 `

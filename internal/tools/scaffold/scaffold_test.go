@@ -41,7 +41,7 @@ func TestCopiesDeclareWhatTheOriginalsDo(t *testing.T) {
 		for _, withPG := range []bool{false, true} {
 			copied := describe(t, create(t, scaffold.Options{From: name, WithPG: withPG}))
 			// A copy goes by its package's name, which has no hyphen.
-			ignored := cmp.Options{cmpopts.IgnoreTypes(checker.Position{}), cmpopts.IgnoreFields(checker.Description{}, "Name")}
+			ignored := cmp.Options{cmpopts.IgnoreTypes(checker.Position{}), cmpopts.IgnoreFields(checker.Description{}, "Name", "Doc")}
 			if diff := cmp.Diff(describe(t, name), copied, ignored); diff != "" {
 				t.Errorf("%s, with pg %t:\n%s", name, withPG, diff)
 			}
@@ -51,7 +51,7 @@ func TestCopiesDeclareWhatTheOriginalsDo(t *testing.T) {
 
 func TestGoToolsWorkOffline(t *testing.T) {
 	goTool := testenv.Program(t, "go")
-	for _, options := range []scaffold.Options{{}, {From: "parallel-apply", WithPG: true}} {
+	for _, options := range []scaffold.Options{{}, {From: "launcher"}, {From: "parallel-apply", WithPG: true}} {
 		vet := exec.Command(goTool, "vet", "-trimpath", "./...")
 		vet.Dir, vet.Env = create(t, options), append(os.Environ(), "GOPROXY=off", "GOFLAGS=")
 		if out, err := vet.CombinedOutput(); err != nil {

@@ -3,43 +3,29 @@ package launcher
 import (
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/pg"
+	"github.com/mc/mc/model/pg/logical"
 )
 
-// CreateSubscription commits a new subscription and then wakes the launcher.
-//
-//mc:mirrors subscriptioncmds.c:CreateSubscription
-//mc:mirrors launcher.c:AtEOXact_ApplyLauncher
-func CreateSubscription(sub int) {
-	model.Maybe()
-	model.Note("begins CREATE SUBSCRIPTION")
-	model.Log("LOG: statement: ALTER SUBSCRIPTION <subscription %d> ENABLE", sub)
-	enabled[sub] = true
-	model.Note("commits subscription %d", sub)
-	ApplyLauncherWakeup()
-}
+// stopCancelled is true once a cancel has ended DROP SUBSCRIPTION.
+var stopCancelled bool
 
 // DropSubscription stops a subscription's workers. It never commits, so the launcher
 // still sees the subscription.
 //
 //mc:mirrors subscriptioncmds.c:DropSubscription
 func DropSubscription(sub int) {
-	var subworkers []workerType
+	var subworkers []*logical.Worker
 	model.Atomic(func() {
 		model.Maybe()
 		model.Await(func() bool { return enabled[sub] })
 		model.Note("begins DROP SUBSCRIPTION for subscription %d", sub)
-		subworkers = logicalrep_workers_find(sub)
+		subworkers = workers.List(sub)
 	})
-	cancelled := pg.PG_TRY(func() {
-		for _, kind := range subworkers {
-			logicalrep_worker_stop(kind, sub)
-		}
-	})
-	if cancelled != nil {
+	if pg.PG_TRY(func() { workers.StopListed(subworkers) }) != nil {
 		model.Atomic(func() {
 			pg.AbortCurrentTransaction()
-			forgetGeneration()
-			observeCancel()
+			workers.AbandonWait()
+			stopCancelled = true
 			model.Note("aborts, which disowns no latch")
 		})
 	}
@@ -54,5 +40,5 @@ func cancelDrop() {
 	})
 }
 
-// stopping reports whether logicalrep_worker_stop has found a worker and not returned.
-func stopping() bool { return dropper != nil && remembered[dropper.ID].slot != nil }
+// stopping reports whether logicalrep_worker_stop has found a worker and not seen it go.
+func stopping() bool { return dropper != nil && workers.WaitOf(dropper).Slot != nil }

@@ -35,6 +35,13 @@ func TestStories(t *testing.T) {
 		{"a stop waits for the wrong worker", "no-generation", "subs=1 stop=1", "stop-terminates", []string{
 			"sends SIGTERM", "detaches", "launcher: reserves slots[0]", "attaches to slots[0]", "dropper waits for the worker to leave",
 		}},
+		{"DROP SUBSCRIPTION signals the slot's next worker", "restore-latch", "sync=1 stop=1 max-launches=3", "stop-on-target", []string{
+			"lists the sync worker in slots[1]", "detaches, which frees slots[1]", "reserves slots[1] for subscription 1",
+			"reads subscription 1 there", "sends SIGTERM",
+		}},
+		{"a launch that finds no process is not tried again", "poll-only", "processes=1", "no-lost-wakeup", []string{
+			"is out of background worker slots",
+		}},
 		{"a late worker takes a reclaimed slot", "restore-latch", "subs=2 sync=1 slow=1 max-launches=3", "slot-safe", []string{
 			"reclaims slots[", "attaches to", "made for another worker",
 		}},
@@ -47,7 +54,7 @@ func TestStories(t *testing.T) {
 
 func TestBadParametersAreRefused(t *testing.T) {
 	m := modeltest.Load(t, "launcher")
-	for _, param := range strings.Fields("subs=0 subs=99 slots=0 sync=2 stop=2 cancel=1 exit=-1 fail=-1 slow=-1 max-launches=-1") {
+	for _, param := range strings.Fields("subs=0 subs=99 slots=0 sync=2 stop=2 cancel=1 exit=-1 fail=-1 slow=-1 max-launches=-1 sync-limit=0 processes=0") {
 		name, _, _ := strings.Cut(param, "=")
 		if _, err := m.Describe(modeltest.Config("", param)); err == nil || !strings.Contains(err.Error(), name) {
 			t.Errorf("%s: got %v, want an error that names it", param, err)

@@ -1,58 +1,53 @@
 // Package launcher models the logical replication launcher, its worker slots, and
 // the wakeup that its wait for a new worker swallows.
 //
-// It follows launcher.c function by function. Each hold of LogicalRepWorkerLock is
-// one step.
+// The functions of launcher.c are in package logical. This package has the workers
+// and backends that call them, and the designs that replace some of them.
 package launcher
 
 import (
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/pg"
-)
-
-const (
-	restoreLatch     = "restore-latch"
-	original         = "original"
-	separateLatch    = "separate-latch"
-	pollOnly         = "poll-only"
-	retryAfterLaunch = "retry-after-launch"
-	noGeneration     = "no-generation"
+	"github.com/mc/mc/model/pg/logical"
 )
 
 var (
-	variant     string
-	retryFailed bool
-	maxLaunches int
-
+	workers  *logical.Workers
+	slots    []logical.Worker
+	launcher *logical.Launcher
 	// enabled holds the committed rows of pg_subscription.
 	enabled []bool
-
-	launcher *pg.Proc
-	dropper  *pg.Proc
-	pool     *pg.WorkerPool
+	dropper *pg.Proc
 
 	// What may yet happen in this run.
-	syncsLeft, exitsLeft, slowStartsLeft int
-	launches                             int
+	syncsLeft int
+	exits     logical.Allowance
 )
 
-// size holds the parameters that say which processes and properties there are.
+// size holds the parameters.
 type size struct {
 	subs, slots, sync, stop, cancel, exit, fail, slow int
+	maxLaunches, syncLimit, processes                 int
+	retryFailed                                       bool
 }
 
 // Model declares the launcher, its workers and the backends that disturb them.
-func Model() {
+func Model() { Declare(func(*logical.Workers) {}) }
+
+// Declare is Model with a design of one's own, which replaces some of the parts. The
+// variants then start from that design.
+func Declare(design func(*logical.Workers)) {
 	chooseVariant()
 	n := readParameters()
+	syncsLeft, exits.Left = n.sync, n.exit
 
-	enabled = make([]bool, n.subs)
-	slots = make([]workerSlot, n.slots)
-	syncsLeft, exitsLeft, slowStartsLeft = n.sync, n.exit, n.slow
-
-	launcher = pg.Process("launcher", ApplyLauncherMain)
+	workers = logical.NewWorkers(logical.Config{
+		Slots: n.slots, MaxSyncWorkers: n.syncLimit, MaxLaunches: n.maxLaunches, SlowStarts: n.slow,
+	})
+	launcher = logical.NewLauncher(workers, n.subs)
+	slots, enabled = workers.Slots, launcher.Enabled
 	for sub := range n.subs {
-		pg.Process("backend", func() { CreateSubscription(sub) })
+		pg.Process("backend", func() { launcher.CreateSubscription(sub) })
 	}
 	if n.stop > 0 {
 		dropper = pg.Process("dropper", func() { DropSubscription(0) })
@@ -60,23 +55,13 @@ func Model() {
 	if n.cancel > 0 {
 		model.Process("user", cancelDrop)
 	}
-	// A worker's process outlives its slot, so there are more processes than slots.
-	processes := min(n.subs+n.sync+n.stop+n.exit+2*n.slow, n.slots+2)
-	pool = pg.NewWorkerPool("worker", processes, ApplyWorkerMain)
-	pool.ForkFailures = n.fail
-	remembered = make([]memory, pool.Workers[processes-1].Proc.ID+1)
+	workers.UsePostmaster("worker", n.processes, ApplyWorkerMain)
+	workers.Pool.ForkFailures = n.fail
 
-	declareProperties(n)
-}
-
-func chooseVariant() {
-	variant = model.Variant(restoreLatch, original, separateLatch, pollOnly, retryAfterLaunch, noGeneration)
-	model.Describe(restoreLatch, "the fix in PostgreSQL 18: the attach wait sets the latch again if it has reset it")
-	model.Describe(original, "PostgreSQL 16.2: the attach wait resets the launcher's only latch")
-	model.Describe(separateLatch, "the proposed patch: the attach and stop waits own a latch in the worker's slot")
-	model.Describe(pollOnly, "the attach wait sleeps 10 ms and leaves the latch alone")
-	model.Describe(retryAfterLaunch, "PostgreSQL 15.1: as original, but the launcher looks again 5 s after every launch")
-	model.Describe(noGeneration, "a control: restore-latch without the generation tests in the stop wait")
+	design(workers)
+	applyVariant(n)
+	declareProperties()
+	declareScaffolding(n)
 }
 
 func readParameters() (n size) {
@@ -88,8 +73,12 @@ func readParameters() (n size) {
 	n.exit = model.Int("exit", 0, "how many apply workers may exit by themselves")
 	n.fail = model.Int("fail", 0, "how many forks may fail")
 	n.slow = model.Int("slow", 0, "how many reserved slots may outlast wal_receiver_timeout and be reclaimed")
-	maxLaunches = model.Int("max-launches", 0, "how many workers may be launched in all; 0 is no limit")
-	retryFailed = model.Bool("retry-failed", false, "the launcher looks again 5 s after a failed launch, as 18 also does")
+	n.maxLaunches = model.Int("max-launches", 0, "how many workers may be launched in all; 0 is no limit")
+	n.retryFailed = model.Bool("retry-failed", basedOn18(), "the launcher looks again 5 s after a failed launch, as it does since 16.10 and 17.6")
+	n.syncLimit = model.Int("sync-limit", 2, "max_sync_workers_per_subscription")
+	// A worker's process outlives its slot, so there are more processes than slots.
+	enough := min(n.subs+n.sync+n.stop+n.exit+2*n.slow, n.slots+2)
+	n.processes = model.Int("processes", enough, "what max_worker_processes leaves for workers; at most two more than slots unless set")
 
 	model.Require(n.subs >= 1 && n.subs <= 12, "subs must be from 1 to 12")
 	model.Require(n.slots >= 1 && n.slots <= 16, "slots must be from 1 to 16")
@@ -100,6 +89,8 @@ func readParameters() (n size) {
 	model.Require(n.exit >= 0, "exit must not be negative")
 	model.Require(n.fail >= 0, "fail must not be negative")
 	model.Require(n.slow >= 0, "slow must not be negative")
-	model.Require(maxLaunches >= 0, "max-launches must not be negative")
+	model.Require(n.maxLaunches >= 0, "max-launches must not be negative")
+	model.Require(n.syncLimit >= 1, "sync-limit must be at least 1")
+	model.Require(n.processes >= 1 && n.processes <= 18, "processes must be from 1 to 18")
 	return n
 }

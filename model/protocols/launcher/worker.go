@@ -3,24 +3,40 @@ package launcher
 import (
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/pg"
+	"github.com/mc/mc/model/pg/logical"
 )
 
-// ApplyWorkerMain is the life of an apply or sync worker. Which it is, and for which
-// subscription, it learns from the slot.
+// ApplyWorkerMain is the life of an apply or sync worker. It learns its subscription
+// from the slot, and in PostgreSQL 16 its role too.
 //
 //mc:mirrors worker.c:ApplyWorkerMain
-func ApplyWorkerMain(slot int) {
-	w := &slots[slot]
-	kind, sub, hasTableToSync := logicalrep_worker_attach(w)
-	defer pg.BeforeShmemExit(func() { logicalrep_worker_onexit(w, kind, sub) })
-	wakeWaiter(w)
+func ApplyWorkerMain(entry logical.Entry) {
+	w, role := entry.Slot, entry.Type
+	sub, hasTableToSync := 0, false
+	model.Atomic(func() {
+		task := workers.Attach(w)
+		if !basedOn18() {
+			role = task.Type
+		}
+		if role == logical.ApplyWorker {
+			sub = task.Subid
+			applyWorkerOf[pg.MyProc().ID] = sub
+			hasTableToSync = sub == 0 && syncsLeft > 0
+		}
+		if hasTableToSync {
+			syncsLeft--
+		}
+	})
+	if variant == separateLatch {
+		setSlotLatch(w)
+	}
 
-	if kind == syncWorker {
+	if role == logical.SyncWorker {
 		return // It has copied its table.
 	}
 	model.Log(`LOG: logical replication apply worker for subscription "<subscription %d>" has started`, sub)
 	if hasTableToSync {
-		logicalrep_worker_launch(syncWorker, sub)
+		workers.Launch(logical.Sync(sub, 0))
 	}
 	LogicalRepApplyLoop()
 }
@@ -32,9 +48,7 @@ func LogicalRepApplyLoop() {
 	model.Waiting(func() model.Wait { return model.Wait{For: "changes from the publisher"} })
 	for {
 		model.Atomic(func() {
-			if exitsLeft > 0 && model.Choose(2) == 1 {
-				model.Maybe()
-				exitsLeft--
+			if exits.Strikes() {
 				model.Log("EXIT: <*>")
 				pg.Ereport(pg.ERROR, "could not receive data from WAL stream")
 			}
@@ -43,42 +57,4 @@ func LogicalRepApplyLoop() {
 			pg.CHECK_FOR_INTERRUPTS()
 		})
 	}
-}
-
-//mc:mirrors launcher.c:logicalrep_worker_attach
-func logicalrep_worker_attach(w *workerSlot) (kind workerType, sub int, hasTableToSync bool) {
-	pg.WithLWLock(logicalRepWorkerLock, pg.LW_EXCLUSIVE, func() {
-		if !w.inUse {
-			pg.Ereport(pg.ERROR, "logical replication worker slot is empty, cannot attach")
-		}
-		if w.proc != nil {
-			pg.Ereport(pg.ERROR, "logical replication worker slot is already used by another worker, cannot attach")
-		}
-		w.proc = pg.MyProc()
-		kind, sub = w.kind, w.subid
-		model.Note("attaches to %v as subscription %d's %s", w, sub, kind.name())
-		observeAttach(w)
-
-		if hasTableToSync = kind == applyWorker && sub == 0 && syncsLeft > 0; hasTableToSync {
-			syncsLeft--
-		}
-	})
-	return kind, sub, hasTableToSync
-}
-
-//mc:mirrors launcher.c:logicalrep_worker_onexit
-func logicalrep_worker_onexit(w *workerSlot, kind workerType, sub int) {
-	logicalrep_worker_detach(w, kind, sub)
-	wakeWaiter(w)
-	ApplyLauncherWakeup()
-}
-
-//mc:mirrors launcher.c:logicalrep_worker_detach
-func logicalrep_worker_detach(w *workerSlot, kind workerType, sub int) {
-	pg.WithLWLock(logicalRepWorkerLock, pg.LW_EXCLUSIVE, func() {
-		model.Note("detaches, which frees %v", w)
-		logicalrep_worker_cleanup(w)
-		forgetGeneration() // SIGTERM may have ended an attach wait.
-		observeDetach(kind, sub)
-	})
 }

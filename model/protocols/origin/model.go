@@ -10,30 +10,39 @@ import (
 
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/pg"
+	"github.com/mc/mc/model/pg/logical"
 )
 
 const (
-	leaderOnly = "leader-only"
-	bothWrite  = "both-write"
-	refcount   = "refcount"
-	perWorker  = "per-worker"
+	leaderOnly          = "leader-only"
+	bothWrite           = "both-write"
+	refcount            = "refcount"
+	perWorker           = "per-worker"
+	abortAdvances       = "abort-advances"
+	workerAbortAdvances = "worker-abort-advances"
 )
 
-var (
-	variant              string
-	txns, exits          int
-	ordered, stopWorkers bool
-	eagerRestart         bool
+// subid is the only subscription.
+const subid = 0
 
-	// origins[0] is the subscription's. In per-worker, each worker slot's follows.
+var (
+	variant                            string
+	txns, maxWorkers, exits            int
+	ordered, stopWorkers, eagerRestart bool
+
+	workers *logical.Workers
+	// slots[0] is the leader's, and segments has an entry for each of the others.
+	slots    []logical.Worker
+	segments []segment
+	// origins[0] is the subscription's. In per-worker, each slot has one.
 	origins []*pg.Origin
 
 	// leaders has a second process only if one leader may start while another exits.
-	leaders  []*pg.Proc
-	outsider *pg.Proc
+	leaders, parallelWorkers []*pg.Proc
+	outsider                 *pg.Proc
 
 	// What may yet happen in this run.
-	crashesLeft, intrusionsLeft int
+	crashes, intrusions logical.Allowance
 )
 
 // Model declares the leader, its workers and what may go wrong around them.
@@ -41,34 +50,35 @@ func Model() {
 	chooseVariant()
 	readParameters()
 
+	workers = logical.NewWorkers(logical.Config{Slots: 1 + maxWorkers, MaxParallelWorkers: maxWorkers, LateAttach: true})
+	slots, segments = workers.Slots, make([]segment, 1+maxWorkers)
+	if !stopWorkers {
+		workers.Parts.Detach = func(w *logical.Worker, _ logical.Task) { workers.FreeOwnSlot(w) }
+	}
+	pg.OnAbortTransaction(RecordTransactionAbort)
+
 	addOrigin("pg_sub")
 	addLeader()
 	if eagerRestart {
 		addLeader()
 	}
-	for i := range workers {
-		w := &workers[i]
+	for i := range maxWorkers {
 		if variant == perWorker {
-			w.origin = addOrigin(fmt.Sprintf("pg_sub_worker%d", i))
+			addOrigin(fmt.Sprintf("pg_sub_worker%d", i))
 		}
-		w.proc = pg.Process("worker", func() {
-			for {
-				pg.Run(func() { ParallelApplyWorkerMain(w) })
-			}
-		})
+		parallelWorkers = append(parallelWorkers, workers.Process("worker", &slots[1+i], ParallelApplyWorkerMain))
 	}
-	if intrusionsLeft > 0 {
+	if intrusions.Left > 0 {
 		outsider = pg.Process("outsider", intrude)
 	}
-	if exits > 0 {
-		model.Process("fault", failProcesses)
-	}
-	if crashesLeft > 0 {
+	workers.FailWorkers("fault", exits, "an error or SIGTERM", slots)
+	if crashes.Left > 0 {
 		model.Process("crash", crashServer)
 	}
 
 	createWAL()
 	declareProperties()
+	declareScaffolding()
 }
 
 func addLeader() {
@@ -79,7 +89,7 @@ func addLeader() {
 	}))
 }
 
-func addOrigin(name string) (index int) {
+func addOrigin(name string) {
 	o := pg.NewOrigin(name)
 	switch variant {
 	case bothWrite:
@@ -88,31 +98,31 @@ func addOrigin(name string) (index int) {
 		o.Sharing = pg.Refcount
 	}
 	origins = append(origins, o)
-	return len(origins) - 1
 }
 
 func chooseVariant() {
-	variant = model.Variant(leaderOnly, bothWrite, refcount, perWorker)
-	model.Describe(leaderOnly, "PostgreSQL 16 to 18: a worker checks that its leader owns the origin, and writes nothing")
-	model.Describe(bothWrite, "the patch under review: a worker writes its own pid to acquired_by")
+	variant = model.Variant(leaderOnly, bothWrite, refcount, perWorker, abortAdvances, workerAbortAdvances)
+	model.Describe(leaderOnly, "PostgreSQL 18.3: a worker checks that its leader owns the origin, and writes nothing")
+	model.Describe(bothWrite, "a patch that was proposed: a worker writes its own pid to acquired_by")
 	model.Describe(refcount, "the origin counts its users, and is busy until the last has left")
 	model.Describe(perWorker, "the leader and each worker have an origin of their own")
+	model.Describe(abortAdvances, "PostgreSQL 16.0 to 16.4: leader-only, and the abort after an error moves the origin")
+	model.Describe(workerAbortAdvances, "PostgreSQL 16.5 to 16.11, 17.0 to 17.7, 18.0 and 18.1: only a parallel worker's abort does")
 }
 
 func readParameters() {
 	txns = model.Int("txns", 1, "transactions on the publisher")
-	slots := model.Int("workers", 1, "parallel workers alive at once")
+	maxWorkers = model.Int("workers", 1, "max_parallel_apply_workers_per_subscription")
 	ordered = model.Bool("ordered", true, "the leader waits for each transaction that it hands out")
 	stopWorkers = model.Bool("stop-workers", true, "an exiting leader first stops its attached workers")
 	exits = model.Int("exits", 0, "how often the leader or a worker may fail")
-	crashesLeft = model.Int("crashes", 0, "how often the whole subscriber may crash")
-	intrusionsLeft = model.Int("outsider", 0, "how often another backend may acquire or drop an origin")
+	crashes.Left = model.Int("crashes", 0, "how often the whole subscriber may crash")
+	intrusions.Left = model.Int("outsider", 0, "how often another backend may acquire or drop an origin")
 	eagerRestart = model.Bool("eager-restart", false, "a leader starts as soon as the last has left its slot, and fails if the origin is busy")
 
 	model.Require(txns >= 1 && txns <= 32, "txns must be from 1 to 32")
-	model.Require(slots >= 0 && slots <= 8, "workers must be from 0 to 8")
+	model.Require(maxWorkers >= 0 && maxWorkers <= 8, "workers must be from 0 to 8")
 	model.Require(exits >= 0, "exits must not be negative")
-	model.Require(crashesLeft >= 0, "crashes must not be negative")
-	model.Require(intrusionsLeft >= 0 && intrusionsLeft <= 16, "outsider must be from 0 to 16")
-	workers = make([]workerSlot, slots)
+	model.Require(crashes.Left >= 0, "crashes must not be negative")
+	model.Require(intrusions.Left >= 0 && intrusions.Left <= 16, "outsider must be from 0 to 16")
 }

@@ -19,6 +19,12 @@ func TestStories(t *testing.T) {
 		{"a late worker outlives its leader", "leader-only", "exits=1", "not-taken-in-use", []string{
 			"launches worker", "leader fails", "finds 0", "worker: sets up the origin", "leader: clears acquired_by", "worker still uses it",
 		}},
+		{"a worker that finds no segment leaves its slot reserved", "leader-only", "exits=1", "no-orphan", []string{
+			"launches worker", "leader fails", "detaches from the segment", "could not map", "leaves slots[1] reserved",
+		}},
+		{"a parallel worker's abort skips its transaction", "worker-abort-advances", "exits=1", "no-loss", []string{
+			"worker fails", "worker: aborts transaction 1, and advances the origin", "reads progress 1", "transaction 1 is not committed",
+		}},
 		{"an old worker and a new leader both commit", "leader-only", "exits=1 stop-workers=false", "no-duplicate", []string{
 			"hands transaction 1", "leader fails", "leader: clears acquired_by", "reads progress 0", "committed already",
 		}},

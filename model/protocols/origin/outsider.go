@@ -5,24 +5,28 @@ import (
 	"github.com/mc/mc/model/pg"
 )
 
+// dropped excuses duplicates and losses: a drop erases progress on purpose.
+var dropped bool
+
 // intrude is a backend that tries to acquire or drop an origin. A refusal changes
 // nothing, and so is not counted.
 func intrude() {
 	for {
 		acquired := false
 		model.Atomic(func() {
-			model.Maybe()
-			model.Await(func() bool { return intrusionsLeft > 0 })
+			intrusions.Spend()
 			o := origins[model.Choose(len(origins))]
-			pg.PG_TRY(func() {
+			refusal := pg.PG_TRY(func() {
 				if model.Choose(2) == 0 {
 					pg_replication_origin_session_setup(o)
 					acquired = true
 				} else {
 					pg_replication_origin_drop(o)
 				}
-				intrusionsLeft--
 			})
+			if refusal != nil {
+				intrusions.Left++
+			}
 		})
 		if acquired {
 			pg.ReploriginSessionReset()
@@ -37,5 +41,6 @@ func pg_replication_origin_session_setup(o *pg.Origin) { setUpOrigin(o, nil) }
 func pg_replication_origin_drop(o *pg.Origin) {
 	pg.ReploriginStateClear(o, true, nil)
 	model.Note("drops the origin")
-	observeDrop(o)
+	dropped = true
+	observeTaking(o)
 }

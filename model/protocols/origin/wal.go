@@ -1,6 +1,9 @@
 package origin
 
-import "github.com/mc/mc/model"
+import (
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/pg"
+)
 
 // commitRecord holds a transaction's rows and its origin's progress, so a crash keeps
 // both or neither.
@@ -24,7 +27,7 @@ func createWAL() {
 	commits = make([]int, txns+1)
 	recovered = make([]int, len(origins))
 	// Every process may commit every transaction, and again after each drop.
-	wal = make([]commitRecord, (intrusionsLeft+1)*txns*(len(workers)+1))
+	wal = make([]commitRecord, (intrusions.Left+1)*txns*len(slots))
 }
 
 // XactLogCommitRecord does not flush, as subscriptions have synchronous_commit off.
@@ -32,7 +35,8 @@ func createWAL() {
 //mc:mirrors xact.c:XactLogCommitRecord
 func XactLogCommitRecord(txn, origin int) {
 	commits[txn]++
-	if crashesLeft > 0 {
+	model.Note("commits transaction %d", txn)
+	if crashes.Left > 0 {
 		wal[walLength] = commitRecord{txn, origin}
 		walLength++
 	}
@@ -56,7 +60,20 @@ func xact_redo_commit() {
 	for i, o := range origins {
 		o.RemoteLSN = recovered[i]
 	}
-	if crashesLeft == 0 {
+	if crashes.Left == 0 {
 		clear(recovered)
+	}
+}
+
+// crashServer ends every process, rebuilds shared memory and replays the WAL.
+func crashServer() {
+	for {
+		model.Atomic(func() {
+			crashes.Spend()
+			model.Note("the subscriber crashes")
+			pg.Crash()
+			clear(segments)
+			xact_redo_commit()
+		})
 	}
 }

@@ -3,67 +3,75 @@ package origin
 import (
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/pg"
+	"github.com/mc/mc/model/pg/logical"
 )
 
-// ParallelApplyWorkerMain is one life of a parallel worker.
+// segment is the shared memory of a leader and one parallel worker.
+type segment struct {
+	// leader is nil once either of them has detached from it.
+	leader *pg.Proc
+	// txn is the transaction that the worker has been handed and not finished, or 0.
+	txn int
+}
+
+// ParallelApplyWorkerMain is one life of a parallel worker. It maps the segment before
+// it attaches to its slot, and that segment goes with its last user.
 //
 //mc:mirrors applyparallelworker.c:ParallelApplyWorkerMain
-func ParallelApplyWorkerMain(w *workerSlot) {
-	logicalrep_worker_attach(w)
-	defer pg.BeforeShmemExit(func() { pa_shutdown(w) })
+func ParallelApplyWorkerMain(w *logical.Worker) {
+	seg := &segments[w.Index]
+	if seg.leader == nil {
+		pg.Ereport(pg.ERROR, "could not map dynamic shared memory segment")
+	}
+	model.Note("maps its segment")
+	workers.Attach(w)
+	pg.RegisterBeforeShmemExit(func(int) { seg.pa_shutdown() })
+	InitializeLogRepWorker(false)
 
+	origin := 0
 	model.Atomic(func() {
 		pg.CHECK_FOR_INTERRUPTS()
 		if variant == perWorker {
-			setUpOrigin(origins[w.origin], nil)
+			origin = w.Index
+			setUpOrigin(origins[origin], nil)
 		} else {
-			setUpOrigin(origins[0], w.leaderPid)
+			setUpOrigin(origins[origin], w.LeaderPid)
 		}
 	})
-	LogicalParallelApplyLoop(w)
-}
-
-//mc:mirrors launcher.c:logicalrep_worker_attach
-func logicalrep_worker_attach(w *workerSlot) {
-	model.Waiting(func() model.Wait { return model.Wait{For: "a launch"} })
-	model.Atomic(func() {
-		model.Sleep(func() bool { return w.state == launched })
-		w.state = attached
-		model.Note("starts, and attaches to its slot")
-	})
+	seg.LogicalParallelApplyLoop(origin)
 }
 
 // LogicalParallelApplyLoop commits what the worker is handed. A signal that comes
 // after the check does not stop the commit.
 //
 //mc:mirrors applyparallelworker.c:LogicalParallelApplyLoop
-func LogicalParallelApplyLoop(w *workerSlot) {
-	model.Waiting(func() model.Wait { return model.Wait{For: "a transaction", On: []model.ID{w.leaderPid.ID}} })
+func (seg *segment) LogicalParallelApplyLoop(origin int) {
+	model.Waiting(func() model.Wait { return slots[0].Await("a transaction") })
 	for {
 		txn := 0
 		model.Atomic(func() {
-			model.Sleep(func() bool { return w.txn != 0 || !w.connected || w.proc.InterruptPending() })
+			model.Sleep(func() bool { return seg.txn != 0 || seg.leader == nil || pg.MyProc().InterruptPending() })
 			pg.CHECK_FOR_INTERRUPTS()
-			if txn = w.txn; !w.connected && (txn == 0 || model.Choose(2) == 1) {
+			txn = seg.txn
+			if seg.leader == nil && (txn == 0 || model.Choose(2) == 1) {
 				pg.Ereport(pg.ERROR, "lost connection to the logical replication apply worker")
 			}
 			model.Note("applies transaction %d", txn)
 		})
-		RecordTransactionCommit(txn, w.origin, w)
+		apply_handle_commit_internal(txn, origin, func() { seg.txn = 0 })
 	}
 }
 
-// pa_shutdown tells the leader, if it still listens, and frees the slot. The origin
-// is left after it.
+// pa_shutdown tells the leader, if it still listens. The slot is freed after it, and
+// the origin left after that.
 //
 //mc:mirrors applyparallelworker.c:pa_shutdown
-//mc:mirrors launcher.c:logicalrep_worker_detach
-func pa_shutdown(w *workerSlot) {
+func (seg *segment) pa_shutdown() {
 	model.Atomic(func() {
-		if w.connected {
-			workerFailed = true
+		if seg.leader != nil && seg.leader.Running() {
+			pg.Kill(seg.leader, pg.PROCSIG_PARALLEL_APPLY_MESSAGE)
+			model.Note("reports its error to the leader")
 		}
-		w.cleanup()
-		model.Note("detaches from its slot")
+		*seg = segment{}
 	})
 }

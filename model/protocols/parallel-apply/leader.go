@@ -3,6 +3,7 @@ package parallelapply
 import (
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/pg"
+	"github.com/mc/mc/model/pg/logical"
 )
 
 // leader is the leader apply worker's own memory.
@@ -23,9 +24,12 @@ var leaderExiting bool
 //mc:mirrors worker.c:start_apply
 func ApplyWorkerMain() {
 	la := &leader{pool: make([]workerInfo, len(workers)), txnHash: make([]*workerInfo, len(txns))}
-	la.connection.startpos = subscriber.origin
-	model.Note("starts, with the origin at %d", la.connection.startpos)
-	model.Log(`LOG: logical replication apply worker for subscription "<*>" has started`)
+	model.Atomic(func() {
+		ctx.Occupy(&slots[0], logical.Apply(subid))
+		la.connection.startpos = subscriber.origin
+		model.Note("starts, with the origin at %d", la.connection.startpos)
+		model.Log(`LOG: logical replication apply worker for subscription "<*>" has started`)
+	})
 	pg.PG_TRY(la.LogicalRepApplyLoop)
 
 	transaction := la.transaction
@@ -33,6 +37,7 @@ func ApplyWorkerMain() {
 		leaderExiting, publisher.drained = true, false
 		model.Note("stops listening for its workers' errors")
 		transaction.AbortOutOfAnyTransaction()
+		pg.HOLD_INTERRUPTS()
 		if variant == serialRetry {
 			subscriber.applySerially = true
 		}
@@ -67,12 +72,10 @@ func (la *leader) LogicalRepApplyLoop() {
 func (la *leader) walrcv_receive() (event message) {
 	model.Atomic(func() {
 		pg.CHECK_FOR_INTERRUPTS()
-		observeMessage()
 		if event = la.connection.next(); event.kind == noMessage {
 			model.Note("reaches the end of the log")
 			publisher.drained = true
-			observeEndOfLog()
-			observeLeftovers(la)
+			observeEndOfLog(la)
 			return
 		}
 		model.Note("receives %s from the publisher", spell(event))
@@ -145,7 +148,7 @@ func (la *leader) apply_handle_stream_abort(m message) {
 		// The worker's work is of no use, and it may be waiting for something that
 		// only the leader can bring about.
 		la.removeFromHash(m.xid)
-		winfo.logicalrep_pa_worker_stop(true)
+		winfo.logicalrep_pa_worker_stop(pg.SIGTERM)
 		pa_unlock_stream(m.xid)
 	case design.lazyFree:
 		winfo.sendLast(m)
@@ -169,19 +172,13 @@ func stream_abort_internal(m message) {
 }
 
 // logicalrep_worker_onexit ends the workers one at a time. Those not yet ended run
-// on, and may commit.
+// on, and may commit. The rest of the exit is one step, which saves states.
 //
 //mc:mirrors launcher.c:logicalrep_worker_onexit
-//mc:mirrors launcher.c:logicalrep_worker_detach
 func logicalrep_worker_onexit() {
-	for i := range workers {
-		w := &workers[i]
-		if w.terminate() {
-			w.awaitExit(func() bool { return false })
-			model.Note("sees that %v is gone", w.proc.ID)
-		}
-	}
+	ctx.StopParallelWorkers(subid)
 	model.Atomic(func() {
+		ctx.FreeOwnSlot(&slots[0])
 		for i := range workers {
 			workers[i].dsm_detach()
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/pg"
+	"github.com/mc/mc/model/pg/logical"
 )
 
 // workerInfo is the leader's ParallelApplyWorkerInfo.
@@ -24,25 +25,22 @@ func (la *leader) pa_allocate_worker(xid int) {
 	if design.lazyFree {
 		la.freeFinishedWorkers(xid)
 	}
-	winfo, isNew := la.pa_launch_parallel_worker()
-	if winfo == nil {
+	winfo := la.idleWorker()
+	if winfo == nil && la.poolLength() == len(workers) {
 		model.Note("has no worker for transaction %d, and will apply it itself", xid)
 		return
 	}
 	if la.txnHash[xid] != nil {
 		unexpectedError("hash table corrupted")
 	}
-	w := winfo.shared
 	model.Atomic(func() {
-		if isNew {
-			observeLaunch(la, winfo)
-			pg.ShmMqCreate(w.queue, leaderProc, w.proc)
-			w.launched = true
-			model.Note("launches %v for transaction %d", w.proc.ID, xid)
+		if winfo == nil {
+			winfo = la.pa_launch_parallel_worker()
+			model.Note("gives it transaction %d", xid)
 		} else {
-			model.Note("reuses %v for transaction %d", w.proc.ID, xid)
+			model.Note("reuses %v for transaction %d", winfo.shared.proc.ID, xid)
 		}
-		w.xactState, w.xid = transUnknown, xid
+		winfo.shared.xactState, winfo.shared.xid = transUnknown, xid
 	})
 	winfo.inUse = true
 	la.txnHash[xid] = winfo
@@ -51,22 +49,35 @@ func (la *leader) pa_allocate_worker(xid int) {
 //mc:mirrors applyparallelworker.c:pa_can_start
 func pa_can_start() bool { return !subscriber.applySerially }
 
-// pa_launch_parallel_worker returns an idle entry of the pool, or else a new one.
+func (la *leader) idleWorker() *workerInfo {
+	for i := range la.pool {
+		if winfo := &la.pool[i]; winfo.shared != nil && !winfo.inUse {
+			return winfo
+		}
+	}
+	return nil
+}
+
+// pa_launch_parallel_worker adds a worker to a pool that has room for one.
 //
 //mc:mirrors applyparallelworker.c:pa_launch_parallel_worker
-func (la *leader) pa_launch_parallel_worker() (winfo *workerInfo, isNew bool) {
-	for i := range la.pool {
-		if winfo = &la.pool[i]; winfo.shared != nil && !winfo.inUse {
-			return winfo, false
+func (la *leader) pa_launch_parallel_worker() *workerInfo {
+	slot, _ := ctx.Launch(logical.Parallel(subid))
+	winfo, w := &la.pool[slot.Index-1], &workers[slot.Index-1]
+	winfo.shared = w
+	pg.ShmMqCreate(w.queue, leaderProc, w.proc)
+	return winfo
+}
+
+// slotWithoutSegment passes over the slot of a worker that has failed, since the
+// leader still has the memory that goes with it.
+func slotWithoutSegment(logical.Task) *logical.Worker {
+	for i := range workers {
+		if workers[i].xid == 0 {
+			return workers[i].slot
 		}
 	}
-	for i := range la.pool {
-		if winfo = &la.pool[i]; winfo.shared == nil {
-			winfo.shared = &workers[i]
-			return winfo, true
-		}
-	}
-	return nil, false
+	return nil
 }
 
 func (la *leader) freeFinishedWorkers(newXid int) {
@@ -123,7 +134,6 @@ func pa_wait_for_xact_state(w *parallelWorker, state xactState) {
 		if w.xactState < state {
 			pg.CHECK_FOR_INTERRUPTS()
 		}
-		waitsComplete(w.xactState >= state)
 		model.Note("sees that %v has reached %v", w.proc.ID, w.xactState)
 	})
 }
@@ -132,7 +142,7 @@ func pa_wait_for_xact_state(w *parallelWorker, state xactState) {
 func (la *leader) pa_free_worker(winfo *workerInfo, xid int) {
 	la.removeFromHash(xid)
 	if winfo.serializeChanges && !design.reuseSpooled || la.poolLength() > len(workers)/2 {
-		winfo.logicalrep_pa_worker_stop(false)
+		winfo.logicalrep_pa_worker_stop(pg.SIGUSR2)
 		return
 	}
 	winfo.inUse, winfo.serializeChanges = false, false
@@ -155,58 +165,35 @@ func (la *leader) poolLength() (length int) {
 	return length
 }
 
-// logicalrep_pa_worker_stop asks a worker to exit between messages, or terminates it
-// wherever it is, and takes it out of the pool.
+// logicalrep_pa_worker_stop takes a worker out of the pool. SIGUSR2 asks it to exit
+// between messages, and SIGTERM ends it wherever it is.
 //
 //mc:mirrors launcher.c:logicalrep_pa_worker_stop
 //mc:mirrors applyparallelworker.c:pa_free_worker_info
-func (winfo *workerInfo) logicalrep_pa_worker_stop(terminate bool) {
+func (winfo *workerInfo) logicalrep_pa_worker_stop(signal pg.Signal) {
 	w := winfo.shared
 	*winfo = workerInfo{}
+	running := false
 	model.Atomic(func() {
-		w.stopRequested = true
-		if terminate {
-			w.terminate()
-		} else {
-			model.Note("asks %v to exit", w.proc.ID)
-		}
+		w.errorQueueDetached = true
+		ctx.Shared(func() {
+			if running = w.slot.Proc != nil; running {
+				ctx.BeginStop(w.slot, signal)
+			}
+		})
 	})
 	model.Atomic(func() {
-		w.awaitExit(leaderProc.InterruptPending)
-		if w.launched {
-			pg.CHECK_FOR_INTERRUPTS()
+		if running {
+			ctx.Parts.WaitForStop(w.slot, signal, true)
 		}
-		model.Note("sees that %v is gone, and drops its queue and file", w.proc.ID)
+		model.Note("drops the queue and the file of %v", w.proc.ID)
 		stream_cleanup_files(w.xid)
 		w.dsm_detach()
 	})
 }
 
-// terminate sends SIGTERM, and reports whether there was a process to send it to.
-//
-//mc:mirrors launcher.c:logicalrep_worker_stop_internal
-func (w *parallelWorker) terminate() (sent bool) {
-	model.Atomic(func() {
-		if sent = w.launched; sent {
-			observeTermination()
-			pg.Kill(w.proc, pg.SIGTERM)
-			model.Note("sends SIGTERM to %v", w.proc.ID)
-		} else {
-			model.Note("finds that %v is not running", w.proc.ID)
-		}
-	})
-	return sent
-}
-
-//mc:mirrors launcher.c:logicalrep_worker_stop_internal
-func (w *parallelWorker) awaitExit(interrupted func() bool) {
-	model.Waiting(func() model.Wait { return model.Wait{For: "the worker to exit", On: []model.ID{w.proc.ID}} })
-	model.Await(func() bool { return !w.launched || interrupted() })
-}
-
 // dsm_detach frees the memory shared with a worker that has exited.
 func (w *parallelWorker) dsm_detach() {
-	waitsComplete(!w.launched)
 	pg.ShmMqDestroy(w.queue)
 	w.workerShared = workerShared{}
 }

@@ -37,7 +37,6 @@ func pa_send_data(w *parallelWorker, m message) (sent bool) {
 	for timedOut := false; !sent && !timedOut; {
 		model.Atomic(func() {
 			pg.CHECK_FOR_INTERRUPTS()
-			observeMessage()
 			mayFail()
 			if sent = checkSent(w, m, pg.ShmMqSend(w.queue, m, true)); sent {
 				return

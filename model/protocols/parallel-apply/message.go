@@ -26,7 +26,7 @@ type message struct {
 	// chunk counts a transaction's chunks from 1. Each has one change.
 	chunk      int
 	touchesKey bool
-	// lsn is set in a message that ends a transaction: its place in the log, from 1.
+	// lsn is set in a message that ends a transaction or a subtransaction: its place in the log, from 1.
 	lsn int
 }
 

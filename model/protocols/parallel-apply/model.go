@@ -10,6 +10,7 @@ import (
 
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/pg"
+	"github.com/mc/mc/model/pg/logical"
 )
 
 // A transaction's number, and a chunk's, is one digit.
@@ -22,13 +23,19 @@ var bounds struct {
 	ruleW, ruleWAborts       bool
 }
 
+// subid is the only subscription.
+const subid = 0
+
 var (
+	// ctx has the leader's slot, and then one for each of workers.
+	ctx        *logical.Workers
+	slots      []logical.Worker
 	leaderProc *pg.Proc
 	workers    []parallelWorker
 	// txns is indexed by remote xid, from 1.
 	txns []remoteTransaction
-	// errorsLeft is how many errors may yet be injected.
-	errorsLeft int
+	// injected is how many errors may yet strike.
+	injected logical.Allowance
 )
 
 // Model declares the leader, a fixed pool of parallel workers, and the properties.
@@ -44,13 +51,13 @@ func Model() {
 	bounds.subaborts = model.Bool("subaborts", false, "subtransactions may be rolled back")
 	bounds.ruleW = model.Bool("rule-w", true, "while a transaction that touched the key is prepared, no other that touches it ends")
 	bounds.ruleWAborts = model.Bool("rule-w-aborts", true, "rule W holds back aborts too")
-	errorsLeft = model.Int("errors", 0, "errors that may be injected into the leader or a worker")
+	injected.Left = model.Int("errors", 0, "errors that may be injected into the leader or a worker")
 
 	model.Require(bounds.txns >= 1 && bounds.txns <= maxDigit, "txns must be from 1 to 9")
 	model.Require(bounds.chunks >= 1 && bounds.chunks <= maxDigit, "chunks must be from 1 to 9")
 	model.Require(poolSize >= 0 && poolSize <= maxDigit, "workers must be from 0 to 9")
 	model.Require(queueCap >= 1, "queue-cap must be at least 1")
-	model.Require(errorsLeft >= 0, "errors cannot be negative")
+	model.Require(injected.Left >= 0, "errors cannot be negative")
 	setUpPublisher(log)
 
 	// No transaction has more messages than this, so no queue needs more room.
@@ -64,6 +71,9 @@ func Model() {
 
 	// Every latch wait here has a short timeout, so no wakeup can be lost for long.
 	pg.WaitWithoutLatches()
+	ctx = logical.NewWorkers(logical.Config{Slots: 1 + poolSize, MaxParallelWorkers: poolSize})
+	slots = ctx.Slots
+	ctx.Parts.FreeSlot = slotWithoutSegment
 	leaderProc = pg.Process("leader", func() {
 		for {
 			ApplyWorkerMain()
@@ -79,11 +89,14 @@ func Model() {
 				w.ParallelApplyWorkerMain()
 			}
 		})
+		w.slot = &slots[1+i]
+		w.slot.ServeWith(w.proc)
 	}
 	txns = make([]remoteTransaction, bounds.txns+1)
 	for xid := 1; xid <= bounds.txns; xid++ {
 		txns[xid].setUp(xid, messages)
 	}
 
-	declareProperties(queueCap < messages && !design.blockingSend)
+	declareProperties()
+	declareScaffolding(queueCap < messages && !design.blockingSend)
 }

@@ -30,7 +30,7 @@ func publish(event message) {
 	if event.kind == change || event.kind == unstreamed {
 		event.chunk = historyOf(event.xid).chunks + 1
 	}
-	if event.endsTransaction() {
+	if event.endsTransaction() || event.kind == subxactAbort {
 		event.lsn = publisher.length + 1
 	}
 	publisher.log[publisher.length] = event

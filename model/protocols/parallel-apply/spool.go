@@ -11,13 +11,21 @@ type spoolFile struct {
 	length   int
 }
 
+// stream_write_change runs inside a transaction, so an error here makes the abort
+// drop the leader's stream locks, before any worker is stopped.
+//
 //mc:mirrors worker.c:stream_write_change
+//mc:mirrors worker.c:stream_start_internal
 func stream_write_change(m message) {
 	model.Atomic(func() {
+		pg.StartTransactionCommand()
+		pg.CHECK_FOR_INTERRUPTS()
+		mayFail()
 		file := &txns[m.xid].file
 		file.messages[file.length] = m
 		file.length++
 		model.Note("writes %s to the file", m.describe())
+		pg.CommitTransactionCommand()
 	})
 }
 
@@ -40,7 +48,6 @@ func apply_spooled_messages(xid int, apply_dispatch func(message)) {
 		var m message
 		model.Atomic(func() {
 			pg.CHECK_FOR_INTERRUPTS()
-			observeMessage()
 			if file.length > 0 {
 				m = file.messages[0]
 				copy(file.messages[:file.length], file.messages[1:file.length])

@@ -1,7 +1,6 @@
 package parallelapply_test
 
 import (
-	"bytes"
 	"fmt"
 	"strings"
 	"testing"
@@ -132,26 +131,10 @@ func TestCounterexamplesTellTheirStories(t *testing.T) {
 }
 
 func TestWorkerSpinsWhileAFailingLeaderExits(t *testing.T) {
-	m := load(t)
-	if counterexample(t, m, "shipped", "no-spin", "k1 nk2 c1", "1") != nil {
-		t.Fatal("no-spin is violated even with its exemption")
+	trace := counterexample(t, load(t), "shipped", "no-spin", "k1 nk2 c1", "1")
+	if trace == nil || trace.Steps[len(trace.Steps)-1].Process != "worker" {
+		t.Error("the worker does not spin")
 	}
-	exemption := []byte("fsSerializeInProgress && leaderExiting")
-	for _, file := range m.Files() {
-		if file.Library || !bytes.Contains(file.Text, exemption) {
-			continue
-		}
-		exact, err := m.Edit(file.Name, bytes.Replace(file.Text, exemption, []byte("fsSerializeInProgress && false"), 1))
-		if err != nil {
-			t.Fatal(err)
-		}
-		trace := counterexample(t, exact, "shipped", "no-spin", "k1 nk2 c1", "1")
-		if trace == nil || trace.Steps[len(trace.Steps)-1].Process != "worker" {
-			t.Error("without the exemption, the worker does not spin")
-		}
-		return
-	}
-	t.Fatal("the exemption is not in the model")
 }
 
 func TestBadParametersAreRefused(t *testing.T) {

@@ -121,8 +121,7 @@ func (t *localTransaction) _bt_check_unique(m message) (holder int) {
 func (t *localTransaction) commitOrPrepare(m message) {
 	model.Atomic(func() {
 		mayFail()
-		observeChanges(m, t.applied)
-		observeCommitLocks(m.xid)
+		observeCommit(m, t.applied)
 		recordOutcome(m)
 		if m.kind == streamPrepare {
 			model.Note("prepares transaction %d", m.xid)
@@ -160,16 +159,18 @@ func recordOutcome(m message) {
 func replorigin_session_advance(lsn int) { subscriber.origin = max(subscriber.origin, lsn) }
 
 // RollbackToSavepoint undoes the last change: each has a subtransaction of its own.
+// Its abort record moves the origin to lsn, as a whole transaction's does.
 //
 //mc:mirrors xact.c:RollbackToSavepoint
-func (t *localTransaction) RollbackToSavepoint() {
-	if t.keyChunk != 0 && t.keyChunk == t.applied.last() {
-		model.Atomic(func() {
+func (t *localTransaction) RollbackToSavepoint(lsn int) {
+	model.Atomic(func() {
+		replorigin_session_advance(lsn)
+		if t.keyChunk != 0 && t.keyChunk == t.applied.last() {
 			freeKey(t.xid)
 			pg.LockRelease(txns[t.xid].keyXid, pg.ExclusiveLock, pg.ForTransaction)
-		})
-		t.keyChunk = 0
-	}
+			t.keyChunk = 0
+		}
+	})
 	t.applied = t.applied.withoutLast()
 	model.Note("rolls back its last change")
 }
@@ -178,12 +179,14 @@ func (t *localTransaction) RollbackToSavepoint() {
 //
 //mc:mirrors xact.c:AbortOutOfAnyTransaction
 func (t *localTransaction) AbortOutOfAnyTransaction() {
-	if t.xid == 0 {
+	if t.xid == 0 && !pg.IsTransactionState() {
 		return
 	}
 	model.Atomic(func() {
-		model.Note("rolls back transaction %d", t.xid)
-		freeKey(t.xid)
+		if t.xid != 0 {
+			model.Note("rolls back transaction %d", t.xid)
+			freeKey(t.xid)
+		}
 		pg.AbortCurrentTransaction()
 	})
 	*t = localTransaction{}
@@ -197,9 +200,7 @@ func freeKey(xid int) {
 
 // mayFail stands for any error in applying, such as a broken constraint.
 func mayFail() {
-	if errorsLeft > 0 && model.Choose(2) == 1 {
-		model.Maybe()
-		errorsLeft--
+	if injected.Strikes() {
 		pg.Ereport(pg.ERROR, "an injected error")
 	}
 }

@@ -45,7 +45,7 @@ func chooseVariant() {
 		noLocks, streamLock, xidWait, xidWaitLate, xactLock, blockingSend,
 		reuseFragment, reuseFileset, staleHash, lazyFree, noNap,
 		spoolUnlocked, earlyReplay, noCommitWait)
-	model.Describe(shipped, "PostgreSQL 16 to 18: both locks, and a send that times out and spools to a file")
+	model.Describe(shipped, "PostgreSQL 18.3: both locks, and a send that times out and spools to a file")
 	model.Describe(abortCancels, "a repair: at STREAM ABORT the leader terminates the worker instead of waiting for it")
 	model.Describe(serialRetry, "after an error, no worker is used until a transaction has been applied")
 	model.Describe(noLocks, "neither lock: the leader polls for the worker to finish; the queue never fills")

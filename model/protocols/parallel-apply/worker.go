@@ -5,25 +5,25 @@ import (
 
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/pg"
+	"github.com/mc/mc/model/pg/logical"
 )
 
 // parallelWorker is a slot for one parallel apply worker after another.
 type parallelWorker struct {
 	proc  *pg.Proc
 	queue *pg.ShmMq[message]
-	// launched is true from the launch until the process has exited.
-	launched bool
+	slot  *logical.Worker
 	workerShared
 }
 
-// workerShared is ParallelApplyWorkerShared, and the signals that go with it.
+// workerShared is ParallelApplyWorkerShared, and the error queue that goes with it.
 type workerShared struct {
 	xid                int
 	xactState          xactState
 	pendingStreamCount int
 	filesetState       filesetState
 
-	stopRequested bool
+	errorQueueDetached bool
 	// failed means that the worker has put an error in its error queue.
 	failed bool
 }
@@ -57,9 +57,8 @@ type worker struct {
 //
 //mc:mirrors applyparallelworker.c:ParallelApplyWorkerMain
 func (w *parallelWorker) ParallelApplyWorkerMain() {
-	model.Waiting(func() model.Wait { return model.Wait{For: "a launch"} })
-	model.Sleep(func() bool { return w.launched })
-	model.Note("starts")
+	pg.Pqsignal(pg.SIGUSR2, pg.SignalHandlerForShutdownRequest)
+	ctx.AwaitLaunch(w.slot)
 	model.Log(`LOG: logical replication apply worker for subscription "<*>" has started`)
 
 	pa := &worker{shared: w}
@@ -69,9 +68,10 @@ func (w *parallelWorker) ParallelApplyWorkerMain() {
 		w.reportError()
 	}
 	transaction.AbortOutOfAnyTransaction()
+	// The rest of the exit is one step, which saves states.
 	model.Atomic(func() {
+		ctx.FreeOwnSlot(w.slot)
 		pg.Run(pg.ProcExit)
-		w.launched = false
 	})
 }
 
@@ -96,7 +96,7 @@ func endsInError(main func()) (failed bool) {
 //mc:mirrors applyparallelworker.c:ProcessParallelApplyMessage
 func (w *parallelWorker) reportError() {
 	model.Atomic(func() {
-		if !leaderExiting && !w.stopRequested {
+		if !leaderExiting && !w.errorQueueDetached {
 			w.failed = true
 			pg.Kill(leaderProc, pg.PROCSIG_PARALLEL_APPLY_MESSAGE)
 			model.Note("reports its error to the leader")
@@ -129,8 +129,7 @@ func (pa *worker) LogicalParallelApplyLoop() {
 func (pa *worker) receive() (m message, result pg.ShmMqResult, stop bool) {
 	model.Atomic(func() {
 		pg.CHECK_FOR_INTERRUPTS()
-		observeMessage()
-		if stop = pa.shared.stopRequested; stop {
+		if stop = pg.ShutdownRequestPending.Get(); stop {
 			model.Note("exits as asked")
 			model.Log(`LOG: logical replication parallel apply worker for subscription "<*>" has finished`)
 			return
@@ -148,7 +147,7 @@ func (pa *worker) receive() (m message, result pg.ShmMqResult, stop bool) {
 func (pa *worker) waitForWork() {
 	w := pa.shared
 	work := func() bool {
-		return w.queue.Readable() || needsAttention(w.filesetState) || w.stopRequested || w.proc.InterruptPending()
+		return w.queue.Readable() || needsAttention(w.filesetState) || w.proc.InterruptPending()
 	}
 	model.Waiting(func() model.Wait {
 		if pa.xid == 0 {
@@ -177,19 +176,8 @@ func (pa *worker) pa_process_spooled_messages_if_required() bool {
 	}
 	if state == fsSerializeInProgress {
 		passStreamLock(xid)
-		lockLost := false
-		model.Atomic(func() {
-			state, xid = w.pa_get_fileset_state()
-			lockLost = state == fsSerializeInProgress && leaderExiting
-			if lockLost {
-				model.Pause()
-			}
-		})
-		if lockLost {
-			// A failing leader has dropped the lock. The C goes round without a sleep
-			// until SIGTERM comes, a spin that the property no-spin leaves aside.
-			return false
-		}
+		// If a failing leader has dropped the lock, this goes round with no sleep until SIGTERM.
+		state, xid = w.pa_get_fileset_state()
 	}
 	if state == fsSerializeDone && variant != earlyReplay {
 		// One more round finds what was queued after the receive that failed.

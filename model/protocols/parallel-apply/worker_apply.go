@@ -21,7 +21,7 @@ func (pa *worker) apply_dispatch(m message) {
 	case streamStop:
 		pa.pa_decr_and_wait_stream_block()
 	case subxactAbort:
-		pa.transaction.RollbackToSavepoint()
+		pa.transaction.RollbackToSavepoint(m.lsn)
 		pa.pa_decr_and_wait_stream_block()
 	case streamCommit, streamPrepare:
 		pa.apply_handle_stream_commit(m)

@@ -1,10 +1,9 @@
 package tablesync
 
 import (
-	"fmt"
-
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/pg"
+	"github.com/mc/mc/model/pg/logical"
 )
 
 // applied is the apply worker's progress, from which its successor goes on.
@@ -27,7 +26,7 @@ type tableState struct {
 	lsn      int
 }
 
-func listedAs(state relState, lsn int) tableState {
+func listedAs(state logical.RelState, lsn int) tableState {
 	if state == finalState {
 		return tableState{listed: true, syncdone: true, lsn: lsn}
 	}
@@ -38,14 +37,16 @@ func listedAs(state relState, lsn int) tableState {
 //
 //mc:mirrors worker.c:ApplyWorkerMain
 func ApplyWorkerMain() {
-	defer pg.BeforeShmemExit(leader.logicalrep_worker_onexit)
+	slot, task := &slots[0], logical.Apply(subid)
+	pg.RegisterBeforeShmemExit(func(int) { workers.OnExit(slot, task) })
 	a := &applyWorker{
 		transaction:   newTransaction(),
 		tableStates:   make([]tableState, tables),
 		startedLately: make([]bool, tables),
 	}
 	model.Atomic(func() {
-		leader.proc, tableStatesValid, a.lsn = pg.MyProc(), false, applied
+		workers.Occupy(slot, task)
+		tableStatesValid, a.lsn = false, applied
 		model.Note("starts at position %d", a.lsn)
 		model.Log(`LOG: logical replication apply worker for subscription "<*>" has started`)
 	})
@@ -114,7 +115,7 @@ func (a *applyWorker) FetchTableStates() {
 
 //mc:mirrors tablesync.c:process_syncing_tables_for_apply
 func (a *applyWorker) process_syncing_tables_for_apply() {
-	observeOutsideTransaction(&a.transaction)
+	model.Assert(!pg.IsTransactionState(), "a pass begins inside a transaction")
 	a.FetchTableStates()
 	for relid := range tables {
 		switch rstate := a.tableStates[relid]; {
@@ -137,34 +138,42 @@ func (a *applyWorker) process_syncing_tables_for_apply() {
 //
 //mc:mirrors tablesync.c:process_syncing_tables_for_apply
 func (a *applyWorker) attendTo(relid int) {
-	w := &workers[relid]
 	var mustWait bool
 	model.Atomic(func() {
-		switch {
-		case w.proc == nil:
-			if logicalrep_sync_worker_count() < maxSyncWorkers && a.retryIntervalOver(relid) {
-				a.startedLately[relid] = true
-				logicalrep_worker_launch(relid)
+		hasRoom := false
+		workers.Shared(func() {
+			if w := workers.Find(subid, relid); w != nil {
+				mustWait = a.serve(w)
+			} else {
+				hasRoom = workers.Count(subid, logical.SyncWorker) < maxSyncWorkers
 			}
-		case w.relstate == SYNCWAIT:
-			w.relstate, w.relstateLSN = CATCHUP, max(w.relstateLSN, a.lsn)
-			model.Note("tells %v to catch up to position %d", w.proc.ID, w.relstateLSN)
-			logicalrep_worker_wakeup(w)
-			mustWait = true
-		case rewait && w.relstate >= CATCHUP:
-			model.Note("finds %v in %v, and waits for it", w.proc.ID, w.relstate)
-			mustWait = true
-		default:
-			a.tableStates[relid] = listedAs(w.relstate, w.relstateLSN)
-			model.Note("finds %v in %v, and does not wait for it", w.proc.ID, w.relstate)
+		})
+		if hasRoom && a.retryIntervalOver(relid) {
+			a.startedLately[relid] = true
+			workers.Launch(logical.Sync(subid, relid))
 		}
 	})
 	if mustWait {
 		if !holdTx {
 			a.CommitTransactionCommand()
 		}
-		a.wait_for_relation_state_change(relid)
+		workers.WaitForRelationState(subid, relid, finalState, func() logical.RelState { return GetSubscriptionRelState(relid).state })
 	}
+}
+
+// serve reports whether the apply worker must now wait for w's catch-up.
+func (a *applyWorker) serve(w *logical.Worker) bool {
+	switch found := w.OrderCatchUp(a.lsn); {
+	case found.Relstate == SYNCWAIT:
+		w.Wakeup()
+	case rewait && found.Relstate >= CATCHUP:
+		model.Note("finds %v in %v, and waits for it", w.Proc.ID, found.Relstate)
+	default:
+		a.tableStates[w.Relid] = listedAs(found.Relstate, found.RelstateLSN)
+		model.Note("finds %v in %v, and does not wait for it", w.Proc.ID, found.Relstate)
+		return false
+	}
+	return true
 }
 
 // retryIntervalOver tests wal_retrieve_retry_interval, which may have passed at any
@@ -172,33 +181,9 @@ func (a *applyWorker) attendTo(relid int) {
 func (a *applyWorker) retryIntervalOver(relid int) bool {
 	if a.startedLately[relid] && model.Choose(2) == 1 {
 		a.launchPutOff = true
-		observePutOff(relid)
+		putOff[relid] = syncCrashes > 0
 		model.Note("puts off the launch: table %d's last one was too recent", relid)
 		return false
 	}
 	return true
-}
-
-//mc:mirrors tablesync.c:wait_for_relation_state_change
-func (a *applyWorker) wait_for_relation_state_change(relid int) {
-	w := &workers[relid]
-	model.Waiting(func() model.Wait {
-		wait := model.Wait{For: fmt.Sprintf("its latch, to look for %v in table %d's row", finalState, relid)}
-		if w.proc != nil {
-			wait.On = []model.ID{w.proc.ID}
-		}
-		return wait
-	})
-	for {
-		if state := GetSubscriptionRelState(relid).state; state == finalState || state == UNKNOWN {
-			model.Note("sees %v for table %d and stops waiting", state, relid)
-			return
-		}
-		if w.proc == nil {
-			model.Note("sees that table %d has no worker and stops waiting", relid)
-			return
-		}
-		observeCatchUpWait(&a.transaction)
-		napFor("the catch-up")
-	}
 }

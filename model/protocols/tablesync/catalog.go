@@ -3,27 +3,26 @@ package tablesync
 import (
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/pg"
+	"github.com/mc/mc/model/pg/logical"
 )
 
-type relState int
-
-// The states of a table, in order. SYNCWAIT and CATCHUP exist only in a worker's slot.
+// The states of a table. PRE_SYNCDONE and CLEANUP belong to the variants of those names.
 const (
-	UNKNOWN relState = iota // no row
-	INIT
-	DATASYNC
-	FINISHEDCOPY
-	SYNCWAIT
-	CATCHUP
-	PRE_SYNCDONE // variant pre-syncdone
-	SYNCDONE
-	CLEANUP // variant cleanup
-	READY
+	UNKNOWN      = logical.UNKNOWN
+	INIT         = logical.INIT
+	DATASYNC     = logical.DATASYNC
+	FINISHEDCOPY = logical.FINISHEDCOPY
+	SYNCWAIT     = logical.SYNCWAIT
+	CATCHUP      = logical.CATCHUP
+	PRE_SYNCDONE = logical.PRE_SYNCDONE
+	SYNCDONE     = logical.SYNCDONE
+	CLEANUP      = logical.CLEANUP
+	READY        = logical.READY
 )
 
 // SubscriptionRelState is a row of pg_subscription_rel.
 type SubscriptionRelState struct {
-	state relState
+	state logical.RelState
 	lsn   int
 }
 
@@ -36,13 +35,14 @@ var (
 	tableStatesValid bool
 
 	subscriptionLock, subscriptionRelLock *pg.Lock
+	// deadlockReported is true once the detector has ended a wait for a lock.
+	deadlockReported bool
 )
 
 // transaction is what a process has written and not yet committed. An abort
 // forgets it along with the process's stack.
 type transaction struct {
-	started bool
-	writes  []tableWrites
+	writes []tableWrites
 }
 
 type tableWrites struct {
@@ -55,31 +55,30 @@ type tableWrites struct {
 func newTransaction() transaction { return transaction{writes: make([]tableWrites, tables)} }
 
 func (tx *transaction) writeRow(relid int, row SubscriptionRelState) {
-	tx.started = true
+	pg.StartTransactionCommand()
 	tx.writes[relid].rowWritten, tx.writes[relid].row = true, row
 }
 
 // lock takes a lock until the end of the transaction.
 func (tx *transaction) lock(l *pg.Lock, mode pg.LockMode) {
+	pg.StartTransactionCommand()
 	if err := pg.PG_TRY(func() { pg.LockAcquire(l, mode, pg.ForTransaction) }); err != nil {
-		observeDeadlockReport()
+		deadlockReported = true
 		pg.PG_RE_THROW(err)
 	}
-	tx.started = true
 }
 
 // CommitTransactionCommand shows the writes to others and releases the locks.
 //
 //mc:mirrors xact.c:CommitTransactionCommand
 func (tx *transaction) CommitTransactionCommand() {
-	if !tx.started {
+	if !pg.IsTransactionState() {
 		return
 	}
 	model.Atomic(func() {
 		observeCommit(tx)
 		for relid, w := range tx.writes {
 			if w.rowWritten {
-				observeRow(relid, w.row)
 				catalog[relid] = w.row
 				tableStatesValid = false
 				model.Note("commits %v for table %d", w.row.state, relid)
@@ -92,7 +91,7 @@ func (tx *transaction) CommitTransactionCommand() {
 				model.Note("commits the drop of table %d's origin", relid)
 			}
 		}
-		pg.ReleaseTransactionLocks()
+		pg.CommitTransactionCommand()
 	})
 	*tx = newTransaction()
 }
@@ -107,7 +106,7 @@ func (tx *transaction) lockSubscription() {
 // UpdateSubscriptionRelState writes a table's row, which must exist.
 //
 //mc:mirrors pg_subscription.c:UpdateSubscriptionRelState
-func (tx *transaction) UpdateSubscriptionRelState(relid int, state relState, lsn int, alreadyLocked bool) {
+func (tx *transaction) UpdateSubscriptionRelState(relid int, state logical.RelState, lsn int, alreadyLocked bool) {
 	if !alreadyLocked {
 		tx.lockSubscription()
 	}
@@ -120,7 +119,7 @@ func (tx *transaction) UpdateSubscriptionRelState(relid int, state relState, lsn
 // openSubscriptionRel comes before each read of the catalog. Only a REFRESH that
 // removes a table holds readers up.
 func openSubscriptionRel() {
-	if command == "remove" {
+	if removesTable() {
 		pg.LockAcquireAndRelease(subscriptionRelLock, pg.AccessShareLock)
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/pg"
+	"github.com/mc/mc/model/pg/logical"
 )
 
 // What a variant decides.
@@ -22,7 +23,7 @@ var (
 	syncDropsOrigin, applyDropsOrigin bool
 	// caughtUpState is what a sync worker commits when it has caught up, and
 	// finalState what the apply worker turns into READY.
-	caughtUpState, finalState relState
+	caughtUpState, finalState logical.RelState
 )
 
 // The parameters.
@@ -33,10 +34,27 @@ var (
 	holdTx, rewait               bool
 )
 
+// subid is the only subscription.
+const subid = 0
+
+var (
+	workers *logical.Workers
+	// slots has the apply worker's, and then one for each table, which saves the states
+	// that differ only in the slots' order.
+	slots []logical.Worker
+
+	apply, user *pg.Proc
+	// sync holds, by table, the process that runs its workers. resync runs one that
+	// is launched after a crash, while the last is still exiting.
+	sync, resync []*pg.Proc
+)
+
+func slotOf(relid int) *logical.Worker { return &slots[1+relid] }
+
 // Model declares the workers, and the publisher, the user and the faults that disturb them.
 func Model() {
 	variant := model.Variant("per-origin-lock", "apply-only", "both-table-lock", "pre-syncdone", "cleanup", "resume-catchup")
-	model.Describe("per-origin-lock", "PostgreSQL 16 to 18: both workers drop the origin, locking only that origin")
+	model.Describe("per-origin-lock", "PostgreSQL 18, and 16.10 and 17.6 on: both workers drop the origin, locking only that origin")
 	model.Describe("apply-only", "PostgreSQL 15.1: the apply worker drops the origin, locking the whole catalog")
 	model.Describe("both-table-lock", "both workers drop the origin, locking the whole catalog")
 	model.Describe("pre-syncdone", "only the sync worker drops it, in a new state before SYNCDONE")
@@ -61,6 +79,7 @@ func Model() {
 	createSharedState()
 	declareProcesses()
 	declareProperties()
+	declareScaffolding()
 }
 
 func readParameters() {
@@ -69,7 +88,7 @@ func readParameters() {
 	txns = model.Int("txns", 1, "publisher transactions; each changes every table")
 	syncCrashes = model.Int("sync-crashes", 0, "how many times a sync worker may die")
 	applyCrashes = model.Int("apply-crashes", 0, "how many times the apply worker may die")
-	command = model.String("user", "none", "one command at any moment: none, drop, remove (the first table) or add (the last)")
+	command = model.String("user", "none", "commands at any moment: none, drop, remove (the first table), add (the last) or readd (remove, then add it again)")
 	holdTx = model.Bool("hold-tx", false, "the apply worker waits for SYNCDONE inside its open transaction")
 	rewait = model.Bool("rewait", false, "add the repair of resume-catchup to any variant")
 
@@ -78,14 +97,23 @@ func readParameters() {
 	model.Require(maxSyncWorkers >= 1, "workers must be at least 1")
 	model.Require(txns >= 0, "txns cannot be negative")
 	model.Require(syncCrashes >= 0 && applyCrashes >= 0, "sync-crashes and apply-crashes cannot be negative")
-	model.Require(slices.Contains([]string{"none", "drop", "remove", "add"}, command), "user must be none, drop, remove or add")
-	model.Require(!holdTx || command == "none", "hold-tx needs user=none")
+	model.Require(slices.Contains([]string{"none", "drop", "remove", "add", "readd"}, command), "user must be none, drop, remove, add or readd")
 }
 
 func createSharedState() {
 	pg.WaitWithoutLatches()
-	// Hooks run newest first, so this one comes after the origin's release.
-	pg.OnShmemExit(reportSyncWorkerExit)
+	workers = logical.NewWorkers(logical.Config{Slots: 1 + tables, MaxSyncWorkers: maxSyncWorkers})
+	slots = workers.Slots
+	workers.Parts.FreeSlot = func(task logical.Task) *logical.Worker { return slotOf(task.Relid) }
+	// A stopped worker dies where it stands, which covers every place where it could act on SIGTERM.
+	workers.Parts.Signal = func(p *pg.Proc, _ pg.Signal) {
+		model.Atomic(func() {
+			if p.Running() {
+				pg.Fail(p, "terminating logical replication worker due to administrator command")
+			}
+		})
+	}
+	workers.ReportExitsAtOnce(subid)
 
 	subscribed = true
 	subscriptionLock = pg.NewLock("the subscription")
@@ -93,7 +121,6 @@ func createSharedState() {
 	originCatalogLock = pg.NewLock("pg_replication_origin")
 	catalog = make([]SubscriptionRelState, tables)
 	origins = make([]origin, tables)
-	workers = make([]LogicalRepWorker, tables)
 	syncSlotExists = make([]bool, tables)
 	contents = make([]changes, tables)
 	for relid := range tables {
@@ -120,24 +147,16 @@ func declareProcesses() {
 		model.Process("publisher", publisher)
 	}
 	if command != "none" {
-		user = pg.Process("user", runCommand)
+		user = pg.Process("user", runCommands)
 	}
-	if syncCrashes > 0 {
-		model.Process("sync-fault", crashSyncWorkers)
-	}
-	if applyCrashes > 0 {
-		model.Process("apply-fault", crashApplyWorker)
-	}
+	workers.FailWorkers("sync-fault", syncCrashes, "it crashes", slots[1:])
+	workers.FailWorkers("apply-fault", applyCrashes, "it crashes", slots[:1])
 }
 
 func declareSyncProcesses(name string) []*pg.Proc {
 	procs := make([]*pg.Proc, tables)
 	for relid := range procs {
-		procs[relid] = pg.Process(name, func() {
-			for {
-				pg.Run(func() { TablesyncWorkerMain(relid) })
-			}
-		})
+		procs[relid] = workers.Process(name, slotOf(relid), TablesyncWorkerMain)
 	}
 	return procs
 }

@@ -21,17 +21,9 @@ var (
 //mc:mirrors origin.c:replorigin_create
 func (tx *transaction) replorigin_create(relid int) {
 	tx.lock(originCatalogLock, pg.ExclusiveLock)
-	tx.insertOriginRow(relid)
+	tx.writes[relid].originCreated = true
 	pg.LockRelease(originCatalogLock, pg.ExclusiveLock, pg.ForTransaction)
 	model.Note("has created table %d's origin", relid)
-}
-
-func (tx *transaction) insertOriginRow(relid int) {
-	model.Atomic(func() {
-		observeOriginInsert()
-		tx.writes[relid].originCreated = true
-		model.Note("inserts the row of table %d's origin", relid)
-	})
 }
 
 // replorigin_session_reset is one step because nothing can fail between the release
@@ -74,23 +66,8 @@ func (tx *transaction) replorigin_drop_by_name(relid int) {
 //
 //mc:mirrors origin.c:replorigin_state_clear
 func replorigin_state_clear(relid int) {
-	memory := origins[relid].memory
-	erase := func() {
-		pg.ReploriginStateClear(memory, false, func() {
-			observeErase(relid)
-			model.Note("erases table %d's origin from memory", relid)
-		})
-	}
-	busy := false
-	model.Atomic(func() {
-		if busy = memory.Busy(); busy {
-			observeOriginWait(relid)
-			model.Note("must wait for %v to release table %d's origin", memory.AcquiredBy().ID, relid)
-		} else {
-			erase()
-		}
+	pg.ReploriginStateClear(origins[relid].memory, false, func() {
+		observeErase(relid)
+		model.Note("erases table %d's origin from memory", relid)
 	})
-	if busy {
-		erase()
-	}
 }

@@ -28,7 +28,6 @@ func publisher() {
 //mc:mirrors libpqwalreceiver.c:libpqrcv_create_slot
 func walrcv_create_slot(relid int) (lsn int) {
 	model.Atomic(func() {
-		observeLongWait()
 		if syncSlotExists[relid] {
 			pg.Ereport(pg.ERROR, "replication slot already exists")
 		}
@@ -89,7 +88,6 @@ func (s *stream) walrcv_receive(handle func(n int)) {
 func (s *stream) nap() (timedOut bool) {
 	model.Waiting(func() model.Wait { return model.Wait{For: "its latch or data, in the main loop"} })
 	model.Atomic(func() {
-		observeLongWait()
 		if pg.WaitLatchOrSocket(pg.MyLatch(), pg.Nap, func() bool { return published > s.lsn }) {
 			pg.ResetLatch(pg.MyLatch())
 			model.Note("wakes in its main loop and resets its latch")

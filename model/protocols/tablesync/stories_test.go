@@ -18,7 +18,7 @@ func TestStories(t *testing.T) {
 		phrases                         []string
 	}{
 		{"the apply worker waits while it holds the origins' lock", "both-table-lock", "tables=2 workers=1 txns=0 hold-tx=true", "no-deadlock", []string{
-			"apply: finds table 0's origin gone, but keeps the lock", "apply: tells sync[1] to catch up", "commits SYNCDONE for table 1",
+			"apply: finds table 0's origin gone, but keeps the lock", "tells sync[1] to catch up", "commits SYNCDONE for table 1",
 			"apply waits for its latch", "sync[1] waits for ExclusiveLock on pg_replication_origin",
 		}},
 		{"SYNCDONE comes before the cleanup", "cleanup", oneTable + "txns=0", "monitor", []string{
@@ -28,7 +28,7 @@ func TestStories(t *testing.T) {
 			"drops table 0's slot", "commits SYNCDONE",
 		}},
 		{"an origin outlives its worker", "apply-only", "tables=2 workers=1 txns=0", "origin-budget", []string{
-			"sync[0]: frees its worker slot", "launches sync[1]", "enters table 1's origin in memory",
+			"sync[0]: detaches", "launches sync[1]", "enters table 1's origin in memory",
 		}},
 		{"the slot is dropped and SYNCDONE is not committed", "per-origin-lock", oneTable + "txns=0 sync-crashes=1", "eventually-ready", []string{
 			"drops table 0's slot", "it crashes", "finds table 0 in FINISHEDCOPY", "replication slot does not exist",
@@ -38,6 +38,9 @@ func TestStories(t *testing.T) {
 		}},
 		{"a SYNCDONE that was never committed becomes READY", "per-origin-lock", oneTable + "txns=0 sync-crashes=1 apply-crashes=1", "no-leak", []string{
 			"shows SYNCDONE in its worker slot", "finds sync in SYNCDONE", "commits READY",
+		}},
+		{"a table that is added again turns READY from a stale list", "per-origin-lock", oneTable + "txns=0 user=readd", "exactly-once", []string{
+			"lists table 0 as SYNCDONE", "user: commits UNKNOWN", "user: commits INIT", "apply: commits READY",
 		}},
 		{"DROP SUBSCRIPTION closes a cycle through an origin", "per-origin-lock", oneTable + "txns=0 apply-crashes=1 user=drop", "no-deadlock", []string{
 			"finds sync in SYNCDONE", "apply waits for the release of origin", "sync waits for AccessShareLock", "user waits for AccessExclusiveLock",
@@ -91,7 +94,7 @@ func editApplyWorker(t *testing.T, m *checker.Model, old, replacement string) *c
 func TestBadParametersAreRefused(t *testing.T) {
 	m := modeltest.Load(t, "tablesync")
 	for _, params := range []string{
-		"tables=0", "tables=7", "workers=0", "txns=-1", "sync-crashes=-1", "apply-crashes=-1", "user=disable", "hold-tx=true user=drop",
+		"tables=0", "tables=7", "workers=0", "txns=-1", "sync-crashes=-1", "apply-crashes=-1", "user=disable",
 	} {
 		name, _, _ := strings.Cut(params, "=")
 		if _, err := m.Describe(modeltest.Config("", params)); err == nil || !strings.Contains(err.Error(), name) {

@@ -3,6 +3,7 @@ package tablesync
 import (
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/pg"
+	"github.com/mc/mc/model/pg/logical"
 )
 
 // syncWorker is a sync worker's private memory.
@@ -10,16 +11,15 @@ type syncWorker struct {
 	transaction
 	stream
 	relid int
-	slot  *LogicalRepWorker
+	slot  *logical.Worker
 }
 
 // TablesyncWorkerMain is one sync worker, from its launch to its exit.
 //
 //mc:mirrors tablesync.c:TablesyncWorkerMain
-func TablesyncWorkerMain(relid int) {
-	defer pg.BeforeShmemExit(workers[relid].logicalrep_worker_onexit)
-	w := &syncWorker{transaction: newTransaction(), relid: relid, slot: &workers[relid]}
-	w.awaitLaunch()
+func TablesyncWorkerMain(slot *logical.Worker) {
+	relid := slot.Index - 1
+	w := &syncWorker{transaction: newTransaction(), relid: relid, slot: slot}
 	model.Log(`LOG: logical replication table synchronization worker for subscription "<*>", table "<table %d>" has started`, relid)
 	InitializeLogRepWorker()
 	w.LogicalRepSyncTableStart()
@@ -27,17 +27,11 @@ func TablesyncWorkerMain(relid int) {
 	w.LogicalRepApplyLoop()
 }
 
-func (w *syncWorker) awaitLaunch() {
-	model.Waiting(func() model.Wait { return model.Wait{For: "a launch"} })
-	model.Sleep(func() bool { return w.slot.proc == pg.MyProc() })
-	model.Note("starts")
-}
-
 //mc:mirrors tablesync.c:LogicalRepSyncTableStart
 func (w *syncWorker) LogicalRepSyncTableStart() {
 	row := GetSubscriptionRelState(w.relid)
 	model.Note("finds table %d in %v", w.relid, row.state)
-	w.setRelstate(row.state, row.lsn)
+	w.slot.SetProgress(row.state, row.lsn)
 
 	switch row.state {
 	case finalState, READY, UNKNOWN:
@@ -55,13 +49,10 @@ func (w *syncWorker) LogicalRepSyncTableStart() {
 	}
 
 	model.Log("DEBUG: LogicalRepSyncTableStart: <*>")
-	w.setRelstate(SYNCWAIT, w.lsn)
+	w.slot.SetProgress(SYNCWAIT, w.lsn)
 	model.Note("enters SYNCWAIT at position %d", w.lsn)
-	w.wait_for_worker_state_change()
-}
-
-func (w *syncWorker) setRelstate(state relState, lsn int) {
-	model.Atomic(func() { w.slot.relstate, w.slot.relstateLSN = state, lsn })
+	// If there is no apply worker, it starts streaming all the same.
+	workers.WaitForCatchUpOrder(w.slot, subid)
 }
 
 // copyTable does not show DATASYNC in the worker's slot, where nobody tells it from INIT.
@@ -78,7 +69,6 @@ func (w *syncWorker) copyTable() {
 	w.lock(originCatalogLock, pg.RowExclusiveLock)
 	model.Atomic(func() {
 		pg.ReploriginAdvance(origins[w.relid].memory, w.lsn)
-		observeOriginAdvance()
 		model.Note("enters table %d's origin in memory", w.relid)
 		pg.LockRelease(originCatalogLock, pg.RowExclusiveLock, pg.ForTransaction)
 	})
@@ -104,18 +94,6 @@ func (w *syncWorker) resumeAfterCopy() {
 	model.Note("goes on from position %d", w.lsn)
 }
 
-//mc:mirrors tablesync.c:wait_for_worker_state_change
-func (w *syncWorker) wait_for_worker_state_change() {
-	model.Waiting(func() model.Wait { return model.Wait{For: "CATCHUP", On: []model.ID{apply.ID}} })
-	for w.slot.relstate != CATCHUP {
-		if !logicalrep_worker_wakeup(&leader) {
-			model.Note("finds no apply worker, and starts streaming while still in SYNCWAIT")
-			return
-		}
-		napFor("CATCHUP")
-	}
-}
-
 //mc:mirrors worker.c:LogicalRepApplyLoop
 func (w *syncWorker) LogicalRepApplyLoop() {
 	for {
@@ -124,7 +102,6 @@ func (w *syncWorker) LogicalRepApplyLoop() {
 			pg.ReploriginSessionAdvance(n)
 		})
 		w.process_syncing_tables_for_sync()
-		observeOutsideTransaction(&w.transaction)
 		w.nap()
 	}
 }
@@ -132,10 +109,9 @@ func (w *syncWorker) LogicalRepApplyLoop() {
 //mc:mirrors tablesync.c:process_syncing_tables_for_sync
 func (w *syncWorker) process_syncing_tables_for_sync() {
 	var caughtUp bool
-	model.Atomic(func() {
-		observeStreaming(w.relid)
-		if caughtUp = w.slot.relstate == CATCHUP && w.lsn >= w.slot.relstateLSN; caughtUp {
-			w.setRelstate(caughtUpState, w.lsn)
+	w.slot.WithRelmutex(func() {
+		if caughtUp = w.slot.Relstate == CATCHUP && w.lsn >= w.slot.RelstateLSN; caughtUp {
+			w.slot.Relstate, w.slot.RelstateLSN = caughtUpState, w.lsn
 			model.Note("has caught up at position %d, and shows %v in its worker slot", w.lsn, caughtUpState)
 		}
 	})
@@ -175,6 +151,6 @@ func (w *syncWorker) cleanUp(lsn int, hasOrigin bool) {
 func (w *syncWorker) finish_sync_worker() {
 	w.CommitTransactionCommand()
 	model.Log(`LOG: logical replication table synchronization worker for subscription "<*>", table "<table %d>" has finished`, w.relid)
-	logicalrep_worker_wakeup(&leader)
+	workers.Wakeup(subid, logical.InvalidOid)
 	pg.ProcExit()
 }

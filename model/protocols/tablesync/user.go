@@ -3,50 +3,54 @@ package tablesync
 import (
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/pg"
+	"github.com/mc/mc/model/pg/logical"
 )
 
-// stopsWorkers is true of the commands that stop workers and delete rows.
-func stopsWorkers() bool { return command == "drop" || command == "remove" }
+func removesTable() bool { return command == "remove" || command == "readd" }
 
-func runCommand() {
-	model.Maybe()
-	model.Note("begins the command %q", command)
-	tx := newTransaction()
-	tx.lock(subscriptionLock, pg.AccessExclusiveLock)
+// stopsWorkers is true of the commands that stop workers and delete rows.
+func stopsWorkers() bool { return command == "drop" || removesTable() }
+
+func runCommands() {
 	switch command {
 	case "drop":
-		tx.DropSubscription()
-	case "remove":
-		tx.removeTable(0)
+		run("DROP SUBSCRIPTION", (*transaction).DropSubscription)
 	case "add":
-		tx.writeRow(tables-1, SubscriptionRelState{state: INIT})
+		refreshToAdd(tables - 1)
+	default:
+		run("a refresh that removes table 0", (*transaction).removeFirstTable)
+		if command == "readd" {
+			refreshToAdd(0)
+		}
 	}
+}
+
+func refreshToAdd(relid int) {
+	run("a refresh that adds a table", func(tx *transaction) { tx.writeRow(relid, SubscriptionRelState{state: INIT}) })
+}
+
+// run is one command, in a transaction of its own. Its commit wakes the workers.
+func run(name string, body func(tx *transaction)) {
+	model.Maybe()
+	model.Note("begins %s", name)
+	tx := newTransaction()
+	tx.lock(subscriptionLock, pg.AccessExclusiveLock)
+	body(&tx)
 	model.Atomic(func() {
 		if command == "drop" {
 			subscribed = false
 		}
+		if command == "readd" && catalog[0].state != UNKNOWN {
+			contents[0] = outdated
+		}
 		tx.CommitTransactionCommand()
 	})
-	model.Atomic(func() {
-		for _, w := range logicalrep_workers_find() {
-			logicalrep_worker_wakeup(w)
+	// The C holds the lock in shared mode. The order of the wakeups is not worth its states.
+	workers.Exclusive(func() {
+		for _, w := range workers.FindAll(subid, true) {
+			w.Wakeup()
 		}
 	})
-}
-
-//mc:mirrors launcher.c:logicalrep_workers_find
-func logicalrep_workers_find() (found []*LogicalRepWorker) {
-	model.Atomic(func() {
-		if leader.proc != nil {
-			found = append(found, &leader)
-		}
-		for relid := range workers {
-			if workers[relid].proc != nil {
-				found = append(found, &workers[relid])
-			}
-		}
-	})
-	return found
 }
 
 // DropSubscription lists the workers once. One that starts later waits for the
@@ -54,9 +58,7 @@ func logicalrep_workers_find() (found []*LogicalRepWorker) {
 //
 //mc:mirrors subscriptioncmds.c:DropSubscription
 func (tx *transaction) DropSubscription() {
-	for _, w := range logicalrep_workers_find() {
-		logicalrep_worker_stop(w)
-	}
+	workers.StopListed(workers.List(subid))
 	for relid := range tables {
 		if catalog[relid].state != READY {
 			tx.replorigin_drop_by_name(relid)
@@ -69,11 +71,12 @@ func (tx *transaction) DropSubscription() {
 }
 
 //mc:mirrors subscriptioncmds.c:AlterSubscription_refresh
-func (tx *transaction) removeTable(relid int) {
+func (tx *transaction) removeFirstTable() {
+	const relid = 0
 	tx.lock(subscriptionRelLock, pg.AccessExclusiveLock)
 	state := catalog[relid].state
 	tx.writeRow(relid, SubscriptionRelState{})
-	logicalrep_worker_stop(&workers[relid])
+	workers.Stop(subid, relid)
 	if state != READY {
 		tx.replorigin_drop_by_name(relid)
 	}
@@ -81,7 +84,7 @@ func (tx *transaction) removeTable(relid int) {
 }
 
 // dropSlotIfUnfinished trusts that a worker which reached its last state has dropped its slot.
-func dropSlotIfUnfinished(relid int, state relState) {
+func dropSlotIfUnfinished(relid int, state logical.RelState) {
 	if state != finalState && state != READY {
 		ReplicationSlotDropAtPubNode(relid, true)
 	}

@@ -5,11 +5,16 @@ import (
 	"github.com/mc/mc/model/pg"
 )
 
-// changes says what a subscriber's table holds: transactions 1 to n, or damaged.
+// changes says what a subscriber's table holds: transactions 1 to n, or one of the two below.
 type changes int
 
-// damaged is a table that has missed a transaction before its last, or got one twice.
-const damaged changes = -1
+const (
+	// damaged is a table that has missed a transaction before its last, or got one twice.
+	damaged changes = -1
+	// outdated is a table that has left the subscription, and so lacks what was written
+	// meanwhile. Only a new copy mends it.
+	outdated changes = -2
+)
 
 var contents []changes
 
@@ -17,6 +22,7 @@ var contents []changes
 //
 //mc:mirrors worker.c:InitializeLogRepWorker
 func InitializeLogRepWorker() {
+	pg.InitPostgres()
 	if command != "none" {
 		pg.LockAcquireAndRelease(subscriptionLock, pg.AccessShareLock)
 	}
@@ -33,14 +39,5 @@ func apply_handle_insert(relid, n int) {
 		contents[relid]++
 	} else {
 		contents[relid] = damaged
-	}
-}
-
-// napFor waits on the latch with a timeout that is only a fallback, and resets it.
-func napFor(what string) {
-	if pg.WaitAndResetLatch(pg.Nap) {
-		model.Note("resets its latch while waiting for %s", what)
-	} else {
-		model.Note("times out while waiting for %s", what)
 	}
 }

@@ -3,12 +3,13 @@ package workerreuse
 import (
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/pg"
+	"github.com/mc/mc/model/pg/logical"
 )
 
 // applyWorker is the apply worker's private memory.
 type applyWorker struct {
 	// tableStates is its copy of the catalog.
-	tableStates []relState
+	tableStates []logical.RelState
 	// startedLately stands for last_start_times.
 	startedLately []bool
 	launchPutOff  bool
@@ -18,7 +19,8 @@ type applyWorker struct {
 //
 //mc:mirrors worker.c:LogicalRepApplyLoop
 func LogicalRepApplyLoop() {
-	a := &applyWorker{tableStates: make([]relState, tables), startedLately: make([]bool, tables)}
+	a := &applyWorker{tableStates: make([]logical.RelState, tables), startedLately: make([]bool, tables)}
+	workers.Occupy(&slots[0], logical.Apply(subid))
 	for {
 		a.process_syncing_tables_for_apply()
 		if pooled {
@@ -36,13 +38,11 @@ func (a *applyWorker) sleep() {
 		applyAsleep = true
 	}
 	model.Atomic(func() {
-		observeSleep(a.tableStates)
 		switch {
 		case a.allReady():
 			// The timer would find nothing to do; without it a run has an end.
 			pg.WaitAndResetLatch(pg.Idle)
-		case nap():
-			model.Note("wakes in its main loop and resets its latch")
+		case nap("work in its main loop"):
 		case a.launchPutOff:
 			a.launchPutOff = false
 			clear(a.startedLately)
@@ -67,7 +67,7 @@ func (a *applyWorker) FetchTableStates() {
 //mc:mirrors tablesync.c:process_syncing_tables_for_apply
 func (a *applyWorker) process_syncing_tables_for_apply() {
 	a.FetchTableStates()
-	for relid := range Oid(tables) {
+	for relid := range tables {
 		switch a.tableStates[relid] {
 		case READY:
 		case SYNCDONE:
@@ -82,82 +82,74 @@ func (a *applyWorker) process_syncing_tables_for_apply() {
 // attendTo serves the worker of an unfinished table, or finds it one.
 //
 //mc:mirrors tablesync.c:process_syncing_tables_for_apply
-func (a *applyWorker) attendTo(relid Oid) {
-	var catchingUp, reused *LogicalRepWorker
+func (a *applyWorker) attendTo(relid int) {
+	var catchingUp, reused *pg.Proc
 	var hasRoom bool
-	model.Atomic(func() {
-		observeUse(a.tableStates[relid])
-		if w := logicalrep_worker_find(relid); w != nil {
-			if w.relstate == SYNCWAIT {
-				w.relstate, catchingUp = CATCHUP, w
-				model.Note("finds table %d in SYNCWAIT and sets CATCHUP", relid)
+	// Handing a table to an idle worker writes to its slot.
+	workers.Exclusive(func() {
+		if w := workers.Find(subid, relid); w != nil {
+			if w.OrderCatchUp(0).Relstate == SYNCWAIT {
+				catchingUp = w.Proc
 			}
 			return
 		}
 		model.Note("finds no worker for table %d", relid)
-		if pooled {
-			if reused = logicalrep_worker_find(InvalidOid); reused != nil {
-				reused.relid = relid
-				model.Note("gives it to %v", reused.proc.ID)
-				return
-			}
+		if w := idleWorker(); w != nil {
+			w.Relid, reused = relid, w.Proc
+			model.Note("gives it to %v", reused.ID)
+			return
 		}
-		hasRoom = logicalrep_sync_worker_count() < maxSyncWorkers
+		hasRoom = workers.Count(subid, logical.SyncWorker) < maxSyncWorkers
 	})
 	switch {
 	case catchingUp != nil:
-		pg.SetLatch(&catchingUp.proc.Latch)
-		model.Note("wakes %v, and waits for SYNCDONE", catchingUp.proc.ID)
-		wait_for_relation_state_change(relid)
+		pg.SetLatch(&catchingUp.Latch)
+		model.Note("wakes %v, and waits for SYNCDONE", catchingUp.ID)
+		workers.WaitForRelationState(subid, relid, SYNCDONE, func() logical.RelState { return catalog[relid] })
 		if relatch {
 			pg.SetLatch(pg.MyLatch())
 			model.Note("sets its own latch, in case the wait used up a wakeup")
 		}
 	case reused != nil:
-		pg.SetLatch(&reused.proc.Latch)
-		model.Note("wakes %v", reused.proc.ID)
+		pg.SetLatch(&reused.Latch)
+		model.Note("wakes %v", reused.ID)
 	case hasRoom && a.retryIntervalOver(relid):
 		a.startedLately[relid] = true
-		logicalrep_worker_launch(relid)
+		launch(relid)
 	}
+}
+
+// idleWorker returns a worker of the pool that has no table, or nil.
+func idleWorker() *logical.Worker {
+	for i := range slots {
+		if w := &slots[i]; w.Type == logical.SyncWorker && w.Relid == noTable {
+			return w
+		}
+	}
+	return nil
+}
+
+// launch does not look for the table's worker again, unless recheck says so.
+func launch(relid int) {
+	model.Atomic(func() {
+		if recheck && workers.Has(subid, relid) {
+			model.Note("gives up the launch: table %d has got a worker", relid)
+		} else if w, _ := workers.Launch(logical.Sync(subid, relid)); w != nil {
+			model.Count("launches")
+		}
+	})
 }
 
 // retryIntervalOver tests wal_retrieve_retry_interval, which may have passed at any
 // time, and has once the main loop has slept until its timeout.
-func (a *applyWorker) retryIntervalOver(relid Oid) bool {
+func (a *applyWorker) retryIntervalOver(relid int) bool {
 	if a.startedLately[relid] && model.Choose(2) == 1 {
 		a.launchPutOff = true
-		observePutOff(relid)
+		putOff[relid] = crashes > 0
 		model.Note("puts off the launch: table %d's last one was too recent", relid)
 		return false
 	}
 	return true
-}
-
-//mc:mirrors tablesync.c:wait_for_relation_state_change
-func wait_for_relation_state_change(relid Oid) {
-	model.Waiting(func() model.Wait {
-		wait := model.Wait{For: "SYNCDONE"}
-		if w := logicalrep_worker_find(relid); w != nil {
-			wait.On = []model.ID{w.proc.ID}
-		}
-		return wait
-	})
-	for {
-		if catalog[relid] == SYNCDONE {
-			model.Note("sees SYNCDONE for table %d and stops waiting; READY needs another pass", relid)
-			return
-		}
-		var gone bool
-		model.Atomic(func() { gone = logicalrep_worker_find(relid) == nil })
-		if gone {
-			model.Note("sees that table %d has no worker and stops waiting", relid)
-			return
-		}
-		if nap() {
-			model.Note("resets its latch while waiting for SYNCDONE")
-		}
-	}
 }
 
 func (a *applyWorker) allReady() bool {
@@ -180,16 +172,16 @@ func (a *applyWorker) tendPool() (sawIdleWorker bool) {
 
 // freeIdleWorkers takes its table from each SYNCIDLE worker once that table is READY.
 func (a *applyWorker) freeIdleWorkers() (sawAny bool) {
-	model.Atomic(func() {
+	workers.Exclusive(func() {
 		for i := range slots {
 			w := &slots[i]
-			if w.relstate != SYNCIDLE {
+			if w.GetProgress().Relstate != SYNCIDLE {
 				continue
 			}
 			sawAny = true
-			if a.tableStates[w.relid] == READY {
-				w.relid, w.relstate = InvalidOid, UNKNOWN
-				model.Note("frees %v", w.proc.ID)
+			if a.tableStates[w.Relid] == READY {
+				setTable(w, noTable)
+				model.Note("frees %v", w.Proc.ID)
 			}
 		}
 	})
@@ -197,12 +189,12 @@ func (a *applyWorker) freeIdleWorkers() (sawAny bool) {
 }
 
 func releaseWorkers() {
-	model.Atomic(func() {
+	workers.Exclusive(func() {
 		for i := range slots {
-			if w := &slots[i]; w.inUse && !w.release {
-				w.release = true
-				pg.SetLatch(&w.proc.Latch)
-				model.Note("releases %v from the pool", w.proc.ID)
+			if w := &slots[i]; w.Type == logical.SyncWorker && !released[i] {
+				released[i] = true
+				pg.SetLatch(&w.Proc.Latch)
+				model.Note("releases %v from the pool", w.Proc.ID)
 			}
 		}
 	})

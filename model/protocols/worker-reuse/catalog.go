@@ -1,30 +1,29 @@
 package workerreuse
 
-import "github.com/mc/mc/model"
-
-// Oid names a table. Tables are counted from 0.
-type Oid int
-
-// InvalidOid is the relid of a worker that has no table.
-const InvalidOid Oid = -1
-
-type relState int
-
-// The states of a table. SYNCWAIT, CATCHUP and SYNCIDLE exist only in a worker's slot.
-const (
-	UNKNOWN relState = iota
-	INIT
-	COPIED // DATASYNC and FINISHEDCOPY in one
-	SYNCWAIT
-	CATCHUP
-	SYNCDONE
-	READY
-	SYNCIDLE // pool-newstate: the worker is done with its table
+import (
+	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/pg/logical"
 )
+
+// The states of a table. With nothing to copy, it goes from INIT to FINISHEDCOPY.
+// SYNCIDLE is how a worker of pool-newstate shows that it is done with its table.
+const (
+	UNKNOWN      = logical.UNKNOWN
+	INIT         = logical.INIT
+	FINISHEDCOPY = logical.FINISHEDCOPY
+	SYNCWAIT     = logical.SYNCWAIT
+	CATCHUP      = logical.CATCHUP
+	SYNCDONE     = logical.SYNCDONE
+	READY        = logical.READY
+	SYNCIDLE     = logical.SYNCIDLE
+)
+
+// noTable is the relid of a worker that has none.
+const noTable = logical.InvalidOid
 
 var (
 	// catalog is pg_subscription_rel.
-	catalog []relState
+	catalog []logical.RelState
 	// tableStatesValid is false when the apply worker's copy of the catalog is stale.
 	tableStatesValid bool
 )
@@ -32,7 +31,7 @@ var (
 // UpdateSubscriptionRelState writes and commits a table's state.
 //
 //mc:mirrors pg_subscription.c:UpdateSubscriptionRelState
-func UpdateSubscriptionRelState(relid Oid, state relState) {
+func UpdateSubscriptionRelState(relid int, state logical.RelState) {
 	model.Atomic(func() {
 		observeWrite(relid, state)
 		catalog[relid] = state
@@ -41,4 +40,4 @@ func UpdateSubscriptionRelState(relid Oid, state relState) {
 	})
 }
 
-func synced(state relState) bool { return state == SYNCDONE || state == READY }
+func synced(state logical.RelState) bool { return state == SYNCDONE || state == READY }

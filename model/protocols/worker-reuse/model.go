@@ -8,6 +8,7 @@ package workerreuse
 import (
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/pg"
+	"github.com/mc/mc/model/pg/logical"
 )
 
 var (
@@ -17,7 +18,21 @@ var (
 
 	tables, maxSyncWorkers, crashes        int
 	slowExit, splitClaim, recheck, relatch bool
+
+	workers *logical.Workers
+	// slots[0] is the apply worker's. released tells, by slot, whether a pooled worker is to exit.
+	slots    []logical.Worker
+	released []bool
+
+	apply       *pg.Proc
+	exitNotices *logical.ExitNotices
+	faults      *logical.Allowance
+	// applyAsleep is kept only under slow-exit.
+	applyAsleep bool
 )
+
+// subid is the only subscription.
+const subid = 0
 
 // Model declares the apply worker, the sync workers and the postmaster.
 func Model() {
@@ -40,25 +55,33 @@ func Model() {
 	model.Require(maxSyncWorkers >= 1 && maxSyncWorkers <= 16, "workers must be from 1 to 16")
 	model.Require(crashes >= 0, "crashes cannot be negative")
 
-	catalog = make([]relState, tables)
+	catalog = make([]logical.RelState, tables)
 	for relid := range catalog {
 		catalog[relid] = INIT
 	}
+	// One slot more than the apply worker and the limit need, so that a design can break it.
+	workers = logical.NewWorkers(logical.Config{Slots: maxSyncWorkers + 2, MaxSyncWorkers: maxSyncWorkers})
+	slots, released = workers.Slots, make([]bool, len(workers.Slots))
+	workers.Hooks.Freeing = func(w *logical.Worker) { released[w.Index] = false }
+	workers.Parts.Nap = func(what string) { nap(what) }
+
 	apply = pg.Process("apply", LogicalRepApplyLoop)
-	// One slot more than the limit, so that a design can break it.
-	slots = make([]LogicalRepWorker, maxSyncWorkers+1)
-	for i := range slots {
-		w := &slots[i]
-		w.relid = InvalidOid
-		w.proc = pg.Process("sync", func() {
-			for {
-				pg.Run(w.TablesyncWorkerMain)
-			}
-		})
+	for i := range slots[1:] {
+		workers.Process("sync", &slots[1+i], TablesyncWorkerMain)
 	}
-	model.Process("postmaster", postmaster)
-	if crashes > 0 {
-		model.Process("fault", crashWorkers)
-	}
+	exitNotices = workers.ReportExitsLater(subid, func() bool { return !slowExit || applyAsleep && !apply.Latch.IsSet() })
+	faults = workers.FailWorkers("fault", crashes, "it crashes", slots[1:])
 	declareProperties()
+	declareScaffolding()
+}
+
+// nap waits on the latch with a timeout that is only a fallback, and resets it.
+func nap(what string) (woken bool) {
+	if woken = pg.WaitAndResetLatch(pg.Nap); woken {
+		model.Note("resets its latch while waiting for %s", what)
+	} else {
+		model.Count("naps")
+		model.Note("sleeps its full second")
+	}
+	return woken
 }

@@ -16,12 +16,12 @@ func TestStories(t *testing.T) {
 		phrases                         []string
 	}{
 		{"one reset swallows the wakeup and the exit notice", "no-reuse", "tables=1 workers=1", "no-lost-wakeup", []string{
-			"commits SYNCDONE", "sets the apply worker's latch", "reports a worker's exit",
-			"apply: resets its latch while waiting for SYNCDONE", "apply waits for its latch, in the main loop",
+			"commits SYNCDONE", "sets the latch of apply", "reports a worker's exit",
+			"apply: resets its latch while waiting for the catch-up", "apply waits for its latch, in the main loop",
 		}},
 		{"a pooled worker sends no exit notice", "pool", "tables=1 workers=1 slow-exit=true", "no-lost-wakeup", []string{
-			"goes back to the pool", "sets the apply worker's latch",
-			"apply: resets its latch while waiting for SYNCDONE", "apply waits for its latch, in the main loop",
+			"goes back to the pool", "sets the latch of apply",
+			"apply: resets its latch while waiting for the catch-up", "apply waits for its latch, in the main loop",
 		}},
 		{"two workers claim one table", "self-pick", "tables=3 split-claim=true", "one-worker-per-table", []string{
 			"finds that table 2 has no worker", "finds that table 2 has no worker", "claims table 2", "claims table 2",
@@ -30,8 +30,8 @@ func TestStories(t *testing.T) {
 			"it crashes", "apply: finds no worker for table 1", "claims table 1", "launches sync[1] for table 1",
 		}},
 		{"the apply worker waits for the wrong worker", "self-pick", "crashes=1 recheck=true", "all-ready", []string{
-			"finds table 1 in SYNCWAIT and sets CATCHUP", "it crashes", "claims table 1", "enters SYNCWAIT",
-			"apply: resets its latch while waiting for SYNCDONE",
+			"finds table 1 in SYNCWAIT, and tells", "it crashes", "claims table 1", "enters SYNCWAIT",
+			"apply: resets its latch while waiting for the catch-up",
 		}},
 	} {
 		t.Run(story.name, func(t *testing.T) {

@@ -3,103 +3,88 @@ package workerreuse
 import (
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/pg"
+	"github.com/mc/mc/model/pg/logical"
 )
 
 // TablesyncWorkerMain is one sync worker, from its launch to its exit.
 //
 //mc:mirrors tablesync.c:TablesyncWorkerMain
-func (w *LogicalRepWorker) TablesyncWorkerMain() {
-	defer pg.BeforeShmemExit(w.logicalrep_worker_onexit)
-	for relid := w.awaitLaunch(); relid != InvalidOid; relid = w.finish_sync_worker(relid) {
-		if w.LogicalRepSyncTableStart(relid) {
-			w.process_syncing_tables_for_sync(relid)
+func TablesyncWorkerMain(w *logical.Worker) {
+	pg.InitPostgres()
+	for more := true; more; {
+		relid, needed := LogicalRepSyncTableStart(w)
+		if needed {
+			process_syncing_tables_for_sync(w, relid)
 		}
+		more = finish_sync_worker(w, relid)
 	}
 }
 
-func (w *LogicalRepWorker) awaitLaunch() (relid Oid) {
-	model.Waiting(func() model.Wait { return model.Wait{For: "a launch"} })
-	model.Atomic(func() {
-		model.Sleep(func() bool { return w.inUse })
-		relid = w.relid
-		model.Note("starts")
-	})
-	return relid
-}
-
-// LogicalRepSyncTableStart copies the table and waits to be told to catch up. It
-// returns false if the table is synchronized already.
+// LogicalRepSyncTableStart copies the slot's table and waits to be told to catch up,
+// unless that table is synchronized already.
 //
 //mc:mirrors tablesync.c:LogicalRepSyncTableStart
-func (w *LogicalRepWorker) LogicalRepSyncTableStart(relid Oid) bool {
-	var relstate relState
+func LogicalRepSyncTableStart(w *logical.Worker) (relid int, needed bool) {
 	model.Atomic(func() {
-		relstate = catalog[relid]
-		w.relstate = relstate
-		model.Note("finds table %d in %v", relid, relstate)
+		relid = w.Relid
+		needed = !synced(catalog[relid])
+		w.SetProgress(catalog[relid], 0)
+		model.Note("finds table %d in %v", relid, catalog[relid])
 	})
-	if synced(relstate) {
-		return false
+	if needed {
+		UpdateSubscriptionRelState(relid, FINISHEDCOPY)
+		w.SetProgress(SYNCWAIT, 0)
+		model.Note("enters SYNCWAIT")
+		workers.WaitForCatchUpOrder(w, subid)
 	}
-	UpdateSubscriptionRelState(relid, COPIED)
-	w.relstate = SYNCWAIT
-	model.Note("enters SYNCWAIT")
-	w.wait_for_worker_state_change()
-	return true
-}
-
-//mc:mirrors tablesync.c:wait_for_worker_state_change
-func (w *LogicalRepWorker) wait_for_worker_state_change() {
-	model.Waiting(func() model.Wait { return model.Wait{For: "CATCHUP", On: []model.ID{apply.ID}} })
-	for w.relstate != CATCHUP {
-		wakeApplyWorker()
-		nap()
-	}
+	return relid, needed
 }
 
 //mc:mirrors tablesync.c:process_syncing_tables_for_sync
-func (w *LogicalRepWorker) process_syncing_tables_for_sync(relid Oid) {
+func process_syncing_tables_for_sync(w *logical.Worker, relid int) {
 	model.Atomic(func() {
-		observeFinish(w)
-		w.relstate = SYNCDONE
+		w.SetProgress(SYNCDONE, 0)
 		UpdateSubscriptionRelState(relid, SYNCDONE)
 	})
 }
 
-// finish_sync_worker is where the designs differ. It returns the worker's next
-// table, or InvalidOid if the worker is to exit.
+// finish_sync_worker is where the designs differ. It reports whether the worker has
+// got another table.
 //
 //mc:mirrors tablesync.c:finish_sync_worker
-func (w *LogicalRepWorker) finish_sync_worker(relid Oid) Oid {
+func finish_sync_worker(w *logical.Worker, relid int) bool {
 	switch variant {
 	case "pool", "pool-poll":
-		model.Atomic(func() { w.relid, w.relstate = InvalidOid, UNKNOWN })
+		workers.Exclusive(func() { setTable(w, noTable) })
 		model.Note("goes back to the pool instead of exiting")
 	case "pool-newstate":
-		w.relstate = SYNCIDLE
+		w.SetProgress(SYNCIDLE, 0)
 		model.Note("enters SYNCIDLE")
 	}
-	wakeApplyWorker()
+	workers.Wakeup(subid, logical.InvalidOid)
 	if pooled {
-		return w.waitInPool(relid)
+		return waitInPool(w, relid)
 	}
-	if variant == "self-pick" {
-		return w.pickNextTable()
-	}
-	return InvalidOid
+	return variant == "self-pick" && pickNextTable(w)
 }
 
-func (w *LogicalRepWorker) pickNextTable() Oid {
+// setTable needs LogicalRepWorkerLock held exclusively.
+func setTable(w *logical.Worker, relid int) {
+	w.Relid = relid
+	w.SetProgress(UNKNOWN, 0)
+}
+
+func pickNextTable(w *logical.Worker) bool {
 	unfinished := make([]bool, tables)
 	model.Atomic(func() {
 		for relid, state := range catalog {
 			unfinished[relid] = !synced(state)
 		}
 	})
-	next := InvalidOid
+	next := noTable
 	find := func() {
-		for relid := range Oid(tables) {
-			if unfinished[relid] && logicalrep_worker_find(relid) == nil {
+		for relid := range tables {
+			if unfinished[relid] && workers.Find(subid, relid) == nil {
 				next = relid
 				model.Note("finds that table %d has no worker", relid)
 				return
@@ -108,31 +93,30 @@ func (w *LogicalRepWorker) pickNextTable() Oid {
 		model.Note("finds no table left")
 	}
 	claim := func() {
-		if next != InvalidOid {
-			w.relid, w.relstate = next, UNKNOWN
+		if next != noTable {
+			setTable(w, next)
 			model.Note("claims table %d", next)
 		}
 	}
 	if splitClaim {
-		model.Atomic(find)
-		model.Atomic(claim)
+		workers.Shared(find)
+		workers.Exclusive(claim)
 	} else {
-		model.Atomic(func() { find(); claim() })
+		workers.Exclusive(func() { find(); claim() })
 	}
-	return next
+	return next != noTable
 }
 
-func (w *LogicalRepWorker) waitInPool(last Oid) Oid {
-	model.Waiting(func() model.Wait { return model.Wait{For: "another table", On: []model.ID{apply.ID}} })
+func waitInPool(w *logical.Worker, last int) (hasTable bool) {
+	model.Waiting(func() model.Wait { return slots[0].Await("another table") })
 	for {
-		next, released := InvalidOid, false
-		model.Atomic(func() {
-			if released = w.release; !released && w.relstate != SYNCIDLE {
-				next = w.relid
-			}
+		mustExit := false
+		workers.Shared(func() {
+			mustExit = released[w.Index]
+			hasTable = !mustExit && w.GetProgress().Relstate != SYNCIDLE && w.Relid != noTable
 		})
-		if released || next != InvalidOid {
-			return next
+		if mustExit || hasTable {
+			return hasTable
 		}
 		if variant == "pool-poll" && pollApplyWorker(last) {
 			pg.WaitAndResetLatch(pg.Timer)
@@ -144,11 +128,11 @@ func (w *LogicalRepWorker) waitInPool(last Oid) Oid {
 }
 
 // pollApplyWorker wakes the apply worker unless the table is READY.
-func pollApplyWorker(relid Oid) (polled bool) {
+func pollApplyWorker(relid int) (polled bool) {
 	model.Atomic(func() {
 		if polled = catalog[relid] != READY; polled {
 			model.Count("polls")
-			wakeApplyWorker()
+			workers.Wakeup(subid, logical.InvalidOid)
 		}
 	})
 	return polled
