@@ -36,7 +36,7 @@ type size struct {
 var (
 	n size
 	// left holds what may yet happen in this run.
-	left struct{ errors, launches, hasty int }
+	left struct{ errors, launches, hasty, fail int }
 
 	pool *pg.WorkerPool
 )
@@ -45,7 +45,7 @@ var (
 func Model() {
 	log := parallel.ParseLog(model.String("log", "k1 nk2 c1", "the workload"))
 	readParameters()
-	left.errors, left.launches, left.hasty = n.errors, 1+n.restarts, n.hasty
+	left.errors, left.launches, left.hasty, left.fail = n.errors, 1+n.restarts, n.hasty, n.fail
 
 	server.Start(server.Options{OnError: observeError})
 	catalog.Start(1, 1)
@@ -67,7 +67,6 @@ func Model() {
 	// Every wait for a worker's start or end here is a poll, so nothing depends on when the postmaster's notice comes.
 	pool = adapters.NewPool("worker", 1+n.workers+n.hasty, pg.PoolOptions{NoPostmaster: true},
 		adapters.Entry{Name: "ApplyWorkerMain", Main: lead}, adapters.Entry{Name: "ParallelApplyWorkerMain", Main: follow})
-	pool.ForkFailures = n.fail
 	startDatabase()
 	declareProperties()
 }

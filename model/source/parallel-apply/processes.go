@@ -40,6 +40,18 @@ func startLeaders() {
 	}
 }
 
+// allowForkFailures keeps them from the leader's launches, which nobody here waits for.
+func allowForkFailures(allowed bool) {
+	if n.fail == 0 {
+		return
+	}
+	if remaining := left.fail + pool.ForkFailures; allowed {
+		left.fail, pool.ForkFailures = 0, remaining
+	} else {
+		left.fail, pool.ForkFailures = remaining, 0
+	}
+}
+
 func lead(slot int) {
 	// This is the first to be registered, and so the last to run.
 	pg.RegisterOnShmemExit(func(int) { model.Atomic(func() { leaderLives-- }) })
@@ -63,16 +75,13 @@ func terminateWorkers() {
 		model.Atomic(func() {
 			model.Maybe()
 			target := pool.Workers[model.Choose(len(pool.Workers))].Proc
-			model.Await(func() bool { return target.Running() && isAttached(target) })
+			model.Await(func() bool { return target.Running() && kin[target.ID].listed })
 			kin[target.ID].mustFail = true
 			pg.Kill(target, pg.SIGTERM)
 			model.Note("terminates %v", target.ID)
 		})
 	}
 }
-
-// isAttached stands for the worker's being listed in pg_stat_activity.
-func isAttached(p *pg.Proc) bool { return kin[p.ID].listed }
 
 // mayFail stands for any error in applying, such as a broken constraint or a lost connection.
 func mayFail() {

@@ -27,6 +27,7 @@ func declareProperties() {
 	commitLocks = server.Assertion("commit-locks", "a worker commits with its transaction lock, and before it says FINISHED")
 	heedsErrors = server.Assertion("heeds-errors", "after SIGTERM a process begins at most one more message")
 	poolReuse = server.Assertion("pool-reuse", "no worker is launched while one is idle, and none is terminated in the ordinary course")
+	parallel.JudgeFiles()
 	properties.AtRest("no-orphan", noOrphan)
 	model.Describe("no-orphan", "at rest, every slot in use has a running worker, every worker a leader, and every segment a worker")
 	if !canCollide || n.workers == 0 {

@@ -16,7 +16,7 @@ type relative struct {
 	leader *pg.Proc
 	// isLeader lasts from a leader's launch until it fails.
 	isLeader bool
-	// listed lasts from the process's connection to the database until it fails or ends.
+	// listed means that pg_stat_activity shows the process, so that it can be terminated.
 	listed bool
 	// bereaved means that one of a leader's workers has failed.
 	bereaved bool
@@ -64,9 +64,11 @@ func currentLeader() *pg.Proc {
 func observeRegistration(worker *pg.Proc, _ int) {
 	if model.Self() < pool.Workers[0].Proc.ID {
 		kin[worker.ID] = relative{isLeader: true}
+		allowForkFailures(false)
 		return
 	}
 	kin[worker.ID] = relative{leader: pg.MyProc()}
+	allowForkFailures(true)
 	poolReuse(parallel.IdleWorkers() == 0)
 }
 

@@ -67,9 +67,9 @@ func add(relid int, rows rowSet) {
 // isComplete reports whether each subscribed table is READY, and has every row.
 func isComplete() bool {
 	for table, rows := range tables {
-		if state := row(table).State; state != catalog.NoRow && (state != catalog.READY || rows != allRows()) {
+		if row(table).State == catalog.READY && rows != allRows() {
 			return false
 		}
 	}
-	return true
+	return allReady()
 }

@@ -3,6 +3,7 @@ package subscriber
 import (
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/pg"
+	"github.com/mc/mc/model/source/internal/catalog"
 	"github.com/mc/mc/model/source/internal/commands"
 	"github.com/mc/mc/model/source/internal/publisher"
 	"github.com/mc/mc/model/source/internal/slots"
@@ -39,9 +40,25 @@ func declareDisturbances() {
 
 // publish goes on to the end, since a worker rightly waits for ever for the rest of a transaction.
 func publish() {
+	if !n.overlap {
+		model.Atomic(func() {
+			model.Sleep(allReady)
+			publisher.Published = len(publisher.Log)
+		})
+		return
+	}
 	for event := range len(publisher.Log) {
 		publisher.Published = event + 1
 	}
+}
+
+func allReady() bool {
+	for table := range allTables() {
+		if state := row(table).State; state != catalog.READY && state != catalog.NoRow {
+			return false
+		}
+	}
+	return true
 }
 
 func giveCommands() {

@@ -90,6 +90,11 @@ func AdvanceOrigin() {
 }
 
 func rollBack(level int) {
+	model.Narrate(func() {
+		if adapters.HasTransactionId(level) && Replays() && origins.MyLSN() != 0 {
+			model.Note("rolls back, and its abort record carries the origin's position %d", origins.MyLSN())
+		}
+	})
 	record(level)
 	var kept []uncommitted
 	for _, u := range *myRows.Get() {

@@ -7,6 +7,7 @@ import (
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/pg"
 	"github.com/mc/mc/model/source/internal/adapters"
+	"github.com/mc/mc/model/source/server"
 )
 
 // file is an open BufFile. It reads what was there when it was opened, and others see
@@ -19,8 +20,17 @@ type file struct {
 
 const undefinedFile = "58P01"
 
-// files has each file under the pid of its file set's creator, and its name.
-var files = map[string]string{}
+var (
+	// files has each file under the pid of its file set's creator, and its name.
+	files = map[string]string{}
+
+	judgeFiles = func(ok bool) {}
+)
+
+// JudgeFiles declares the property own-files. Set-up only.
+func JudgeFiles() {
+	judgeFiles = server.Assertion("own-files", "a worker that exits removes its own spool files, and touches no other's")
+}
 
 func folderOf(creator int) string { return strconv.Itoa(creator) + "/" }
 
@@ -71,14 +81,33 @@ func DeleteFile(creator int, name string, mayBeMissing bool) {
 	}
 }
 
-// DeleteFiles removes a whole set, which is in its creator's own memory.
+// CreateFileSet is told that the caller has made one. Whatever it leaves there at its exit has leaked.
+//
+//mc:c mc_create_file_set
+func CreateFileSet() {
+	pg.RegisterOnShmemExit(func(int) {
+		model.Atomic(func() {
+			judgeFiles(!HasFiles())
+			deleteOwnFiles()
+		})
+	})
+}
+
+// DeleteFiles removes a whole set. A set is in its creator's own memory, so any other is a wild pointer.
 //
 //mc:c mc_delete_files
 func DeleteFiles(creator int) {
-	model.Assert(creator == pg.MyProc().Pid(), "FileSetDeleteAll is given a pointer into another process's memory")
+	if creator == pg.MyProc().Pid() {
+		deleteOwnFiles()
+	} else {
+		judgeFiles(false)
+	}
+}
+
+func deleteOwnFiles() {
 	model.Atomic(func() {
 		for path := range files {
-			if strings.HasPrefix(path, folderOf(creator)) {
+			if strings.HasPrefix(path, folderOf(pg.MyProc().Pid())) {
 				delete(files, path)
 			}
 		}

@@ -58,10 +58,8 @@ var (
 	//
 	//mc:c mc_pool_is_tidy
 	PoolIsTidy func() bool
-	// PoolSize and IdleWorkers count a leader's workers.
+	// IdleWorkers counts those of a leader that have no transaction.
 	//
-	//mc:c mc_pool_size
-	PoolSize func() int
 	//mc:c mc_idle_workers
 	IdleWorkers func() int
 

@@ -29,8 +29,14 @@ mc_buffile(void *open, const char *name)
 	return file;
 }
 
-void standin_FileSetInit(FileSet *set) { set->creator_pid = MyProcPid; }
-void standin_FileSetDeleteAll(FileSet *set) { mc_delete_files(set->creator_pid); }
+void
+standin_FileSetInit(FileSet *set)
+{
+	set->creator_pid = MyProcPid;
+	mc_create_file_set();
+}
+
+void standin_FileSetDeleteAll(FileSet *set) { mc_delete_files(set == NULL ? 0 : set->creator_pid); }
 BufFile *standin_BufFileCreateFileSet(FileSet *set, const char *name) { return mc_buffile(mc_create_file(set->creator_pid, name), name); }
 void standin_BufFileDeleteFileSet(FileSet *set, const char *name, bool may_be_missing) { mc_delete_file(set->creator_pid, name, may_be_missing); }
 void standin_BufFileClose(BufFile *file) { mc_close_file(file->open); }

@@ -23,20 +23,22 @@ standin_SendProcSignal(pid_t pid, ProcSignalReason reason)
 
 /* An error's message is its type byte alone. */
 void standin_pq_parse_errornotice(StringInfo message, ErrorData *error) { error->context = NULL; }
-__attribute__((weak)) void initStringInfo(StringInfo text) { *text = (StringInfoData) {0}; }
+void standin_resetStringInfo(StringInfo text) { *text = (StringInfoData) {0}; }
+__attribute__((weak)) void standin_initStringInfo(StringInfo text) { resetStringInfo(text); }
 
 void
 standin_appendBinaryStringInfo(StringInfo text, const void *bytes, int length)
 {
 	if (text->len != 0)
 		__mc_trap("appendBinaryStringInfo", "the stand-in fills only an empty buffer");
-	text->data = pstrdup(bytes);
+	text->data = palloc(length + 1);
+	memcpy(text->data, bytes, length);
 	text->len = length;
 }
 
 bool mc_is_parallel_worker(void) { return MyParallelShared != NULL; }
 bool mc_says_finished(void) { return MyParallelShared->xact_state == PARALLEL_TRANS_FINISHED; }
-int mc_pool_size(void) { return list_length(ParallelApplyWorkerPool); }
+static int mc_pool_size(void) { return list_length(ParallelApplyWorkerPool); }
 
 int
 mc_idle_workers(void)
