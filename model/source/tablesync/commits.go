@@ -9,6 +9,7 @@ import (
 	"github.com/mc/mc/model/source/internal/catalog"
 	"github.com/mc/mc/model/source/internal/origins"
 	"github.com/mc/mc/model/source/internal/publisher"
+	"github.com/mc/mc/model/source/internal/slots"
 	"github.com/mc/mc/model/source/internal/syncing"
 )
 
@@ -17,7 +18,7 @@ type contents int
 
 const (
 	notCopied contents = -1
-	// outdated is a table that has left the subscription. Whatever it gets, the next copy replaces.
+	// outdated is a table that has joined the subscription again. Whatever it gets, the next copy replaces.
 	outdated contents = -2
 )
 
@@ -28,7 +29,7 @@ func observeCommit() {
 	mine := *myJob.Get()
 	for relation := range relations() {
 		if next, written := catalog.Written(subscription, relation); written {
-			adapters.Observe(func() { observeRow(relation, next) })
+			observeRow(relation, next)
 		}
 	}
 	observeCopy()
@@ -63,13 +64,14 @@ func observeRow(relation int, next catalog.Table) {
 	switch mine := myJob.Get(); {
 	case relation >= n.tables:
 	case next.State == catalog.NoRow:
+		slots.Observe(func() { stoppedFirst(!isAtWork(relation)) })
+	case next.State == catalog.INIT && tables[relation] != notCopied:
 		tables[relation] = outdated
-		stoppedFirst(!isAtWork(relation))
 	case mine.role != syncingTable:
 	case next.State == catalog.SYNCDONE:
-		slotAgrees(syncing.State(mine.slot) == int(next.State) && syncing.Position(mine.slot) == next.LSN)
+		adapters.Observe(func() { slotAgrees(syncing.State(mine.slot) == next.State && syncing.Position(mine.slot) == next.LSN) })
 	default:
-		slotAgrees(syncing.State(mine.slot) == int(catalog.DATASYNC))
+		adapters.Observe(func() { slotAgrees(syncing.State(mine.slot) == catalog.DATASYNC) })
 	}
 }
 
@@ -111,13 +113,15 @@ func requireProgress(table int) {
 
 // requireUpToDate is for the apply worker, which will not see again what it has received.
 func requireUpToDate(table int) {
-	if catalog.Seen(subscription, table).State != catalog.READY || tables[table] >= contents(publisher.Received()) {
+	if catalog.Seen(subscription, table).State != catalog.READY {
 		return
 	}
-	if tables[table] < 0 {
-		model.Note("table %d is READY without its copy", table)
-	} else {
-		model.Note("table %d is READY without transaction %d", table, int(tables[table])+1)
-	}
-	exactlyOnce(false)
+	exactlyOnce(tables[table] >= contents(publisher.Received()))
+	model.Narrate(func() {
+		if tables[table] < 0 {
+			model.Note("table %d is READY without its copy", table)
+		} else if tables[table] < contents(publisher.Received()) {
+			model.Note("table %d is READY without transaction %d", table, int(tables[table])+1)
+		}
+	})
 }

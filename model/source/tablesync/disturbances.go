@@ -3,11 +3,9 @@ package tablesync
 import (
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/pg"
-	"github.com/mc/mc/model/source/internal/adapters"
 	"github.com/mc/mc/model/source/internal/catalog"
 	"github.com/mc/mc/model/source/internal/commands"
 	"github.com/mc/mc/model/source/internal/publisher"
-	"github.com/mc/mc/model/source/internal/slots"
 	"github.com/mc/mc/model/source/server"
 )
 
@@ -91,15 +89,12 @@ func crashesOf(r role) *int {
 
 func terminateWorkers() {
 	for {
-		adapters.Observe(func() {
+		model.Atomic(func() {
 			model.Maybe()
 			model.Await(func() bool { return syncCrashesLeft+applyCrashesLeft > 0 })
-			slot := model.Choose(slots.Count)
-			victim, left := pg.ProcOfPid(slots.Pid(slot)), (*int)(nil)
-			if victim != nil && victim.Running() {
-				left = crashesOf(jobIn(slot).role)
-			}
-			model.Await(func() bool { return left != nil && *left > 0 })
+			i := model.Choose(len(roles))
+			victim, left := pool.Workers[i].Proc, crashesOf(roles[i])
+			model.Await(func() bool { return left != nil && *left > 0 && victim.Running() })
 			*left--
 			pg.Kill(victim, pg.SIGTERM)
 			model.Note("terminates %v", victim.ID)

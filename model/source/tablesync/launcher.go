@@ -13,11 +13,9 @@ import (
 // launching is true from the launch of an apply worker until the launcher has nothing left to do.
 var launching bool
 
-// Attached holds a new apply worker back until the launcher sleeps.
-//
-//mc:c mc_attached
-func Attached() {
-	if myJob.Get().role <= applying {
+// awaitLauncher holds a new apply worker back until the launcher sleeps.
+func awaitLauncher() {
+	if !n.late {
 		model.Waiting(func() model.Wait { return model.Wait{For: "the launcher to go back to sleep, as the harness assumes"} })
 		model.Await(func() bool { return !launching || launcher.WaitsForLock() != nil })
 	}

@@ -150,5 +150,6 @@ func declareWorkers() {
 		processes++ // One may still be exiting when its slot has gone to another.
 	}
 	pool = adapters.NewPool("worker", processes, pg.PoolOptions{NoPostmaster: !n.late, PromptExit: !n.late}, mains...)
+	roles = make([]role, processes)
 	boundLaunches()
 }

@@ -1,6 +1,8 @@
 package tablesync
 
 import (
+	"slices"
+
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/source/internal/catalog"
 	"github.com/mc/mc/model/source/internal/origins"
@@ -47,12 +49,12 @@ func declareProgress() {
 	model.Describe("never-stuck", "every wait for a lock, an origin or a worker's start or exit can end")
 	properties.NoSpin("no-spin")
 	model.Describe("no-spin", "no process loops without waiting")
-	properties.Recoverable("recovers", func() bool { return isSettled() || !everyTable(func(table int) bool { return !doomed[table] }) })
-	model.Describe("recovers", "only a slot that was dropped before SYNCDONE was committed keeps the subscription from settling")
+	properties.Recoverable("recovers", func() bool { return !isEnabled() || allReady() || slices.Contains(doomed, true) })
+	model.Describe("recovers", "only a slot that was dropped before SYNCDONE was committed keeps a table from READY")
 	properties.Recoverable("settles", isSettled)
 	model.Describe("settles", "the sync workers can all end, with every change applied, or all workers if the subscription is dropped or disabled")
 	properties.AtRest("catchup-prompt", func() bool {
-		return commanding || everySlot(func(slot int) bool { return !slots.InUse(slot) || syncing.State(slot) != syncing.CATCHUP })
+		return commanding || everySlot(func(slot int) bool { return !slots.InUse(slot) || syncing.State(slot) != catalog.CATCHUP })
 	})
 	model.Describe("catchup-prompt", "a worker that is told to catch up needs no timeout to do so")
 	// A table's second launch waits for the retry interval by design.

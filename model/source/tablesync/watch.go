@@ -76,7 +76,7 @@ func observeKill(target *pg.Proc, signal pg.Signal) {
 	if signal == pg.SIGUSR1 {
 		return
 	}
-	adapters.Observe(func() {
+	slots.Observe(func() {
 		stopOnTarget(!everySlot(func(slot int) bool {
 			its := jobIn(slot)
 			isWanted := n.command == "drop" && its.role != bystander || its.role == syncingTable && its.table == 0
@@ -88,7 +88,7 @@ func observeKill(target *pg.Proc, signal pg.Signal) {
 func observeSlotDrop(slot *publisher.Slot) {
 	for table := -1; table < n.tables; table++ {
 		if pg.MyProc() == user && slot == publisher.SlotOf(subscription, table) {
-			adapters.Observe(func() {
+			slots.Observe(func() {
 				stoppedFirst(!isAtWork(table))
 				slotDroppedLast(*catalog.OriginRow(subscription, table) == 0 || catalog.DropsOrigin(subscription, table))
 			})
@@ -99,6 +99,6 @@ func observeSlotDrop(slot *publisher.Slot) {
 // isAtWork is false of a worker that was launched and has yet to read its table's row.
 func isAtWork(table int) bool {
 	return !everySlot(func(slot int) bool {
-		return jobIn(slot) != job{syncingTable, slot, table} || syncing.State(slot) == int(catalog.NoRow)
+		return jobIn(slot) != job{syncingTable, slot, table} || syncing.State(slot) == catalog.NoRow
 	})
 }

@@ -24,7 +24,13 @@ type job struct {
 	slot, table int
 }
 
-var myJob = model.NewStatic("job", job{})
+var (
+	myJob = model.NewStatic("job", job{})
+	// roles has that of each process of the pool, once it is attached.
+	roles []role
+)
+
+func myRole() *role { return &roles[model.Self()-pool.Workers[0].Proc.ID] }
 
 func jobIn(slot int) job {
 	switch {
@@ -38,8 +44,21 @@ func jobIn(slot int) job {
 	return job{syncingTable, slot, slots.Table(slot) - catalog.TableOid(0)}
 }
 
+// Attached comes after logicalrep_worker_attach.
+//
+//mc:c mc_attached
+func Attached(slot int) {
+	adapters.Observe(func() {
+		*myJob.Get() = jobIn(slot)
+		*myRole() = myJob.Get().role
+	})
+	if myJob.Get().role <= applying {
+		awaitLauncher()
+	}
+}
+
 func work(slot int, main func(slot int)) {
-	adapters.Observe(func() { *myJob.Get() = jobIn(slot) })
+	pg.RegisterOnShmemExit(func(int) { *myRole() = bystander })
 	if failure := pg.PG_TRY(func() { main(slot) }); failure != nil {
 		observeFailure(failure)
 		pg.PG_RE_THROW(failure)

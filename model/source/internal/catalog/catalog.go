@@ -44,6 +44,9 @@ const (
 	FINISHEDCOPY State = 'f'
 	SYNCDONE     State = 's'
 	READY        State = 'r'
+	// Only a sync worker's slot has these two.
+	SYNCWAIT State = 'w'
+	CATCHUP  State = 'c'
 )
 
 // Table is a row of pg_subscription_rel.

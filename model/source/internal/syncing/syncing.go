@@ -8,6 +8,7 @@ import (
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/pg"
 	"github.com/mc/mc/model/source/internal/adapters"
+	"github.com/mc/mc/model/source/internal/catalog"
 	_ "github.com/mc/mc/model/source/internal/commands" // A sync worker drops its slot with a function of subscriptioncmds.c.
 	"github.com/mc/mc/model/source/internal/publisher"
 	"github.com/mc/mc/model/source/server"
@@ -35,10 +36,8 @@ var (
 
 	// These read a worker's slot as it stands. A process calls them in adapters.Observe.
 
-	// State is relstate.
-	//
 	//mc:c mc_slot_relstate
-	State func(slot int) int
+	StateNumber func(slot int) int
 	// Position is relstate_lsn.
 	//
 	//mc:c mc_slot_relstate_lsn
@@ -47,11 +46,8 @@ var (
 	myCopy = model.NewStatic("uncommitted copy", Copy{})
 )
 
-// The values of relstate that no catalog row has.
-const (
-	SYNCWAIT = 'w'
-	CATCHUP  = 'c'
-)
+// State is a slot's relstate.
+func State(slot int) catalog.State { return catalog.State(StateNumber(slot)) }
 
 // Copy is a table as of a snapshot, which has the transactions that commit before an LSN. The zero value is none.
 type Copy struct{ Table, Before int }

@@ -11,7 +11,7 @@ void
 standin_logicalrep_worker_attach(int slot)
 {
 	logicalrep_worker_attach(slot);
-	mc_attached();
+	mc_attached(slot);
 }
 
 void *standin_pa_find_worker(void) { return NULL; }
