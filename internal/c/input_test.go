@@ -26,6 +26,7 @@ func TestBadInputIsAnErrorWithItsPlace(t *testing.T) {
 		"error directive": {"#error no\n", "test.c:1:"},
 		"open comment":    {"/* void test(void) {}", "test.c:"},
 		"twice":           {"void test(void) {}\nvoid test(void) {}", "test.c:2"},
+		"stand-in":        {"void standin_out(long n) {}", "test.c:1: only a harness may define standin_out"},
 		"binary":          {"\x7fELF\x00\x01\xff", "test.c:1:"},
 	} {
 		_, _, err := link(t, map[string]string{"test.c": row.source, "self.h": "#include \"self.h\"\n#include \"self.h\"\n"}, []string{"test.c"}, nil)

@@ -102,6 +102,9 @@ func (p *Program) addFunction(u *unit, syntax *cc.FunctionDefinition, inHeaders 
 	if twin := u.functions[name]; twin != nil && !twin.isWeak() {
 		return fmt.Errorf("%s: %s is defined again, after %s", pos, name, posOf(twin.syntax.Declarator))
 	}
+	if name != original(name) && !p.isHarness(pos.File) {
+		return fmt.Errorf("%s: only a harness may define %s, which would take the place of %s", pos, name, original(name))
+	}
 	place := fmt.Sprint(pos, " ", name)
 	if u.functions[name] = inHeaders[place]; u.functions[name] != nil {
 		return nil

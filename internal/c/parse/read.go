@@ -55,7 +55,7 @@ type Sources struct {
 	Include []string
 	// Units lists the translation units. The files of one are read in order, as one.
 	Units [][]string
-	// IsHarness tells the harness's own files from the C under check. It is needed only with Linkage.Sealed.
+	// IsHarness tells the harness's own files from the C under check.
 	IsHarness func(file string) bool
 }
 

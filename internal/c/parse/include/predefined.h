@@ -2,7 +2,6 @@
 #define __STDC__ 1
 #define __STDC_HOSTED__ 1
 #define __STDC_VERSION__ 201112L
-#define __MC__ 1
 #define __SIZE_TYPE__ unsigned long
 #define __PTRDIFF_TYPE__ long
 #define __WCHAR_TYPE__ int

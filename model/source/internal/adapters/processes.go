@@ -27,6 +27,14 @@ func Adopt(p *pg.Proc) *pg.Proc {
 // BeginLife sets MyProc, MyProcPid and MyLatch.
 func BeginLife() { StartProcess(int(model.Self())) }
 
+// RequireSetUp is called where the C has no MyProc, and is refused in a process.
+//
+//mc:c mc_require_set_up
+func RequireSetUp() bool {
+	model.Require(true, "declare a process that runs C with server.Backend or server.Worker")
+	return true
+}
+
 // signals has Linux's numbers, which are the translator's.
 var signals = [...]struct {
 	number int

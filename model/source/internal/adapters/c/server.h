@@ -10,8 +10,8 @@
 #include "storage/proc.h"
 #include "storage/spin.h"
 
-/* True until the first process starts. */
-#define mc_in_set_up() (MyProc == NULL)
+/* True until the first process starts. A process that package server has not declared is refused here. */
+#define mc_in_set_up() (MyProc == NULL && mc_require_set_up())
 
 bool		mc_lwlock_allows(bool write, void *lock);
 bool		mc_lwlock_allows_reading(bool write, void *lock);
