@@ -30,6 +30,7 @@ import (
 type size struct {
 	workers, queueCap                    int
 	errors, exits, fail, restarts, hasty int
+	victim                               string
 	immediate, delays, spin              bool
 }
 
@@ -78,9 +79,11 @@ func readParameters() {
 	n.delays = model.Bool("delays", false, "the leader may find that the next event has not arrived yet")
 	n.errors = server.Count("errors", 0, 9, "errors that may be injected into the leader or a worker")
 	n.exits = server.Count("exits", 0, 9, "how often the leader or a worker may be terminated")
+	n.victim = model.String("victim", "any", "who may be terminated: leader, worker or any")
 	n.fail = server.Count("fail", 0, 9, "how many forks of a parallel worker may fail")
 	n.restarts = server.Count("restarts", min(n.errors+n.exits, 9), 9, "how often the leader is started again; as often as errors and exits unless set")
 	n.hasty = server.Count("hasty", 0, 2, "how many of those starts may come before the old leader's process has ended")
 	n.spin = model.Bool("spin", false, "no-spin also judges a worker whose leader has failed")
+	model.Require(n.victim == "any" || n.victim == "leader" || n.victim == "worker", "victim must be leader, worker or any")
 	model.Require(n.queueCap >= 1, "queue-cap must be at least 1")
 }

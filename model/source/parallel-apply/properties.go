@@ -31,8 +31,10 @@ func declareProperties() {
 	properties.AtRest("no-orphan", noOrphan)
 	model.Describe("no-orphan", "at rest, every slot in use has a running worker, every worker a leader, and every segment a worker")
 	if !canCollide || n.workers == 0 {
-		properties.Sometimes("finishes", func() bool { return drained })
-		model.Describe("finishes", "some run applies the whole log")
+		properties.Scaffolding(func() {
+			properties.Sometimes("finishes", func() bool { return drained })
+			model.Describe("finishes", "some run applies the whole log")
+		})
 	}
 }
 

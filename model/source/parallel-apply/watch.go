@@ -16,7 +16,7 @@ type relative struct {
 	leader *pg.Proc
 	// isLeader lasts from a leader's launch until it fails.
 	isLeader bool
-	// listed means that pg_stat_activity shows the process, so that it can be terminated.
+	// listed means that pg_stat_activity shows the process, and that it may be terminated.
 	listed bool
 	// bereaved means that one of a leader's workers has failed.
 	bereaved bool
@@ -76,7 +76,7 @@ func observeRegistration(worker *pg.Proc, _ int) {
 //
 //mc:c mc_connected
 func Connected() {
-	if n.exits > 0 {
+	if n.exits > 0 && (n.victim == "any" || (n.victim == "worker") == parallel.IsWorker()) {
 		kin[model.Self()].listed = true
 	}
 }

@@ -26,7 +26,7 @@ type size struct {
 	subs, tables, ready, workers, queueCap int
 	exits, hasty                           int
 	command                                string
-	overlap, late, ownFiles                bool
+	overlap, late                          bool
 }
 
 // The subscription that has the tables and gets the log. Any other has neither.
@@ -71,7 +71,6 @@ func readParameters() []publisher.Event {
 	n.hasty = server.Count("hasty", 0, 2, "how often a worker may be launched again while another is still exiting")
 	n.overlap = model.Bool("overlap", false, "the log is written at any moment, and not only once the tables are READY")
 	n.late = model.Bool("late", false, "the postmaster's notices may come arbitrarily late")
-	n.ownFiles = model.Bool("own-files", false, "check the property own-files too")
 
 	model.Require(n.subs >= 1 && allTables() >= 1 && n.queueCap >= 1, "subs, queue-cap and the number of tables must be at least 1")
 	model.Require(slices.Contains([]string{"none", "drop", "disable", "add"}, n.command), "user must be none, drop, disable or add")

@@ -33,9 +33,7 @@ func declareProperties() {
 	model.Describe("no-leaked-slot", "at rest, every slot in use has a running worker")
 	properties.NeverStuck("never-stuck")
 	model.Describe("never-stuck", "no wait lasts for ever, even while others keep busy")
-	if n.ownFiles {
-		parallel.JudgeFiles()
-	}
+	parallel.JudgeFiles()
 	properties.Scaffolding(func() {
 		properties.Sometimes("finishes", func() bool { return isComplete() && row(allTables()-1).State == catalog.READY })
 		model.Describe("finishes", "some run brings every table up to date")

@@ -24,12 +24,12 @@ var (
 	// files has each file under the pid of its file set's creator, and its name.
 	files = map[string]string{}
 
-	judgeFiles = func(ok bool) {}
+	ownFiles func(ok bool)
 )
 
 // JudgeFiles declares the property own-files. Set-up only.
 func JudgeFiles() {
-	judgeFiles = server.Assertion("own-files", "a worker that exits removes its own spool files, and touches no other's")
+	ownFiles = server.Assertion("own-files", "a worker that exits removes its own spool files, and touches no other's")
 }
 
 func folderOf(creator int) string { return strconv.Itoa(creator) + "/" }
@@ -87,7 +87,7 @@ func DeleteFile(creator int, name string, mayBeMissing bool) {
 func CreateFileSet() {
 	pg.RegisterOnShmemExit(func(int) {
 		model.Atomic(func() {
-			judgeFiles(!HasFiles())
+			ownFiles(!HasFiles())
 			deleteOwnFiles()
 		})
 	})
@@ -100,7 +100,7 @@ func DeleteFiles(creator int) {
 	if creator == pg.MyProc().Pid() {
 		deleteOwnFiles()
 	} else {
-		judgeFiles(false)
+		ownFiles(false)
 	}
 }
 

@@ -1,0 +1,37 @@
+package review_test
+
+import "testing"
+
+const (
+	parallelC = "src/backend/replication/logical/applyparallelworker.c"
+	workerC   = "src/backend/replication/logical/worker.c"
+)
+
+func TestPatchesToRealParallelApply(t *testing.T) {
+	inParallel := func(function, pattern, with string) []edit { return []edit{{parallelC, function, pattern, with}} }
+	inWorker := func(function, pattern, with string) []edit { return []edit{{workerC, function, pattern, with}} }
+	const spooled, finish = "pa_process_spooled_messages_if_required", "pa_wait_for_xact_finish"
+	reviewAll(t, "parallel-apply", []realPatch{
+		{"worker skips the stream lock", inParallel("pa_decr_and_wait_stream_block", `pa_(un)?lock_stream`+call, ";"), 1, "breaks detected"},
+		{"leader skips the stream lock", inWorker("apply_handle_stream_stop", `pa_lock_stream`+call, ";"), 1, ""},
+		{"blocking send", inParallel("pa_send_data", `true, true`, "false, true"), 1, "breaks detected"},
+		{"leader polls for the commit", inParallel(finish, `PARALLEL_TRANS_STARTED`, "PARALLEL_TRANS_FINISHED"), 1, "breaks detected"},
+		{"leader does not wait for the start", inParallel(finish, `pa_wait_for_xact_state`+call, ";"), 1, "breaks no-error"},
+		{"no stream lock while spooling", inParallel(spooled, `pa_(un)?lock_stream`+call, ";"), 1, ""},
+		{"file replayed before the queue is drained", inParallel(spooled, `else (if \(\w+ == FS_READY)`, "$1 || fileset_state == FS_SERIALIZE_DONE"), 1, ""},
+		{"worker reused after spooling", inParallel("pa_free_worker", `winfo->serialize_changes \|\|`, ""), 1, ""},
+		{"hash entry kept", inParallel("pa_free_worker", `HASH_REMOVE`, "HASH_FIND"), 1, "breaks no-leak"},
+		{"spinlock dropped", inParallel("pa_set_xact_state", `SpinLock\w+`+call, ";"), 1, "breaks assertions"},
+		{"state not reset for reuse", inParallel("pa_allocate_worker", `= PARALLEL_TRANS_UNKNOWN`, "+= 0"), 1, ""},
+		{"savepoint not rolled back", inParallel("pa_stream_abort", `RollbackToSavepoint`+call, ";"), 1, "breaks once"},
+		{"no wait after a subtransaction's abort", inWorker("apply_handle_stream_abort", `pa_decr_and_wait_stream_block`+call, ";"), 1, ""},
+		{"leader's file not truncated", inWorker("stream_abort_internal", `BufFileTruncateFileSet`+call, ";"), 1, "breaks once"},
+		{"finished before the commit", inWorker("apply_handle_stream_commit", `apply_handle_commit_internal`, "if (MyParallelShared) pa_set_xact_state(MyParallelShared, PARALLEL_TRANS_FINISHED);\n$0"), 1, "breaks commit-locks"},
+		{"origin kept at a failing exit", inWorker("InitializeLogRepWorker", `before_shmem_exit`+call, ";"), 1, "breaks once"},
+		{"prepare does not move the origin", inWorker("apply_handle_prepare_internal", `= prepare_data->end_lsn`, "+= 0"), 1, ""},
+		{"error queues never read", inParallel("ProcessParallelApplyMessages", `!winfo->error_mq_handle`, "true"), 1, ""},
+		{"worker deaf to a stop", inParallel("ParallelApplyWorkerMain", `SignalHandlerForShutdownRequest`, "SIG_IGN"), 1, ""},
+		{"no check for interrupts", inParallel("ProcessParallelApplyInterrupts", `CHECK_FOR_INTERRUPTS`+call, ";"), 1, ""},
+		{"a shorter poll", inParallel("pa_wait_for_xact_state", `10L`, "5L"), 0, ""},
+	})
+}
