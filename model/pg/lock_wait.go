@@ -6,12 +6,17 @@ import (
 	"github.com/mc/mc/model"
 )
 
-var withoutLatches bool
+var withoutLatches, slowDetector bool
 
 // WaitWithoutLatches makes waits for heavyweight locks and on shm_mq block on what
 // they wait for, and neither set nor reset any latch. That saves many states, and
 // hides the wakeups that such a wait swallows. Set-up only.
 func WaitWithoutLatches() { withoutLatches = true }
+
+// SlowDeadlockDetector makes deadlock_timeout a fallback, as a Nap's timer is. A cycle of
+// lock waits then comes to rest before it is broken, so that AtRest and "deadlock" report
+// it, with its wait-for graph. It has no effect with WaitWithoutLatches. Set-up only.
+func SlowDeadlockDetector() { slowDetector = true }
 
 // wake does nothing if p is nil.
 func wake(p *Proc) {
@@ -97,7 +102,7 @@ func procSleep(granted func()) {
 	deadlocked := func() bool { return findLockCycle(me, nil) != nil }
 	for waiting := true; waiting; {
 		if !withoutLatches {
-			PollAndResetLatch(deadlocked)
+			sleepInQueue(deadlocked)
 		}
 		procSignalled := false
 		model.Atomic(func() {
@@ -117,6 +122,20 @@ func procSleep(granted func()) {
 			CHECK_FOR_INTERRUPTS()
 		}
 	}
+}
+
+func sleepInQueue(deadlocked func() bool) {
+	if !slowDetector {
+		PollAndResetLatch(deadlocked)
+		return
+	}
+	model.Atomic(func() {
+		if deadlocked() {
+			WaitAndResetLatch(Nap)
+		} else {
+			WaitAndResetLatch(Forever)
+		}
+	})
 }
 
 func explainLockWait() model.Wait {

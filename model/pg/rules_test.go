@@ -62,7 +62,8 @@ func TestRules(t *testing.T) {
 			"no-savepoint": refused("there is no subtransaction to end"),
 		}},
 		"groups": {faults: map[string]fault{
-			"no-group": {"deadlock", "worker waits for AccessShareLock on x on [leader]"},
+			"no-group":   {"deadlock", "worker waits for AccessShareLock on x on [leader]"},
+			"slow-cycle": {"victims deadlock", "worker waits for ShareLock on y on [other]"},
 		}},
 		"waits": {faults: map[string]fault{
 			"poll-for-ever":   {"done deadlock", "waiter waits for its latch"},

@@ -33,6 +33,10 @@ func keepLauncherQuiet(kind pg.Timeout) {
 	model.Sleep(func() bool { return !every(n.subs, hasItsWorker) })
 }
 
+// hasItsWorker lets the launcher sleep through DROP SUBSCRIPTION. A launch that it has begun still races with the command.
 func hasItsWorker(sub int) bool {
+	if sub == subscription && n.command == "drop" && commanding {
+		return true
+	}
 	return catalog.Subscriptions[sub] != catalog.Enabled || slots.Leader(catalog.SubscriptionOid(sub)) >= 0
 }

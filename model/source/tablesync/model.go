@@ -54,7 +54,7 @@ func Model() {
 	publisher.Start(n.subs, n.tables, transactions())
 	publisher.Published, publisher.Delays = 0, n.delays
 	apply.Start(apply.Options{})
-	syncing.Start(slots.Count)
+	syncing.Start()
 	createSubscriptions()
 
 	launcher = server.Worker("launcher", func() { slots.LauncherMain() })

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/model"
+	"github.com/mc/mc/model/pg"
 	"github.com/mc/mc/model/source/internal/catalog"
 	"github.com/mc/mc/model/source/internal/origins"
 	"github.com/mc/mc/model/source/internal/publisher"
@@ -25,7 +26,7 @@ func declareProperties() {
 	exactlyOnce = server.Assertion("exactly-once", "a table gets each change once and in order, and a READY table has its copy and all that the apply worker has passed")
 	properties.Recoverable("eventually-ready", func() bool { return !isEnabled() || allReady() })
 	model.Describe("eventually-ready", "every table that stays subscribed can still become READY")
-	properties.AtRest("no-deadlock", func() bool { return !deadlockReported && !someoneWaitsForLock() })
+	properties.AtRest("no-deadlock", func() bool { return !deadlockReported && lockWaiters() == 0 })
 	model.Describe("no-deadlock", "no wait for a lock is left for a timeout or the deadlock detector to end")
 	properties.AtRest("no-leak", func() bool { return !workIsOver() || cleanedUp() })
 	model.Describe("no-leak", "once the work is over, no sync slot and no sync origin is left, and after DROP no slot or origin at all")
@@ -134,7 +135,17 @@ func cleanedUp() bool {
 	return everyTable(isGone) && every(origins.Count, isOwn) && (catalog.Subscriptions[subscription] != catalog.NoSubscription || isGone(-1))
 }
 
-func someoneWaitsForLock() bool {
-	return launcher.WaitsForLock() != nil || user != nil && user.WaitsForLock() != nil ||
-		!every(len(pool.Workers), func(i int) bool { return pool.Workers[i].Proc.WaitsForLock() == nil })
+// lockWaiters looks at every process, so that a trace tells how each came to wait.
+func lockWaiters() (count int) {
+	note := func(p *pg.Proc) {
+		if p != nil && p.WaitsForLock() != nil {
+			count++
+		}
+	}
+	note(launcher)
+	note(user)
+	for i := range pool.Workers {
+		note(pool.Workers[i].Proc)
+	}
+	return count
 }

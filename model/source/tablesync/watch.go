@@ -1,7 +1,6 @@
 package tablesync
 
 import (
-	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/pg"
 	"github.com/mc/mc/model/source/internal/adapters"
 	"github.com/mc/mc/model/source/internal/catalog"
@@ -27,6 +26,7 @@ func watch() {
 		tables = append(tables, notCopied)
 	}
 	adapters.OnCommit(adapters.Recorded, observeCommit)
+	pg.SlowDeadlockDetector()
 	adapters.OnKill = observeKill
 	publisher.OnDropSlot = observeSlotDrop
 	adapters.OnWait = observeWait
@@ -62,13 +62,10 @@ func observeError(sqlstate string) {
 	})
 }
 
-// observeFailure is given the ERROR, if any, that has ended a worker or a command.
+// observeFailure is given the ERROR, if any, that has ended a worker or a command. Some deadlocks are reported without a wait.
 func observeFailure(failure *pg.ErrorData) {
 	if failure != nil && failure.Message == pg.DeadlockDetected {
-		model.Atomic(func() {
-			deadlockReported = true
-			noUnexpectedError(false)
-		})
+		deadlockReported = true
 	}
 }
 

@@ -7,9 +7,14 @@ import (
 )
 
 func Model() {
-	variant := model.Variant("shares", "no-group", "jumps", "cycle", "leader-gone")
-	x, y := pg.NewLock("x"), pg.NewLock("y")
 	stage, victims := 0, 0
+	variant := model.Variant("shares", "no-group", "jumps", "cycle", "slow-cycle", "leader-gone")
+	if variant == "slow-cycle" {
+		variant = "cycle"
+		pg.SlowDeadlockDetector()
+		properties.Recoverable("broken", func() bool { return victims > 0 })
+	}
+	x, y := pg.NewLock("x"), pg.NewLock("y")
 	var leader, worker, other *pg.Proc
 	reach := func(n int) { model.Await(func() bool { return stage >= n }) }
 	take := func(l *pg.Lock, mode pg.LockMode) {

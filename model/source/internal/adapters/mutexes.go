@@ -8,6 +8,8 @@ import (
 var (
 	lwlocks   []*pg.LWLock
 	spinlocks []*pg.SpinLock
+	// TellSpinLock, if set, is narration for the end of a spinlock's section.
+	TellSpinLock func(lock int)
 	// observing is true while the harness looks at the C's memory for its own ends, which needs no lock.
 	observing = model.NewStatic("observing", false)
 )
@@ -100,7 +102,14 @@ func SpinLockAcquire(lock int) { pg.SpinLockAcquire(spinlock(lock)) }
 // SpinLockRelease gives it back.
 //
 //mc:c mc_release_spinlock
-func SpinLockRelease(lock int) { pg.SpinLockRelease(spinlock(lock)) }
+func SpinLockRelease(lock int) {
+	pg.SpinLockRelease(spinlock(lock))
+	model.Narrate(func() {
+		if TellSpinLock != nil {
+			TellSpinLock(lock)
+		}
+	})
+}
 
 // HoldsSpinLock reports whether the caller holds one.
 //

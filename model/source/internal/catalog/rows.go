@@ -57,6 +57,21 @@ func (w write) publish() {
 	}
 }
 
+func (w write) tell() {
+	switch next := tableOf(w.value); {
+	case w.relation == pgSubscription:
+		model.Note("commits subscription %d as %s", SubscriptionOid(w.row), []string{"dropped", "disabled", "enabled"}[w.value])
+	case w.relation == pgSubscriptionRel && next.State == NoRow:
+		model.Note("commits the removal of table %d", w.row%tablesEach)
+	case w.relation == pgSubscriptionRel:
+		model.Note("commits %v for table %d, at LSN %d", next.State, w.row%tablesEach, next.LSN)
+	case w.value == 0:
+		model.Note("commits the drop of an origin")
+	default:
+		model.Note("commits origin %d", w.value)
+	}
+}
+
 // Read returns a row as the caller sees it.
 //
 //mc:c mc_read_row
@@ -118,9 +133,9 @@ func commit() {
 	model.Atomic(func() {
 		for _, w := range *myWrites.Get() {
 			w.publish()
+			model.Narrate(w.tell)
 		}
 		forgetWrites()
-		model.Note("commits")
 	})
 	sendInvalidations(changed)
 }

@@ -11,12 +11,14 @@ import (
 	"github.com/mc/mc/model/source/internal/catalog"
 	_ "github.com/mc/mc/model/source/internal/commands" // A sync worker drops its slot with a function of subscriptioncmds.c.
 	"github.com/mc/mc/model/source/internal/publisher"
+	"github.com/mc/mc/model/source/internal/slots"
 	"github.com/mc/mc/model/source/server"
 )
 
 //mc:tree src/backend/replication/logical/tablesync.c with tables.c
 //mc:tree-if-present src/backend/replication/logical/syncutils.c
 //mc:tree-if-present src/backend/replication/logical/sequencesync.c with sequences.c
+//mc:tree src/backend/replication/logical/worker.c with skips.c
 
 // A sequence's value is not kept.
 //
@@ -42,6 +44,8 @@ var (
 	//
 	//mc:c mc_slot_relstate_lsn
 	Position func(slot int) int
+	//mc:c mc_slot_relmutex
+	SpinLockNumber func(slot int) int
 
 	myCopy = model.NewStatic("uncommitted copy", Copy{})
 )
@@ -53,9 +57,26 @@ func State(slot int) catalog.State { return catalog.State(StateNumber(slot)) }
 type Copy struct{ Table, Before int }
 
 // Start says what the slots' spinlocks guard. It comes after slots.Start. Set-up only.
-func Start(slots int) {
-	GuardStates(slots)
+func Start() {
+	GuardStates(slots.Count)
+	adapters.TellSpinLock = tellState
 	adapters.AtEOXact(func(bool) { *myCopy.Get() = Copy{} })
+}
+
+// tellState gives a name to relstate, which in the C is a char.
+func tellState(lock int) {
+	for slot := range slots.Count {
+		if SpinLockNumber(slot) == lock && slots.Table(slot) != 0 && State(slot) != catalog.NoRow {
+			model.Note("the slot of table %d's worker says %v, at LSN %d", slots.Table(slot)-catalog.TableOid(0), State(slot), Position(slot))
+		}
+	}
+}
+
+// TellSkip is called when a worker finds that a change is not its to apply.
+//
+//mc:c mc_tell_skip
+func TellSkip(relid, state int) {
+	model.Note("skips a change to table %d, which is %v", relid-catalog.TableOid(0), catalog.State(state))
 }
 
 // Entries lists the sync workers' main functions, under each name that a version has for them.

@@ -26,7 +26,7 @@ standin_initStringInfo(StringInfo text)
 {
 	text->maxlen = 64;
 	text->data = palloc(text->maxlen);
-	text->len = 0;
+	text->len = text->cursor = 0;
 }
 
 /* Only a first %s is filled in, which is all that the commands above need. */

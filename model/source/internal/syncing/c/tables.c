@@ -38,6 +38,7 @@ mc_guard_relstates(int slots)
 	}
 }
 
+int mc_slot_relmutex(int n) { return mc_worker_slot(n)->relmutex; }
 int mc_slot_relstate(int n) { return mc_worker_slot(n)->relstate; }
 int mc_slot_relstate_lsn(int n) { return mc_worker_slot(n)->relstate_lsn; }
 
