@@ -47,7 +47,7 @@ func Model() {
 	origins.Start(n.subs + n.tables)
 	publisher.Start(n.subs, allTables(), log)
 	apply.Start(apply.Options{Parallel: true})
-	syncing.Start(slots.Count)
+	syncing.Start()
 	// A segment outlasts its worker's slot, and the leader makes one before it asks for a slot.
 	parallel.Start(parallel.Options{Segments: n.workers + 2, QueueCapacity: n.queueCap, Transactions: parallel.Transactions(log)})
 	createSubscriptions()
