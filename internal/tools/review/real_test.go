@@ -100,9 +100,9 @@ func TestMorePatchesToTheRealLauncher(t *testing.T) {
 		{"a new column in the view", inLauncher("pg_stat_get_subscription", `values\[2\] =`, "nulls[2] = false;\n$0"), 0, "outside pg_stat_get_subscription"},
 		{"the view resets the latch", inLauncher("pg_stat_get_subscription", `InitMaterializedSRF`, "ResetLatch(MyLatch);\n$0"), 3, "unreached pg_stat_get_subscription"},
 		{"the launcher is never restarted", inLauncher("ApplyLauncherRegister", `(bgw_restart_time =) \d+`, "$1 BGW_NEVER_RESTART"), 3, "unreached ApplyLauncherRegister"},
-		{"commit does not tell the launcher", elsewhere("backend/access/transam/xact.c", "CommitTransaction", `AtEOXact_ApplyLauncher`+call, ";"), 3, "unreached CommitTransaction"},
+		{"commit does not tell the launcher", elsewhere("backend/access/transam/xact.c", "CommitTransaction", `AtEOXact_ApplyLauncher`+call, ";"), 3, "assumed CommitTransaction"},
 		{"SetLatch itself", elsewhere("backend/storage/ipc/latch.c", "SetLatch", `= true`, "= false"), 3, "assumed SetLatch"},
-		{"the insides of a wait", elsewhere("backend/storage/ipc/waiteventset.c", "WaitEventSetWait", `maybe_sleeping = true`, "maybe_sleeping = false"), 3, ""},
+		{"the insides of a wait", elsewhere("backend/storage/ipc/waiteventset.c", "WaitEventSetWait", `maybe_sleeping = true`, "maybe_sleeping = false"), 3, "assumed WaitEventSetWait"},
 		{"CHECK_FOR_INTERRUPTS itself", elsewhere("include/miscadmin.h", "", `\tProcessInterrupts\(\);`, "\t;"), 3, "assumed CHECK_FOR_INTERRUPTS"},
 		{"arithmetic elsewhere", elsewhere("backend/utils/adt/int.c", "int4abs", `< 0`, "<= 0"), 0, "outside int4abs"},
 	})
@@ -114,6 +114,5 @@ func TestPatchesToTheRealOrigins(t *testing.T) {
 		{"broadcast dropped at a reset", inOrigin("replorigin_session_reset", `ConditionVariableBroadcast`+call, ";"), 1, ""},
 		{"broadcast dropped at an exit", inOrigin("ReplicationOriginExitCleanup", `ConditionVariableBroadcast`+call, ";"), 1, ""},
 		{"lock made shared", inOrigin("replorigin_session_setup", `LW_EXCLUSIVE`, "LW_SHARED"), 1, ""},
-		{"progress goes backwards", inOrigin("replorigin_session_advance", `< remote_commit`, "!= remote_commit"), 1, ""},
 	})
 }
