@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-
-	"github.com/mc/mc/internal/dev/cgen"
 )
 
 func TestBadInputIsAnErrorWithItsPlace(t *testing.T) {
@@ -48,7 +46,8 @@ func TestLineDirectivesCannotMoveCode(t *testing.T) {
 
 // Any text gives a model or an error. What the parser accepts must also become Go that compiles.
 func FuzzTranslate(f *testing.F) {
-	f.Add(cgen.Program(1, "p") + "void test(void) { pmain(); }")
+	f.Add("enum e { A, B }; static int n[2][2] = {{1}, [1][1] = B}; void test(void) { long (*p)(long) = 0; for (int i = 0; i < 2; i++) n[i][0] <<= i; do out(p ? p(1) : **n); while (0); }")
+	f.Add("struct s { int n; short a[]; }; void test(void) { struct s *p = malloc(8); memset(p, 0, 8); uintptr_t w = (uintptr_t) p; out(({ p->a[1]++; w != 0; })); }")
 	f.Add("struct s { int a; union { long l; char *p; }; }; void test(void) { struct s v = {1, {2}}; switch (v.a) { case 1: out(v.l); } }")
 	f.Add("int f(int *p, int n) { while (n--) *p++ += n ? 1 : -1; return *p; } void test(void) { int a[3] = {0}; out(f(a, 2)); }")
 	f.Add("void test(void) { char b[4]; void *p = b; if (sigsetjmp(0, 0) == 0) { strcpy(p, \"a\"); } else goto end; end: ignored(b); }")

@@ -71,15 +71,8 @@ func Model() {
 // link translates units of C, which are read from files, and links them with the harness.
 func link(t testing.TB, files map[string]string, units []string, want []int64) (*checker.Model, *c.Translation, error) {
 	t.Helper()
-	file, text := filepath.Join(t.TempDir(), "harness.go"), fmt.Appendf(nil, harness, want)
-	if err := os.WriteFile(file, text, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	model, err := checker.Load(file)
-	if err != nil {
-		t.Fatal(err)
-	}
-	h, err := c.ReadHarness([]c.GoFile{{Name: file, Package: model.Files()[0].Package, Text: text}})
+	text := fmt.Appendf(nil, harness, want)
+	h, err := c.ReadHarness([]c.GoFile{{Name: "harness.go", Package: "command-line-arguments", Text: text}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -98,6 +91,14 @@ func link(t testing.TB, files map[string]string, units []string, want []int64) (
 	}
 	for _, f := range translation.Files {
 		generated.Files = append(generated.Files, checker.File{Name: f.Name, Package: f.Package, Text: f.Text})
+	}
+	file := filepath.Join(t.TempDir(), "harness.go")
+	if err := os.WriteFile(file, text, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	model, err := checker.Load(file)
+	if err != nil {
+		t.Fatal(err)
 	}
 	model, err = model.Link(generated)
 	return model, translation, err
