@@ -113,7 +113,10 @@ func (s *search) finishLevel() error {
 	if s.endless != nil && s.states.Len() > endlessPatience {
 		return s.endless
 	}
-	return s.checkPlan()
+	if err := s.checkPlan(); err != nil || s.exhausted() || !s.All && s.violated() {
+		return err
+	}
+	return s.lookAhead()
 }
 
 func (s *search) gatherFindings() {

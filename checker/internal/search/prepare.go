@@ -16,6 +16,8 @@ const (
 	walkLength          = 400
 	// A key that the walks miss costs a new start.
 	walkPerKey = 30
+	// So does a cell, and where one has been missed there are often more.
+	waryWalk = 5000
 	// A walk looks at the maps this often, and is given up if they have more strays than a few.
 	checkEvery, fewStrays = 16, 6
 )
@@ -23,7 +25,7 @@ const (
 // prepare takes random walks, which settle most of the layout, meet most of the
 // Sometimes properties and teach the reducer. Then it begins the search.
 func (s *search) prepare() error {
-	s.source = rand.NewPCG(3, 4+uint64(s.Splits))
+	s.source = rand.NewPCG(3, 4+uint64(s.Splits+s.Restarts))
 	s.random = rand.New(s.source)
 	if err := s.begin(); err != nil {
 		return err
@@ -50,7 +52,7 @@ func (s *search) wander(most int, known func() int) error {
 	defer s.resetWorkers()
 	var state []uint64
 	last, length, seen := -1, 0, known()
-	least := leastWalk + walkPerKey*len(s.Keys)
+	least := leastWalk + walkPerKey*len(s.Keys) + waryWalk*min(s.Restarts, 1)
 	for taken, patience := 0, least; taken < patience && (s.Walks == 0 || taken < s.Walks) && s.ctx.Err() == nil; taken++ {
 		if length%walkLength == 0 {
 			state, length = make([]uint64, s.table.Words()), 0
@@ -64,9 +66,6 @@ func (s *search) wander(most int, known func() int) error {
 				state = make([]uint64, s.table.Words())
 				recode(state, old)
 			}
-		}
-		if len(w.rewrite.cells) > 0 {
-			return new(w.rewrite)
 		}
 		if w.cursor.Err != nil || w.looping != nil {
 			break
@@ -91,6 +90,10 @@ func (s *search) wander(most int, known func() int) error {
 			last, length = -1, min(length+walkLength/16, walkLength)
 		}
 		copy(state, next)
+	}
+	// The walks go on after a write to a constant cell, so that one restart serves for many.
+	if len(w.rewrite.cells) > 0 {
+		return new(w.rewrite)
 	}
 	if err := s.checkMaps(); err != nil {
 		return err

@@ -175,16 +175,6 @@ const (
 	beforeSearch = -2
 )
 
-// restart asks for a new attempt, in which more cells are variable or more keys have slots.
-type restart struct {
-	cells []int
-	// at is a state in which one of them is written.
-	at   []interp.Write
-	keys []interp.MapKey
-}
-
-func (*restart) Error() string { return "states need other slots" }
-
 // Run searches. Limits and the context give a result; only a bad model, or a
 // checkpoint that cannot be read or written, gives an error.
 func Run(ctx context.Context, config Config) (*Result, error) {
@@ -218,21 +208,11 @@ func Run(ctx context.Context, config Config) (*Result, error) {
 		m.clock.lap(StartingAgain)
 		saved, variable = nil, s.variableAfter(again)
 		if len(again.keys) > 0 {
-			cutBy = grain{Keys: slices.Concat(cutBy.Keys, again.keys), Splits: cutBy.Splits + 1}
+			cutBy.Keys, cutBy.Splits = slices.Concat(cutBy.Keys, again.keys), cutBy.Splits+1
+		} else {
+			cutBy.Restarts++
 		}
 	}
-}
-
-// variableAfter adds a restart's cells to the variable ones, and those that walks from its state write.
-func (s *search) variableAfter(again *restart) []bool {
-	variable := s.fine.Variable(s.variable)
-	for _, cell := range again.cells {
-		variable[cell] = true
-	}
-	if s.Walks >= 0 && len(again.cells) > 0 {
-		walk.Discover(s.ctx, s.fine, variable, again.at)
-	}
-	return variable[:len(s.variable)]
 }
 
 func (s *search) attempt(saved *checkpointFile) (_ *Result, err error) {

@@ -18,11 +18,11 @@ const (
 	mostKeys = 1 << 9
 )
 
-// grain is how finely maps are cut.
+// grain is how finely maps are cut, and what it took to find that and the variable cells.
 type grain struct {
 	Keys []interp.MapKey
-	// Splits counts the times that Keys has grown.
-	Splits int
+	// Splits counts the times that Keys has grown, and Restarts those that the variable cells have.
+	Splits, Restarts int
 }
 
 func (g *grain) keysOf(cell int) (n int) {

@@ -1,7 +1,6 @@
 package search
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -132,20 +131,6 @@ func firstError(a, b error) error {
 		return b
 	}
 	return a
-}
-
-// include joins two restarts. The state kept is the least by its encodings, which
-// do not depend on the threads.
-func (r *restart) include(other restart) {
-	for _, cell := range other.cells {
-		if !slices.Contains(r.cells, cell) {
-			r.cells = append(r.cells, cell)
-		}
-	}
-	byValue := func(a, b interp.Write) int { return cmp.Compare(a.Value, b.Value) }
-	if other.at != nil && (r.at == nil || slices.CompareFunc(other.at, r.at, byValue) < 0) {
-		r.at = other.at
-	}
 }
 
 // recordCounts notes the events on each edge, and drops the timers of states that are not at rest.

@@ -97,22 +97,20 @@ func (f *flat) place(p *pause) bool {
 	at, ok := f.allocate(1 + max(1, p.Branches))
 	if ok {
 		f.entries[at] = uint64(p.Branches)
-		p.entry, p.generation = at+1, f.generation
+		p.entry, p.generation, p.scanning = at+1, f.generation, false
 	}
 	return ok
 }
 
 // publish fills in a state's path from the top of a tree to an entry. It reports
 // false if room must be made first.
-func (t *Table) publish(top int, state []uint64, reads []Value, entry uint64, byWindows bool) bool {
+func (t *Table) publish(top int, state []uint64, reads []Value, entry uint64, byWindow bool) bool {
 	at, ok := top, true
-	var asked Fragment
 	for i, read := range reads {
-		if window := t.windows[read.Slot]; byWindows && window.Width > 0 {
-			if window != asked {
+		if window := t.windows[read.Slot]; byWindow && window == t.windows[reads[0].Slot] {
+			if i == 0 {
 				at, ok = t.flat.ask(at, window, state)
 			}
-			asked = window
 		} else if i == 0 && top < len(t.sys.Processes) {
 			at, ok = t.askForSlot(at, read.Slot, state, rootWidth, rootWidth)
 		} else {

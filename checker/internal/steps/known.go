@@ -35,6 +35,7 @@ type pause struct {
 	node       int32
 	generation uint32
 	entry      int
+	scanning   bool
 }
 
 // pauseKey keeps the roots' pauses apart, so that what is read after one is read by that root.

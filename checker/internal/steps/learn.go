@@ -12,10 +12,16 @@ type tree struct {
 	node  int32
 	entry int
 	from  interp.Piece
+	// scanning says whether its top asks for a window. It is nil if it never may.
+	scanning *bool
 }
 
 func (p *pause) tree(choice int) tree {
-	return tree{p.node + int32(choice), p.entry + choice, interp.Piece{Pause: p.Pause, Choice: choice}}
+	t := tree{node: p.node + int32(choice), entry: p.entry + choice, from: interp.Piece{Pause: p.Pause, Choice: choice}}
+	if p.Branches == 0 {
+		t.scanning = &p.scanning
+	}
+	return t
 }
 
 // lesson is the learning of one root's leaves in one state.
@@ -76,28 +82,35 @@ func (l *lesson) run() uint64 {
 // ends in, or 0 if it has set Err or needs room.
 func (l *lesson) learn(in tree) (end uint64) {
 	t, start := l.table, len(l.path)
-	leaf := l.leafIn(in)
-	looping := in.from.Text != "" && in.from.Branches == 0
-	for looping && leaf != nil && leaf.pause != nil && leaf.pause.Branches == 0 && t.oneWindow(l.path[start:]) {
+	last := l.leafIn(in)
+	scans := func() bool {
+		return last != nil && last.pause != nil && last.pause.Branches == 0 && t.oneWindow(l.path[start:])
+	}
+	// Asking for more than is read repeats all that lies below, so it is done only where that is little.
+	byWindow := in.scanning != nil && (*in.scanning || t.flat.entries[in.entry] == 0 && scans())
+	if byWindow {
+		*in.scanning = true
+	}
+	for byWindow && scans() {
 		before := len(l.path)
-		next := l.leafIn(leaf.pause.tree(0))
+		next := l.leafIn(last.pause.tree(0))
 		if next != nil && !t.oneWindow(l.path[start:min(before+1, len(l.path))]) {
 			l.path = l.path[:before]
 			break
 		}
-		leaf = next
+		last = next
 	}
-	if leaf == nil {
+	if last == nil {
 		return 0
 	}
 	var entry uint64
-	if leaf.pause == nil {
-		entry = l.finish(leaf)
+	if last.pause == nil {
+		entry = l.finish(last)
 		end = entry
 	} else {
-		entry, end = l.goOn(leaf.pause)
+		entry, end = l.goOn(last.pause)
 	}
-	if entry == 0 || !t.publish(in.entry, l.state, l.path[start:], entry, looping) {
+	if entry == 0 || !t.publish(in.entry, l.state, l.path[start:], entry, byWindow) {
 		return 0
 	}
 	l.path = l.path[:start]
