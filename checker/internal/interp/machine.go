@@ -42,6 +42,8 @@ type Machine struct {
 	// met is the decoder's buffer.
 	met   []int32
 	piece piece
+	// onlyIndexed caches isOnlyIndexed.
+	onlyIndexed map[*code.Instr]bool
 
 	outcome Outcome
 	// scout is the machine that looks ahead from polls, and scouting is true in it.

@@ -124,6 +124,9 @@ func (m *Machine) execute(f *frame, in *code.Instr) stop {
 		r[in.Dst] = code.Value{N: m.get(r, in.A).N ^ 1}
 	case code.OpLoad:
 		p := notNil(m.get(r, in.A))
+		if in.Size > 1 && m.defers(f, in, p, r) {
+			break
+		}
 		if m.isVolatile(p, int(in.Size)) && !m.mayStep() {
 			return yielded
 		}

@@ -16,7 +16,7 @@ func (m *Machine) sliceOperation(in *code.Instr, r []code.Value) bool {
 	switch in.Op {
 	case code.OpIndex:
 		checkIndex(b.N, t.Len)
-		copy(r[in.Dst:][:in.Size], m.span(r, in.Args[0])[int(b.N)*t.Elem.Size:])
+		return m.index(r[in.Dst:][:in.Size], m.span(r, in.Args[0]), int(b.N))
 	case code.OpIndexString:
 		checkIndex(b.N, len(m.text(a)))
 		r[in.Dst] = code.Int(int(m.text(a)[b.N]))

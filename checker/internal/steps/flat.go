@@ -97,7 +97,7 @@ func (f *flat) place(p *pause) bool {
 	at, ok := f.allocate(1 + max(1, p.Branches))
 	if ok {
 		f.entries[at] = uint64(p.Branches)
-		p.entry, p.generation, p.scanning = at+1, f.generation, false
+		p.entry, p.generation, p.asking = at+1, f.generation, undecided
 	}
 	return ok
 }
@@ -142,12 +142,16 @@ func (t *Table) askForSlot(at int, slot int32, state []uint64, first, rest uint8
 // ask makes an entry a node for some bits, if it is not one yet, and returns the state's child.
 func (f *flat) ask(at int, bits Fragment, state []uint64) (child int, ok bool) {
 	mask := uint64(1)<<bits.Width - 1
+	node := mask<<16 | uint64(bits.Word)<<6 | uint64(bits.Shift)
 	if f.entries[at] == 0 {
 		children, ok := f.allocate(int(mask) + 1)
 		if !ok {
 			return 0, false
 		}
-		atomic.StoreUint64(&f.entries[at], uint64(children)<<32|mask<<16|uint64(bits.Word)<<6|uint64(bits.Shift))
+		atomic.StoreUint64(&f.entries[at], uint64(children)<<32|node)
+	}
+	if uint32(f.entries[at]) != uint32(node) {
+		panic("steps: two ways through a tree disagree on what is read")
 	}
 	return int(f.entries[at]>>32 + state[bits.Word]>>bits.Shift&mask), true
 }

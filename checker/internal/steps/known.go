@@ -35,7 +35,7 @@ type pause struct {
 	node       int32
 	generation uint32
 	entry      int
-	scanning   bool
+	asking     asking
 }
 
 // pauseKey keeps the roots' pauses apart, so that what is read after one is read by that root.

@@ -12,14 +12,14 @@ type tree struct {
 	node  int32
 	entry int
 	from  interp.Piece
-	// scanning says whether its top asks for a window. It is nil if it never may.
-	scanning *bool
+	// after is the pause that it follows, unless that is a fork.
+	after *pause
 }
 
 func (p *pause) tree(choice int) tree {
 	t := tree{node: p.node + int32(choice), entry: p.entry + choice, from: interp.Piece{Pause: p.Pause, Choice: choice}}
 	if p.Branches == 0 {
-		t.scanning = &p.scanning
+		t.after = p
 	}
 	return t
 }
@@ -87,10 +87,13 @@ func (l *lesson) learn(in tree) (end uint64) {
 		return last != nil && last.pause != nil && last.pause.Branches == 0 && t.oneWindow(l.path[start:])
 	}
 	// Asking for more than is read repeats all that lies below, so it is done only where that is little.
-	byWindow := in.scanning != nil && (*in.scanning || t.flat.entries[in.entry] == 0 && scans())
-	if byWindow {
-		*in.scanning = true
+	if in.after != nil && in.after.asking == undecided {
+		in.after.asking = bySlots
+		if scans() {
+			in.after.asking = byWindows
+		}
 	}
+	byWindow := in.after != nil && in.after.asking == byWindows
 	for byWindow && scans() {
 		before := len(l.path)
 		next := l.leafIn(last.pause.tree(0))

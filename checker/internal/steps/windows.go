@@ -8,6 +8,15 @@ package steps
 // windowWidth is the most bits in a window.
 const windowWidth = 7
 
+// asking is how the top of the tree after a pause asks. The first way through it decides.
+type asking uint8
+
+const (
+	undecided asking = iota
+	bySlots
+	byWindows
+)
+
 // findWindows gives each small cell the window that it shares with its neighbours.
 func (t *Table) findWindows() {
 	t.windows = make([]Fragment, len(t.slots))
