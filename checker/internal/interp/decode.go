@@ -9,6 +9,8 @@ type decoder struct {
 	*Machine
 	slot int
 	text string
+	// at is how much of it has been read.
+	at int
 	// met holds the objects by their number in the encoding.
 	met []int32
 	// bound is how many of the slot's bindings have been used.
@@ -21,15 +23,16 @@ type decoder struct {
 // What a decoder reads, when that is not a slot of the state.
 const (
 	paused   = -1 // a Pause
-	inAnnex  = -3 // an annex
-	detached = -2 // a slot's value without the heap, so that its references lead nowhere
+	inAnnex  = -2 // an annex
+	detached = -3 // a slot's value without the heap, so that its references lead nowhere
 )
 
 func (d *decoder) byte() byte {
-	b := d.text[0]
-	d.text = d.text[1:]
-	return b
+	d.at++
+	return d.text[d.at-1]
 }
+
+func (d *decoder) more() bool { return d.at < len(d.text) }
 
 func (d *decoder) number() int {
 	n := 0
@@ -48,15 +51,24 @@ func (d *decoder) window(kind code.Kind) code.Value {
 }
 
 func (d *decoder) fill(leaves []code.Value) {
+	text, at := d.text, d.at
 	for i := range leaves {
+		if tag := text[at]; tag < tagInt {
+			leaves[i] = code.Value{N: int64(tag) - smallBias}
+			at++
+			continue
+		}
+		d.at = at
 		leaves[i] = d.value()
+		at = d.at
 	}
+	d.at = at
 }
 
 func (d *decoder) value() code.Value {
 	switch tag := d.byte(); tag {
 	default:
-		return code.Value{N: int64(tag) - 16}
+		return code.Value{N: int64(tag) - smallBias}
 	case tagInt:
 		zigzag := uint64(d.number())
 		return code.Value{N: int64(zigzag>>1) ^ -int64(zigzag&1)}
@@ -64,9 +76,8 @@ func (d *decoder) value() code.Value {
 		return code.Value{Kind: code.String, N: int64(d.number())}
 	case tagString:
 		length := d.number()
-		s := d.text[:length]
-		d.text = d.text[length:]
-		return d.newString(s)
+		d.at += length
+		return d.newString(d.text[d.at-length : d.at])
 	case tagStatic:
 		return d.window(code.Static)
 	case tagEmpty:
@@ -76,16 +87,11 @@ func (d *decoder) value() code.Value {
 		id, leaves := d.allocate(d.number())
 		d.fill(leaves)
 		return code.Value{Kind: code.Box, N: int64(n), Obj: id}
+	case tagWholeObject:
+		size := d.number()
+		return d.object(code.Value{Kind: code.Ref}.Window(0, size, 0), size)
 	case tagNewObject:
-		if d.slot == inAnnex {
-			return d.resident()
-		}
-		v := d.window(code.Ref)
-		id, leaves := d.allocate(d.number())
-		v.Obj, d.objects[id].shared = id, d.slot == HeapSlot
-		d.met = append(d.met, id)
-		d.fill(leaves)
-		return v
+		return d.object(d.window(code.Ref), d.number())
 	case tagOldObject:
 		v := d.window(code.Ref)
 		if d.slot == inAnnex {
@@ -97,6 +103,18 @@ func (d *decoder) value() code.Value {
 		d.bound++
 		return d.binding(d.bound - 1)
 	}
+}
+
+// object decodes the leaves of a new object, and returns a window on it.
+func (d *decoder) object(window code.Value, size int) code.Value {
+	if d.slot == inAnnex {
+		return d.resident(window, size)
+	}
+	id, leaves := d.allocate(size)
+	window.Obj, d.objects[id].shared = id, d.slot == HeapSlot
+	d.met = append(d.met, id)
+	d.fill(leaves)
+	return window
 }
 
 func (d *decoder) binding(i int) code.Value {
@@ -134,13 +152,17 @@ func (d *decoder) thread(process int) {
 		f := &m.frames[i]
 		f.pc = int32(d.number())
 		for _, reg := range fn.Live(f.pc, i < header/2-1, m.narrate) {
-			m.regs[f.base+int(reg)] = d.value()
+			if d.text[d.at] == smallBias { // zero, as the register is
+				d.at++
+			} else {
+				m.regs[f.base+int(reg)] = d.value()
+			}
 		}
 	}
 	m.resetStatics()
-	for d.text != "" {
+	for d.more() {
 		cell := d.number()
-		m.setStatic(cell, d.value())
+		m.cells[cell], m.changedStatics = d.value(), append(m.changedStatics, cell)
 	}
 	m.met = d.met
 }

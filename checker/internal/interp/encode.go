@@ -19,9 +19,13 @@ const (
 	tagEmpty
 	tagBox
 	tagNewObject
+	tagWholeObject // a new object, and a pointer to all of it
 	tagOldObject
 	tagShared // the slot's next binding in the heap
 )
+
+// smallBias is added to a small integer, so that a few negative ones are small too.
+const smallBias = 16
 
 // maxSlotBytes bounds one slot's encoding.
 const maxSlotBytes = 1 << 16
@@ -35,6 +39,9 @@ type encoder struct {
 	// inHeap is true when shared objects are written out rather than bound.
 	inHeap bool
 	bound  []code.Value
+	// live holds a thread's live registers, and ends where each frame's end.
+	live []code.Value
+	ends []int
 	// home is the slot whose annex is being written.
 	home int32
 }
@@ -45,14 +52,24 @@ func (m *Machine) beginEncoding(inHeap bool) {
 	e.text, e.objects, e.inHeap, e.bound = e.text[:0], 0, inHeap, e.bound[:0]
 }
 
-func (m *Machine) putNumber(n int) { m.encoder.text = binary.AppendUvarint(m.encoder.text, uint64(n)) }
+func (m *Machine) putNumber(n int) {
+	rest := uint64(n)
+	for ; rest >= 0x80; rest >>= 7 {
+		m.putTag(byte(rest) | 0x80)
+	}
+	m.putTag(byte(rest))
+}
+
 func (m *Machine) putTag(tag byte) { m.encoder.text = append(m.encoder.text, tag) }
 
 // reach finds the part of each object that can be reached from v.
 func (m *Machine) reach(v code.Value) {
-	if v.Kind != code.Ref && (v.Kind != code.Box || v.Obj < 0) {
-		return
+	if v.Kind == code.Ref || v.Kind == code.Box && v.Obj >= 0 {
+		m.reachObject(v)
 	}
+}
+
+func (m *Machine) reachObject(v code.Value) {
 	o := &m.objects[v.Obj]
 	low, high := int32(v.Offset()), int32(v.Offset()+v.Extent())
 	if v.Kind == code.Box {
@@ -77,7 +94,7 @@ func (m *Machine) put(v code.Value) {
 	e := &m.encoder
 	switch v.Kind {
 	case code.Scalar:
-		if small := uint64(v.N + 16); small < tagInt {
+		if small := uint64(v.N + smallBias); small < tagInt {
 			m.putTag(byte(small))
 		} else {
 			e.text = binary.AppendVarint(append(e.text, tagInt), v.N)
@@ -107,12 +124,32 @@ func (m *Machine) put(v code.Value) {
 
 func (m *Machine) putAll(leaves []code.Value) {
 	m.putNumber(len(leaves))
-	for _, leaf := range leaves {
-		if len(m.encoder.text) > maxSlotBytes {
-			return
+	m.putLeaves(leaves)
+}
+
+func (m *Machine) putLeaves(leaves []code.Value) {
+	text := m.encoder.text
+	for i := 0; i < len(leaves) && len(text) <= maxSlotBytes; i++ {
+		if small := uint64(leaves[i].N + smallBias); small < tagInt && leaves[i].Kind == code.Scalar {
+			text = append(text, byte(small))
+			continue
 		}
-		m.put(leaf)
+		m.encoder.text = text
+		m.put(leaves[i])
+		text = m.encoder.text
 	}
+	m.encoder.text = text
+}
+
+// putObject writes an object where it is first met, through v.
+func (m *Machine) putObject(v code.Value, o *object) {
+	if v.Extent() == int(o.high-o.low) && v.Length() == 0 {
+		m.putTag(tagWholeObject)
+	} else {
+		m.putTag(tagNewObject)
+		m.putWindow(v, o.low)
+	}
+	m.putAll(o.leaves[o.low:o.high])
 }
 
 func (m *Machine) putWindow(v code.Value, origin int32) {
@@ -136,9 +173,7 @@ func (m *Machine) putReference(v code.Value) {
 	default:
 		o.number = e.objects
 		e.objects++
-		m.putTag(tagNewObject)
-		m.putWindow(v, o.low)
-		m.putAll(o.leaves[o.low:o.high])
+		m.putObject(v, o)
 	}
 }
 
@@ -189,22 +224,29 @@ func (m *Machine) putThread() {
 }
 
 func (m *Machine) appendThread() {
+	e := &m.encoder
+	// The live registers are gathered first, frame by frame, so that each is looked for once.
+	e.live, e.ends = e.live[:0], e.ends[:0]
 	for i, f := range m.frames {
 		for _, reg := range m.live(i) {
-			m.reach(m.regs[f.base+int(reg)])
+			e.live = append(e.live, m.regs[f.base+int(reg)])
 		}
+		e.ends = append(e.ends, len(e.live))
+	}
+	for _, v := range e.live {
+		m.reach(v)
 	}
 	m.settleStatics()
 	for _, cell := range m.changedStatics {
 		m.reach(m.cells[cell])
 	}
-	m.putNumber(2*len(m.frames) + int(code.Bool(m.endless).N))
+	m.putNumber(2*len(m.frames) + bit(m.endless))
+	from := 0
 	for i, f := range m.frames {
 		m.putNumber(int(f.fn.ID))
 		m.putNumber(int(f.pc))
-		for _, reg := range m.live(i) {
-			m.put(m.regs[f.base+int(reg)])
-		}
+		m.putLeaves(e.live[from:e.ends[i]])
+		from = e.ends[i]
 	}
 	for _, cell := range m.changedStatics {
 		m.putNumber(cell)

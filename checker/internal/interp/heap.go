@@ -63,7 +63,7 @@ func (m *Machine) loadHeap() {
 		return
 	}
 	m.heapLoaded, m.heapEncoding = true, m.state.Slot(HeapSlot)
-	for d := (decoder{Machine: m, slot: HeapSlot, text: m.heapEncoding}); d.text != ""; {
+	for d := (decoder{Machine: m, slot: HeapSlot, text: m.heapEncoding}); d.more(); {
 		slot := d.number()
 		bound := make([]code.Value, d.number())
 		d.fill(bound)

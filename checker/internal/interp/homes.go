@@ -149,17 +149,16 @@ func (m *Machine) openAnnex(h *holder) {
 	for range d.number() {
 		h.targets = append(h.targets, d.value())
 	}
-	for d.text != "" {
+	for d.more() {
 		m.inward = append(m.inward, link{h.objects[d.number()], int32(d.number()), grip(d.number()), int32(d.number()), int32(d.number())})
 	}
 }
 
 // resident decodes an object that is at home in the annex being read.
-func (d *decoder) resident() code.Value {
-	v := d.window(code.Ref)
+func (d *decoder) resident(v code.Value, size int) code.Value {
 	v.Obj = d.objectAt(d.annex, d.residents)
 	d.residents++
-	leaves := d.newLeaves(d.number())
+	leaves := d.newLeaves(size)
 	d.objects[v.Obj].leaves, d.objects[v.Obj].absent = leaves, false
 	d.depth++
 	d.fill(leaves)

@@ -137,7 +137,7 @@ func (m *Machine) pausesToChoose(n int64) bool {
 func (m *Machine) pause(branches int) bool {
 	p, o := &m.piece, &m.outcome
 	overwritten := func(cell int) bool { return m.isOpen(m.sys.CellSlot(cell)) }
-	if m.heapDirty || len(m.signals)+len(o.Violates)+len(o.Counts) > 0 || o.polled || p.number == maxPieces || slices.ContainsFunc(m.dirty, overwritten) {
+	if m.heapDirty || len(m.signals)+len(o.Violates)+len(o.Counts) > 0 || o.polled || o.mayIdle || p.number == maxPieces || slices.ContainsFunc(m.dirty, overwritten) {
 		p.goOnToEnd()
 		return false
 	}

@@ -222,8 +222,6 @@ func (m *Machine) putInAnnex(v code.Value) {
 		m.putNumber(int(o.number))
 	default:
 		e.objects++
-		m.putTag(tagNewObject)
-		m.putWindow(v, o.low)
-		m.putAll(o.leaves[o.low:o.high])
+		m.putObject(v, o)
 	}
 }

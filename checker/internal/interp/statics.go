@@ -69,7 +69,7 @@ func (m *Machine) settleStatics() {
 		m.resetStatics()
 	}
 	m.changedStatics = slices.DeleteFunc(m.changedStatics, func(cell int) bool {
-		if !m.alike(m.cells[cell], m.sys.cells[cell]) {
+		if now := m.cells[cell]; now != m.sys.cells[cell] && (now.Kind != code.Box || !m.alike(now, m.sys.cells[cell])) {
 			return false
 		}
 		m.cells[cell] = m.sys.cells[cell]
