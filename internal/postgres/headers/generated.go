@@ -42,7 +42,7 @@ func (t *Tree) errorCodes() string {
 
 func (t *Tree) waitEvents() string {
 	names := lines(`\n([A-Z][A-Z0-9_]+)\t`, t.text("src/backend/utils/activity/wait_event_names.txt"), func(m []string) string { return "WAIT_EVENT_" + m[1] + "," })
-	return "#ifndef MC_WAIT_EVENTS\n#define MC_WAIT_EVENTS\nenum { MC_NO_WAIT_EVENT,\n" + names + "};\n#endif\n"
+	return "#ifndef MC_WAIT_EVENTS\n#define MC_WAIT_EVENTS\n" + t.header("utils/wait_classes.h") + "\nenum { MC_NO_WAIT_EVENT,\n" + names + "};\n#endif\n"
 }
 
 // rows returns the entries of a catalog's initial data, as their keys and values.

@@ -26,6 +26,7 @@ typedef struct __mc_file FILE;
 typedef struct __mc_dir DIR;
 typedef struct __mc_locale *locale_t;
 typedef struct { long bits[16]; } fd_set;
+typedef long __m128i;
 
 #define CHAR_BIT 8
 #define SCHAR_MIN (-128)
@@ -66,6 +67,13 @@ typedef struct { long bits[16]; } fd_set;
 #define PRIu64 "lu"
 #define PRIx64 "lx"
 #define PRIX64 "lX"
+#define PRId32 "d"
+#define PRIu32 "u"
+#define PRIx32 "x"
+#define INT32_C(n) n
+#define UINT32_C(n) n##U
+#define UINTPTR_MAX ULONG_MAX
+#define DBL_DIG 15
 #define PATH_MAX 4096
 #define IOV_MAX 1024
 #define NI_MAXHOST 1025
@@ -86,6 +94,7 @@ typedef int jmp_buf[1], sigjmp_buf[1];
 extern int errno;
 enum { EPERM = 1, ENOENT, ESRCH, EINTR, EIO, EBADF = 9, ECHILD, ENOMEM = 12, EACCES, EBUSY = 16, EEXIST, ENOTDIR = 20, EISDIR, EINVAL,
 	ENFILE, EMFILE, ENOSPC = 28, EROFS = 30, EPIPE = 32, EDOM, ERANGE, ENOSYS = 38, ECONNABORTED = 103, ECONNRESET, ETIMEDOUT = 110 };
+enum { EXDEV = 18, ENODEV, EFBIG = 27, ENAMETOOLONG = 36, ENOTEMPTY = 39, EOVERFLOW = 75, EOPNOTSUPP = 95, ECONNREFUSED = 111, EINPROGRESS = 115 };
 #define EAGAIN 11
 #define EWOULDBLOCK EAGAIN
 
@@ -102,8 +111,16 @@ enum { EPERM = 1, ENOENT, ESRCH, EINTR, EIO, EBADF = 9, ECHILD, ENOMEM = 12, EAC
 #define SIGALRM 14
 #define SIGTERM 15
 #define SIGCHLD 17
+#define SIGCONT 18
+#define SIGSTOP 19
+#define SIGTTIN 21
+#define SIGTTOU 22
 #define SIGURG 23
 #define SIGWINCH 28
+#define SIG_BLOCK 0
+#define SIG_UNBLOCK 1
+#define SIG_SETMASK 2
+#define WNOHANG 1
 void __mc_signal_ignored(int);
 void __mc_signal_default(int);
 #define SIG_IGN __mc_signal_ignored
@@ -123,6 +140,12 @@ pid_t getpid(void);
 #define S_IRUSR 0400
 #define S_IWUSR 0200
 #define S_IRWXU 0700
+#define F_OK 0
+#define W_OK 2
+#define R_OK 4
+#define STDIN_FILENO 0
+#define STDOUT_FILENO 1
+#define STDERR_FILENO 2
 #define SEEK_SET 0
 #define SEEK_CUR 1
 #define SEEK_END 2
@@ -135,6 +158,8 @@ extern FILE *stdin, *stdout, *stderr;
 
 struct timeval { time_t tv_sec; suseconds_t tv_usec; };
 struct timespec { time_t tv_sec; long tv_nsec; };
+struct tm { int tm_sec, tm_min, tm_hour, tm_mday, tm_mon, tm_year, tm_wday, tm_yday, tm_isdst; };
+struct pollfd { int fd; short events, revents; };
 struct iovec { void *iov_base; size_t iov_len; };
 struct stat { dev_t st_dev; ino_t st_ino; mode_t st_mode; off_t st_size; time_t st_mtime; };
 struct dirent { char d_name[256]; };
