@@ -3,6 +3,7 @@ package subscriber
 import (
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/pg"
+	"github.com/mc/mc/model/source/internal/adapters"
 	"github.com/mc/mc/model/source/internal/catalog"
 	"github.com/mc/mc/model/source/internal/commands"
 	"github.com/mc/mc/model/source/internal/publisher"
@@ -15,6 +16,8 @@ var (
 	disturbed bool
 	// commanding is true from the start of one of the user's commands until its end.
 	commanding bool
+	// syncWorkers counts those that have been launched, and whose processes have not ended.
+	syncWorkers int
 )
 
 func declareDisturbances() {
@@ -22,6 +25,9 @@ func declareDisturbances() {
 	if n.tables > 0 {
 		publisher.Published = 0
 		model.Process("publisher", publish)
+		if !n.overlap {
+			countSyncWorkers()
+		}
 	}
 	if n.command != "none" {
 		user = server.Backend("user", giveCommands)
@@ -38,11 +44,33 @@ func declareDisturbances() {
 	}
 }
 
+// countSyncWorkers lets the log wait for the last of them. One that lingers through
+// a whole streamed transaction multiplies the states by more than ten.
+func countSyncWorkers() {
+	isSyncWorker := make([]bool, int(pool.Workers[0].Proc.ID)+len(pool.Workers))
+	adapters.OnRegister = func(worker *pg.Proc, slot int) {
+		adapters.Observe(func() {
+			if slots.Table(slot) != 0 {
+				isSyncWorker[worker.ID] = true
+				syncWorkers++
+			}
+		})
+	}
+	pg.OnShmemExit(func() {
+		model.Atomic(func() {
+			if isSyncWorker[model.Self()] {
+				isSyncWorker[model.Self()] = false
+				syncWorkers--
+			}
+		})
+	})
+}
+
 // publish goes on to the end, since a worker rightly waits for ever for the rest of a transaction.
 func publish() {
 	if !n.overlap {
 		model.Atomic(func() {
-			model.Sleep(allReady)
+			model.Sleep(func() bool { return allReady() && syncWorkers == 0 })
 			publisher.Published = len(publisher.Log)
 		})
 		return
