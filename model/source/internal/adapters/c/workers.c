@@ -2,6 +2,7 @@
 #include "server.h"
 
 #include "postmaster/bgworker.h"
+#include "tcop/tcopprot.h"
 
 void	   *mc_register_worker(const char *function, int arg, int extra, int notify_pid);
 
@@ -14,6 +15,10 @@ mc_start_worker(int arg, int extra)
 	MyBgworkerEntry = &my_entry;
 	my_entry.bgw_main_arg = Int32GetDatum(arg);
 	memcpy(my_entry.bgw_extra, &extra, sizeof(extra));
+#if PG_VERSION_NUM >= 190000
+	/* Every worker starts with this handler, and no longer installs it itself. */
+	pqsignal(SIGTERM, die);
+#endif
 }
 
 bool
