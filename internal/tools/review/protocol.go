@@ -26,7 +26,8 @@ func isPrimitive(name string) bool {
 
 // vocabulary holds the names by which other code could take part in a protocol.
 type vocabulary struct {
-	// files are the .c files of which some function is run, and functions are those.
+	// files are the .c files of which some function is run, and functions are those
+	// with their neighbours that call one of them, or touch a latch.
 	files, functions map[string]bool
 	// locks are the named LWLocks that they take, and data the fields and variables that they write.
 	locks, data map[string]bool
@@ -50,6 +51,18 @@ func (u *uses) newVocabulary(files []*csource.File) vocabulary {
 			}
 		}
 	}
+	// To drop a call of a function that only wakes somebody is to drop the wakeup.
+	var wrappers []string
+	for _, file := range files {
+		for _, d := range file.Definitions {
+			if v.files[file.Name] && slices.ContainsFunc(d.Calls(), func(name string) bool { return v.functions[name] || latchPrimitive.MatchString(name) }) {
+				wrappers = append(wrappers, d.Name)
+			}
+		}
+	}
+	for _, name := range wrappers {
+		v.functions[name] = true
+	}
 	return v
 }
 
@@ -61,15 +74,29 @@ func (u *uses) protocolWork(d *csource.Definition, c change) string {
 	if does := u.does(d, c.Statement); does != "" || c.through != "" {
 		return does
 	}
-	// A condition, a jump or a label decides whether other statements run.
-	steering := steers(d, c.Statement)
-	for _, s := range d.Statements {
-		if !steering && !s.Within(c.Statement) {
+	if does := u.decides(d, c.Statement, map[*csource.Statement]bool{}); does != "" {
+		return "decides whether or how " + d.Name + " " + does
+	}
+	return ""
+}
+
+// decides follows a statement to the protocol work that depends on it: a condition, a jump
+// or a label to the statements that it lets run, and an assignment to the readers of its local.
+func (u *uses) decides(d *csource.Definition, s *csource.Statement, seen map[*csource.Statement]bool) string {
+	seen[s] = true
+	steering, written := steers(d, s), slices.DeleteFunc(s.Writes(), func(name string) bool { return !d.IsLocal(name) })
+	for _, t := range d.Statements {
+		reads := t.Kind != csource.Passive && t.Kind != csource.Log && slices.ContainsFunc(written, func(name string) bool { return len(t.Find(name)) > 0 })
+		if !steering && !reads && !t.Within(s) {
 			continue
 		}
+		does := u.does(d, t)
+		if does == "" && reads && !seen[t] {
+			does = u.decides(d, t, seen)
+		}
 		// Elsewhere in the server, most functions that wait have nothing to do with a protocol.
-		if does := u.does(d, s); does != "" && (u.isNear(d.File) || !strings.Contains(does, "Latch")) {
-			return "decides whether " + d.Name + " " + does
+		if does != "" && (u.isNear(d.File) || !latchPrimitive.MatchString(strings.TrimPrefix(does, "calls "))) {
+			return does
 		}
 	}
 	return ""

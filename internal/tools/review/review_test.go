@@ -68,6 +68,8 @@ func TestEveryChangeIsAccountedFor(t *testing.T) {
 		{"a write to the protocol's data", one(bellC, "ShowDesk", `return`, "desk.waiting = 0;\n$0"), 3, "unreached ShowDesk"},
 		{"a dropped call of the protocol", one(lobbyC, "CheckIn", `RingBell\(\)`, ""), 3, "unreached CheckIn"},
 		{"the condition of such a call", one(lobbyC, "CheckIn", `\(late\)`, "(!late)"), 3, "unreached CheckIn"},
+		{"a value that such a condition depends on", one(bellC, "NudgePorter", `\+ 1`, "- 1"), 3, "unreached NudgePorter"},
+		{"a dropped call of a function that wakes", one(lobbyC, "CheckOut", `NudgePorter\(2\)`, ""), 3, "unreached CheckOut"},
 		{"a return before such a call", one(lobbyC, "CheckIn", `if `, "return;\n$0"), 3, "unreached CheckIn"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

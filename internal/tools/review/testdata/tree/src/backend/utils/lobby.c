@@ -13,3 +13,9 @@ CheckIn(bool late)
 	if (late)
 		RingBell();
 }
+
+void
+CheckOut(void)
+{
+	NudgePorter(2);
+}

@@ -64,3 +64,13 @@ ShowDesk(void)
 {
 	return desk.waiting * 100;
 }
+
+void
+NudgePorter(int urgency)
+{
+	int			level = urgency + 1;
+	bool		urgent = level > 2;
+
+	if (urgent)
+		SetLatch(PORTER);
+}
