@@ -32,8 +32,11 @@ func declareCommands() {
 	}
 	if n.subs > 1 {
 		server.Backend("other user", func() {
-			model.Maybe()
-			model.Note("begins to enable the other subscription")
+			model.Atomic(func() {
+				model.Maybe()
+				model.Await(func() bool { return commanded || user == nil })
+				model.Note("begins to enable the other subscription")
+			})
 			observeFailure(server.Transaction(func() { commands.SetEnabled(subscription+1, true) }))
 		})
 	}

@@ -76,7 +76,7 @@ func readParameters() {
 	n.applyCrashes = server.Count("apply-crashes", 0, 3, "how many times the apply worker may be terminated, or lose its connection")
 	n.command = model.String("user", "none",
 		"commands at any moment: none, drop, remove (the first table), add (the last), readd (remove, then add again) or disable (then enable)")
-	n.subs = server.Count("subs", 1, 2, "2: another subscription, with no tables, is enabled at any moment")
+	n.subs = server.Count("subs", 1, 2, "2: another subscription, with no tables, is enabled at any moment after the user's first command has begun")
 	n.late = model.Bool("late", false, "the launcher, the postmaster's notices and the steps of an exit may lag behind the rest")
 	n.delays = model.Bool("delays", n.txns > 0 && undisturbed() && n.command == "none" && n.tables == 1,
 		"a message may still be on its way when a worker looks for it; true unless set, if one table is all there is")

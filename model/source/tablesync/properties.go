@@ -18,7 +18,7 @@ var (
 	exactlyOnce, dropUnused, stopOnTarget, noUnexpectedError, originBudget func(ok bool)
 	stateOrder, atomicCommit, progressKept, slotAgrees, mayStream          func(ok bool)
 	lockedWrites, locksReleased, stoppedFirst, slotDroppedLast             func(ok bool)
-	launchNeeded                                                           func(ok bool)
+	launchNeeded, stopWellFormed                                           func(ok bool)
 )
 
 func declareProperties() {
@@ -36,6 +36,7 @@ func declareProperties() {
 	})
 	model.Describe("monitor", "srsubstate IN ('s', 'r') means that the sync slot is gone")
 	stopOnTarget = server.Assertion("stop-on-target", "a command signals no worker of another subscription, and a refresh only that of the table it removes")
+	stopWellFormed = server.Assertion("stop-well-formed", "a stop that names a kind of worker names a table only for a table's sync worker, as the C asserts")
 	noUnexpectedError = server.Assertion("no-unexpected-error", "the C raises an error only once its cause has occurred")
 	if undisturbed() {
 		originBudget = server.Assertion("origin-budget", "there are no more sync origins in memory than sync workers are allowed")

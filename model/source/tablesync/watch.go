@@ -82,6 +82,14 @@ func observeKill(target *pg.Proc, signal pg.Signal) {
 	})
 }
 
+// StopIsWellFormed is told whether a stop's kind of worker fits its table, and passes that on.
+//
+//mc:c mc_stop_is_well_formed
+func StopIsWellFormed(fits bool) bool {
+	stopWellFormed(fits)
+	return fits
+}
+
 func observeSlotDrop(slot *publisher.Slot) {
 	for table := -1; table < n.tables; table++ {
 		if pg.MyProc() == user && slot == publisher.SlotOf(subscription, table) {
