@@ -21,7 +21,7 @@ func TestReleasedCheckpointsResume(t *testing.T) {
 	}
 	samples := map[string]sample{
 		"v1":          {sampleModel, checker.Options{}, "states, to depth"},
-		"v1-launcher": {"launcher", checker.Options{Config: checker.Config{Params: map[string]string{"subs": "1"}}}, "states, to depth"},
+		"v1-launcher": {"launcher", checker.Options{Config: checker.Config{Params: map[string]string{"subs": "1", "retry-failed": "false"}}}, "states, to depth"},
 	}
 	for _, store := range []checker.Store{checker.StoreFast, checker.StoreCompact, checker.StoreFingerprint} {
 		const held = "states, to depth 3,"

@@ -148,6 +148,6 @@ func TestGoReadsAUsersProfileWithoutAModule(t *testing.T) {
 
 func TestGoReadsABuiltInProfileInThisModule(t *testing.T) {
 	functions, page := goToolCover(t, "launcher", ".")
-	wantMatch(t, functions, `model/protocols/launcher/launcher.go:\d+:\s+ApplyLauncherMain\s+[1-9]`)
-	wantMatch(t, page, `func ApplyLauncherMain`)
+	wantMatch(t, functions, `model/pg/logical/launcher.go:\d+:\s+ApplyLauncherMain\s+[1-9]`)
+	wantMatch(t, page, `\) ApplyLauncherMain`)
 }
