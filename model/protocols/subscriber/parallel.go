@@ -28,11 +28,15 @@ var (
 	shared   []workerShared
 	// These two protect no data. They make waits visible to the deadlock detector.
 	streamLock, transactionLock *pg.Lock
+
+	// hasWorker is true while the leader has a worker in ParallelApplyWorkerPool.
+	hasWorker = model.NewStatic("ParallelApplyWorkerPool", false)
 )
 
 func createParallelApply(processes int) {
 	key = pg.NewLock("the xid that has the key")
 	streamLock, transactionLock = pg.NewLock("the stream lock"), pg.NewLock("the transaction lock")
+	pg.OnProcSignal(pg.PROCSIG_PARALLEL_APPLY_MESSAGE, ProcessParallelApplyMessages)
 	// Each process can keep one segment from going.
 	shared = make([]workerShared, 2*processes)
 	for i := range shared {
@@ -71,8 +75,19 @@ func pa_launch_parallel_worker() *workerInfo {
 		winfo.pa_free_worker_info()
 		return nil
 	}
-	winfo.slot = slot
+	winfo.slot, *hasWorker.Get() = slot, true
 	return winfo
+}
+
+// ProcessParallelApplyMessages reads the error queues of the pool. A worker is not in
+// the pool until its launch has returned, so a signal before that is served in vain.
+//
+//mc:mirrors applyparallelworker.c:ProcessParallelApplyMessages
+func ProcessParallelApplyMessages() {
+	if *hasWorker.Get() {
+		pg.Ereport(pg.ERROR, "logical replication parallel apply worker exited due to error")
+	}
+	model.Note("has no worker in its pool, and so reads no error")
 }
 
 //mc:mirrors applyparallelworker.c:pa_send_data
@@ -121,7 +136,7 @@ func (winfo *workerInfo) pa_wait_for_xact_state(state xactState) {
 func (winfo *workerInfo) logicalrep_pa_worker_stop() {
 	running := false
 	model.Atomic(func() {
-		winfo.stopping = true
+		winfo.stopping, *hasWorker.Get() = true, false
 		workers.Shared(func() {
 			if running = winfo.slot.Proc != nil && winfo.slot.Segment == winfo.segment.Handle(); running {
 				workers.BeginStop(winfo.slot, pg.SIGUSR2)
@@ -164,17 +179,23 @@ func ParallelApplyWorkerMain(entry logical.Entry) {
 	mine.LogicalParallelApplyLoop(handle)
 }
 
-// pa_shutdown tells the leader, if it still listens, and leaves the segment.
+// pa_shutdown tells the leader, if it still listens, and then leaves the segment.
 //
 //mc:mirrors applyparallelworker.c:pa_shutdown
 func (mine *workerShared) pa_shutdown(w *logical.Worker, segment *pg.DSMSegment) {
+	reported := false
 	model.Atomic(func() {
-		if leader := mine.queue.Sender(); !mine.stopping && leader == w.LeaderPid && leader.Running() {
+		leader := mine.queue.Sender()
+		if reported = !mine.stopping && leader == w.LeaderPid && leader.Running(); reported {
 			pg.Kill(leader, pg.PROCSIG_PARALLEL_APPLY_MESSAGE)
 			model.Note("reports its error to the leader")
+		} else {
+			pg.DSMDetach(segment)
 		}
-		pg.DSMDetach(segment)
 	})
+	if reported {
+		model.Atomic(func() { pg.DSMDetach(segment) })
+	}
 }
 
 //mc:mirrors applyparallelworker.c:LogicalParallelApplyLoop

@@ -18,6 +18,9 @@ func TestStories(t *testing.T) {
 		{"no-locks", "create=false sync=false", "detected", []string{
 			"parallel: takes ExclusiveLock on the xid that has the key", "apply waits for ExclusiveLock", "parallel waits for its leader's next message",
 		}},
+		{"shipped", "create=false sync=false exits=1", "detected", []string{
+			"parallel: reports its error", "has no worker in its pool", "apply waits for its worker's xact_state",
+		}},
 		{"both-write", "create=false sync=false", "single-owner", []string{
 			"parallel: clears acquired_by", "outsider: acquires the origin", "apply has acquired it, and still uses it",
 		}},
