@@ -16,15 +16,15 @@ func (l *Latch) IsSet() bool { return l.isSet }
 func (l *Latch) Owner() *Proc { return l.owner }
 
 // Timeout says what, besides the latch, ends a WaitLatch.
+//
+//mc:named
 type Timeout int
 
-// Forever is no timeout. Staying in the wait is a deadlock.
-const Forever Timeout = 0
-
-// The values are none that the C passes, so that a number is never taken for one of them.
 const (
+	// Forever is no timeout. Staying in the wait is a deadlock.
+	Forever Timeout = iota
 	// Idle is no timeout, in a process that has nothing to do. Staying is fine.
-	Idle Timeout = -1000 - iota
+	Idle
 	// Nap is a fallback timeout, which progress must not need.
 	Nap
 	// Timer is a timeout that the design relies on. It may fire at any moment, and

@@ -5,12 +5,10 @@ import "github.com/mc/mc/model"
 // PreparedXact holds a prepared transaction's locks, in place of any process. It
 // outlasts Crash, and the deadlock detector takes it to wait for nothing.
 type PreparedXact struct {
-	// Finisher returns the one process that can end the transaction, or nil. It only adds
-	// an edge to the wait-for graph. Replace it in set-up if that process changes.
-	Finisher func() *Proc
-
 	name  string
 	dummy *Proc
+	// finisher is a pointer so that the struct stays comparable.
+	finisher *func() *Proc
 }
 
 var preparedXacts []*PreparedXact
@@ -20,10 +18,15 @@ var preparedXacts []*PreparedXact
 // end the transaction. Set-up only.
 func NewPreparedXact(name string, finisher *Proc) *PreparedXact {
 	dummy := &Proc{ID: model.ID(maxProcs + len(preparedXacts))}
-	gxact := &PreparedXact{name: name, dummy: dummy, Finisher: func() *Proc { return finisher }}
+	gxact := &PreparedXact{name: name, dummy: dummy}
+	gxact.SetFinisher(func() *Proc { return finisher })
 	preparedXacts = append(preparedXacts, gxact)
 	return gxact
 }
+
+// SetFinisher says how to find the one process that can end the transaction, if that
+// changes. It only adds an edge to the wait-for graph. Set-up only.
+func (gxact *PreparedXact) SetFinisher(find func() *Proc) { gxact.finisher = &find }
 
 // PostPrepareLocks passes the caller's transaction-level locks to gxact. Those who
 // wait for them sleep on. One step.

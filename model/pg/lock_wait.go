@@ -153,7 +153,7 @@ func explainLockWait() model.Wait {
 			continue
 		}
 		what += ", held by " + gxact.name
-		if finisher := gxact.Finisher(); finisher != nil {
+		if finisher := (*gxact.finisher)(); finisher != nil {
 			finishers |= finisher.bit()
 			what += fmt.Sprintf(", which only %v can finish", finisher.ID)
 		}

@@ -41,6 +41,7 @@ type loader struct {
 	packages map[string]*types.Package // nil while a package is being loaded
 	names    map[string]bool
 	deferred map[types.Object]deferredOnly
+	named    map[types.Type]bool
 	size     int
 }
 
@@ -50,7 +51,7 @@ func Load(source *Source, cover bool) (*Program, error) {
 	fset := token.NewFileSet()
 	l := &loader{
 		source: source, cover: cover, fset: fset,
-		packages: map[string]*types.Package{}, names: map[string]bool{}, deferred: map[types.Object]deferredOnly{},
+		packages: map[string]*types.Package{}, names: map[string]bool{}, deferred: map[types.Object]deferredOnly{}, named: map[types.Type]bool{},
 		program: &Program{
 			SSA:     ssa.NewProgram(fset, ssa.InstantiateGenerics|ssa.BuildSerially),
 			Mirrors: map[token.Pos]string{},
@@ -147,6 +148,9 @@ func (l *loader) load(importPath string) (*types.Package, error) {
 		return nil, err
 	}
 	if err := l.refuseEarlyEnds(syntax, info); err != nil {
+		return nil, err
+	}
+	if err := l.refuseNumbersForNames(syntax, info); err != nil {
 		return nil, err
 	}
 	l.packages[importPath] = pkg

@@ -34,7 +34,7 @@ func startDatabase() {
 	outcomes = make([]outcome, 1+parallel.Transactions(publisher.Log))
 	for xid := range outcomes {
 		gxact := pg.NewPreparedXact("prepared transaction "+strconv.Itoa(xid), nil)
-		gxact.Finisher = currentLeader
+		gxact.SetFinisher(currentLeader)
 		gxacts = append(gxacts, gxact)
 	}
 	apply.OnInsert = insert

@@ -2,7 +2,6 @@
 //
 // want: --variant minus-one => exit=1 assertions=violated says="a timeout is a kind, not a number"
 // want: --variant 180000 => exit=1 assertions=violated
-// want: --variant 1 => exit=1 assertions=violated
 // want: --variant forever => exit=1 assertions=holds wakes=violated
 package m
 
@@ -14,15 +13,13 @@ import (
 
 func Model() {
 	woke := false
-	v := model.Variant("minus-one", "forever", "180000", "1")
+	v := model.Variant("minus-one", "forever", "180000")
 	pg.Process("p", func() {
 		switch v {
 		case "minus-one":
 			pg.WaitLatch(pg.MyLatch(), -1)
 		case "forever":
 			pg.WaitLatch(pg.MyLatch(), pg.Forever)
-		case "1":
-			pg.WaitLatch(pg.MyLatch(), 1)
 		default:
 			pg.WaitLatch(pg.MyLatch(), 180000)
 		}
