@@ -13,12 +13,20 @@ type Rule struct {
 	Signs         []uint32
 	// Forgotten is the code that the cell is then given.
 	Forgotten uint32
+	// ByReader marks a rule whose witness is the only process that reads the cell.
+	ByReader bool
+	// Saves is the number of sampled states that it made the same as another.
+	Saves int
 	// Fallback, if it is not nil, is a safer guess to use if this one proves wrong.
 	Fallback *Rule
 }
 
 // dropMissedRules replaces the rules whose cells have been read while forgotten.
+// From the third time on, the weaker half of the rest go too, which bounds the new starts.
 func (r *Reducer) dropMissedRules() {
+	if len(r.Table.Missed()) == 0 {
+		return
+	}
 	for _, cell := range r.Table.Missed() {
 		i := slices.IndexFunc(r.Rules, func(rule Rule) bool { return rule.Cell == cell })
 		if fallback := r.Rules[i].Fallback; fallback != nil {
@@ -29,6 +37,10 @@ func (r *Reducer) dropMissedRules() {
 		}
 	}
 	r.Table.ClearMissed()
+	r.Misses++
+	if r.Misses > 2 {
+		r.Rules = r.Rules[:(len(r.Rules)+1)/2]
+	}
 }
 
 // witness is the rules of one witness, for the table's present layout.

@@ -2,6 +2,7 @@ package reduce
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 )
 
@@ -9,31 +10,57 @@ const (
 	// A wrong guess costs a new start, so a sign must have been seen in several runs.
 	// Fewer will do for the position of the only process that reads the cell.
 	runsForAny, runsForReader = 32, 4
-	// Any other rule that helps in less than one state in leastShare is not worth the risk.
-	leastShare = 50
-	// shortlist is how many witnesses are tried out for a cell.
-	shortlist = 6
+	// A rule must make one in this many of the sampled states the same as another, and
+	// so must all of them together.
+	shareForAny, shareForReader, shareForAll = 200, 2000, 50
 )
 
 // EndSurvey guesses the rules, and reports whether there are any. If so, the table
 // must make room, and the search begin again with a new plan.
 func (m *Merger) EndSurvey() bool {
+	s := m.survey
+	m.survey = nil
+	tally := s.newTally()
+	whole := tally.distinct()
+	var guesses []*Rule
 	for cell := range int32(m.Table.Slots()) {
-		if !m.Table.IsCell(cell) {
+		if !m.Table.IsCell(cell) || !s.varies.has(cell) {
 			continue
 		}
-		if rule := m.guess(cell); rule != nil {
-			rule.Forgotten = m.Table.Forgotten(cell)
-			m.Rules = append(m.Rules, *rule)
+		if rule := m.guess(s, cell); rule != nil {
+			guesses = append(guesses, rule)
+			tally.apply(rule, 1)
 		}
 	}
-	m.survey = nil
+	// Two cells may be stale together, so each rule is judged with the others in force.
+	left := tally.distinct()
+	for _, rule := range guesses {
+		tally.apply(rule, -1)
+		without := tally.distinct()
+		for ; rule != nil; rule = rule.Fallback {
+			tally.apply(rule, 1)
+			left = tally.distinct()
+			rule.Saves = without - left
+			if rule.Saves*shareForAny >= left || rule.ByReader && rule.Saves*shareForReader >= left {
+				m.Rules = append(m.Rules, *rule)
+				break
+			}
+			tally.apply(rule, -1)
+			left = without
+		}
+	}
+	if (whole-left)*shareForAll < left {
+		m.Rules = nil
+	}
+	slices.SortStableFunc(m.Rules, func(a, b Rule) int { return cmp.Compare(b.Saves, a.Saves) })
+	for i := range m.Rules {
+		m.Rules[i].Forgotten = m.Table.Forgotten(m.Rules[i].Cell)
+	}
 	return len(m.Rules) > 0
 }
 
-// guess returns the rule that would do the most for a cell, or nil.
-func (m *Merger) guess(cell int32) *Rule {
-	s := m.survey
+// guess returns the rule under which a cell is most often dead, or nil.
+func (r *Reducer) guess(s *survey, cell int32) *Rule {
 	var readers []int
 	for reader, cells := range s.readers {
 		if cells.has(cell) {
@@ -41,91 +68,94 @@ func (m *Merger) guess(cell int32) *Rule {
 		}
 	}
 	if len(readers) == 0 {
-		if len(s.signs[cell]) < 2 || !slices.ContainsFunc(s.signs[cell][1:], func(e evidence) bool { return e.states > 0 }) {
-			return nil
-		}
 		return &Rule{Cell: cell, Witness: noSlot}
 	}
 	var best, byReader *Rule
-	most := s.states / leastShare
-	if len(readers) == 1 && readers[0] < m.Processes {
-		c := s.candidate(cell, m.Table.ProcessSlot(readers[0]), runsForReader)
-		if _, gain := s.tryOut(c); gain > 0 {
+	most := 0
+	if len(readers) == 1 && readers[0] < r.Processes {
+		if rule, states := s.ruleBy(r.Table.ProcessSlot(readers[0]), cell, runsForReader); states > 0 {
 			// Another witness is less likely to be right, so it must do clearly better.
-			byReader = c.rule(c.dead)
-			best, most = byReader, most+gain+gain/4
+			rule.ByReader = true
+			best, byReader, most = rule, rule, states+states/4
 		}
 	}
-	for _, c := range s.likeliest(cell) {
-		if helpful, gain := s.tryOut(c); gain > most {
-			best, most = c.rule(helpful), gain
-			best.Fallback = byReader
+	for witness := range int32(len(s.signs)) {
+		if rule, states := s.ruleBy(witness, cell, runsForAny); states > most && witness != cell {
+			rule.Fallback = byReader
+			best, most = rule, states
 		}
 	}
 	return best
 }
 
-// candidate is the signs of a witness under which a cell was never live.
-type candidate struct {
-	cell, witness int32
-	dead          []bool
-	states        int
-}
-
-func (s *survey) candidate(cell, witness int32, runs int) candidate {
-	c := candidate{cell: cell, witness: witness, dead: make([]bool, len(s.signs[witness]))}
+// ruleBy returns a rule with the signs of a witness, seen in that many runs, under which
+// a cell was never live, and the number of samples that have them.
+func (s *survey) ruleBy(witness, cell int32, runs int) (rule *Rule, states int) {
+	rule = &Rule{Cell: cell, Witness: witness}
 	for sign, e := range s.signs[witness] {
 		if e.runs >= min(runs, 1+len(s.runs)/4) && !e.live.has(cell) {
-			c.dead[sign], c.states = true, c.states+e.states
+			rule.Signs, states = append(rule.Signs, uint32(sign)), states+e.states
 		}
 	}
-	return c
+	return rule, states
 }
 
-// likeliest returns the witnesses by which a cell is most often dead.
-func (s *survey) likeliest(cell int32) (list []candidate) {
-	for witness := range int32(len(s.signs)) {
-		if c := s.candidate(cell, witness, runsForAny); witness != cell && c.states > s.states/leastShare {
-			list = append(list, c)
-		}
-	}
-	slices.SortStableFunc(list, func(a, b candidate) int { return cmp.Compare(b.states, a.states) })
-	return list[:min(len(list), shortlist)]
+// tally counts how many of the sampled states differ, by their hashes, under some rules.
+type tally struct {
+	*survey
+	hashes, table []uint64
 }
 
-// tryOut plays a candidate over the runs. A sign helps if the cell has had several values
-// under it. Where the cell stays forgotten after the sign has gone, it has one value more.
-func (s *survey) tryOut(c candidate) (helpful []bool, gain int) {
-	first, varies := make([]uint32, len(c.dead)), make([]bool, len(c.dead))
-	for _, run := range s.runs {
-		for i := range run {
-			if sign, value := run[i].signs[c.witness], 1+run[i].signs[c.cell]; c.dead[sign] {
-				first[sign] = cmp.Or(first[sign], value)
-				varies[sign] = varies[sign] || first[sign] != value
-			}
-		}
+func (s *survey) newTally() *tally {
+	t := &tally{survey: s, table: make([]uint64, 2<<bits.Len(uint(s.states)))}
+	for _, at := range slices.Concat(s.runs...) {
+		t.hashes = append(t.hashes, at.hash)
 	}
-	for _, run := range s.runs {
+	return t
+}
+
+// hashOf is a slot's part of a state's hash, which is the sum of them all.
+func hashOf(slot int32, code uint32) uint64 {
+	high, low := bits.Mul64((uint64(slot)<<32+uint64(code)+1)*0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9^uint64(code)<<20^uint64(slot)<<1)
+	return high ^ low
+}
+
+// apply puts a rule in force if times is 1, and takes it out again if it is -1. As in
+// the search, a cell stays forgotten until it is written.
+func (t *tally) apply(rule *Rule, times int) {
+	i := 0
+	for _, run := range t.runs {
 		forgotten := false
-		for i := range run {
-			switch {
-			case varies[run[i].signs[c.witness]]:
-				forgotten, gain = true, gain+1
-			case forgotten && !c.dead[run[i].signs[c.witness]]:
-				gain -= 2
+		for k := range run {
+			at := &run[k]
+			forgotten = forgotten || rule.holds(at.signs)
+			if forgotten {
+				t.hashes[i] -= uint64(times) * hashOf(rule.Cell, at.signs[rule.Cell])
 			}
-			forgotten = forgotten && !run[i].written.has(c.cell)
+			forgotten, i = forgotten && !at.written.has(rule.Cell), i+1
 		}
 	}
-	return varies, gain
 }
 
-func (c candidate) rule(signs []bool) *Rule {
-	rule := &Rule{Cell: c.cell, Witness: c.witness}
-	for sign, chosen := range signs {
-		if chosen {
-			rule.Signs = append(rule.Signs, uint32(sign))
+func (r *Rule) holds(signs []uint32) bool {
+	if r.Witness == noSlot {
+		return true
+	}
+	_, found := slices.BinarySearch(r.Signs, signs[r.Witness])
+	return found
+}
+
+func (t *tally) distinct() (n int) {
+	clear(t.table)
+	last := uint64(len(t.table) - 1)
+	for _, hash := range t.hashes {
+		at := hash >> 1 & last
+		for t.table[at] != 0 && t.table[at] != hash|1 {
+			at = (at + 1) & last
+		}
+		if t.table[at] == 0 {
+			t.table[at], n = hash|1, n+1
 		}
 	}
-	return rule
+	return n
 }

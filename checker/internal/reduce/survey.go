@@ -19,15 +19,19 @@ func (s slotSet) include(other slotSet) { mask(s).include(mask(other)) }
 type sample struct {
 	// signs holds each cell's code, and each process's position.
 	signs []uint32
+	hash  uint64
+	// repeats is true if the run has been here before.
+	repeats bool
 	// needed is what some step or condition reads there, and written what the run then writes.
 	needed, written slotSet
 }
 
 // BeginSurvey must come before the first Sample.
 func (m *Merger) BeginSurvey() {
-	m.survey = &survey{signs: make([][]evidence, m.Table.Slots())}
+	slots := m.Table.Slots()
+	m.survey = &survey{signs: make([][]evidence, slots), stale: make([]uint32, slots), varies: newSlotSet(slots)}
 	for range m.Processes + 1 {
-		m.survey.readers = append(m.survey.readers, newSlotSet(m.Table.Slots()))
+		m.survey.readers = append(m.survey.readers, newSlotSet(slots))
 	}
 }
 
@@ -48,7 +52,17 @@ type survey struct {
 	signs [][]evidence
 	// readers holds, for each process, the cells that it reads, and last those that conditions do.
 	readers []slotSet
-	states  int
+	// stale holds, for each cell, one more than a code that it had while dead. varies marks those that had two.
+	stale  []uint32
+	varies slotSet
+	states int
+}
+
+// GoesRound reports whether the run has met nothing new for some time.
+func (m *Merger) GoesRound() bool {
+	const patience = 24
+	run := m.survey.run
+	return len(run) > patience && !slices.ContainsFunc(run[len(run)-patience:], func(at sample) bool { return !at.repeats })
 }
 
 // EndRun goes back along the run, working out which cells are live in each state.
@@ -77,6 +91,12 @@ func (s *survey) note(slot int, sign uint32, live slotSet) {
 	}
 	if e.lastRun != len(s.runs) {
 		e.lastRun, e.runs = len(s.runs), e.runs+1
+	}
+	if !live.has(int32(slot)) {
+		if s.stale[slot] != 0 && s.stale[slot] != 1+sign {
+			s.varies.add(int32(slot))
+		}
+		s.stale[slot] = 1 + sign
 	}
 	e.states++
 	e.live.include(live)
@@ -115,7 +135,9 @@ func (m *Merger) Sample(state []uint64, conditions []int, out *steps.Successors,
 	}
 	for slot := range int32(slots) {
 		at.signs[slot] = m.sign(state, slot)
+		at.hash += hashOf(slot, m.Table.Code(state, slot))
 	}
+	at.repeats = slices.ContainsFunc(m.survey.run, func(earlier sample) bool { return earlier.hash == at.hash })
 	if m.cursor.Err == nil {
 		m.survey.run = append(m.survey.run, at)
 	}

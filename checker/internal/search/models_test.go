@@ -85,7 +85,7 @@ func TestThreadsStoresAndCollisionsChangeNothing(t *testing.T) {
 	for _, model := range []sized{{"launcher", "original", "subs=2,exit=1"}, {root + "bench/models/philosophers", "", "n=9"}} {
 		for _, reduce := range []bool{false, true} {
 			base := everything(model.setUp(t))
-			base.Reduce = reduce
+			base.Reduce, base.SurveyAt = reduce, 50
 			want := run(t, base)
 			threads, compact := base, base
 			threads.Workers, compact.Workers, compact.Store = 5, 2, store.Compact

@@ -1,7 +1,6 @@
 package search
 
 import (
-	"cmp"
 	"slices"
 	"sort"
 
@@ -77,7 +76,7 @@ func (s *search) checkPlan() error {
 	if s.reducer == nil || !s.exhausted() && !s.All && s.violated() {
 		return nil
 	}
-	if !s.reducer.Surveyed && !s.exhausted() && s.states.Len() >= cmp.Or(s.SurveyAt, trialStates) {
+	if !s.reducer.Surveyed && !s.exhausted() && s.trialIsOver() {
 		if err := s.endTrial(); err != nil {
 			return err
 		}

@@ -7,19 +7,25 @@ import (
 	"slices"
 
 	"github.com/mc/mc/checker/internal/steps"
+	"github.com/mc/mc/checker/internal/walk"
 )
 
-// trialStates is the size at which a search decides whether merging pays, and looks for
+// After this many states, or steps, a search decides whether merging pays and looks for
 // dead cells. A smaller one is over before either could save any time.
-const trialStates = 30_000
+const trialStates, trialSteps = 100_000, 1_000_000
 
 // Bounds on the random runs, along merged edges, that show which cells are dead where.
 const (
-	surveyStates = 30_000
-	surveyLength = 150
+	surveyStates, surveySteps = 30_000, 800_000
+	// A run is long, since a cell that would be read after its end looks dead.
+	surveyLength, changeSpeedEvery = 1000, 40
 	// surveyCells bounds the memory of the samples, which have 4 bytes for each slot.
 	surveyCells = 8 << 20
 )
+
+func (s *search) trialIsOver() bool {
+	return s.states.Len() >= cmp.Or(s.SurveyAt, trialStates) || s.Transitions+s.Merged >= trialSteps
+}
 
 // endTrial decides which reductions pay, and returns errReplan if that changes the plan.
 func (s *search) endTrial() error {
@@ -44,7 +50,7 @@ func (s *search) endTrial() error {
 // states that they come to have been stored. Merging pays if a good part have not.
 func (s *search) mergingPays() (bool, error) {
 	const runs, mostSteps = 400, 40
-	if s.states.Len() < trialStates {
+	if s.SurveyAt > 0 {
 		return true, nil
 	}
 	var ends [][]uint32
@@ -84,10 +90,11 @@ func (s *search) survey() (bool, error) {
 	w := s.workers[0]
 	w.merger.BeginSurvey()
 	sample := func(state []uint64, taken int) { w.merger.Sample(state, w.conditionsAsked(), &w.out, taken) }
-	left := cmp.Or(max(0, s.Walks), 100*s.SurveyAt, min(surveyStates, surveyCells/s.table.Slots()))
+	stepsPerState := 1 + int(s.Transitions+s.Merged)/max(1, s.Levels[len(s.Levels)-2])
+	left := cmp.Or(max(0, s.Walks), min(100*s.SurveyAt, surveyStates), min(surveyStates, surveySteps/stepsPerState+1, surveyCells/s.table.Slots()))
 	for ; left > 0; w.merger.EndRun() {
 		stroll := s.newStroll()
-		for length := 0; length < surveyLength && left > 0 && !stroll.over; length, left = length+1, left-1 {
+		for length := 0; length < surveyLength && left > 0 && !stroll.over && !w.merger.GoesRound(); length, left = length+1, left-1 {
 			if err := stroll.advance(true, sample); err != nil {
 				return false, err
 			}
@@ -103,9 +110,8 @@ func (s *search) survey() (bool, error) {
 type stroll struct {
 	*worker
 	// codes is the state, in a form that outlasts a change of layout.
-	codes []uint32
-	// Processes go at very different speeds, and change them, so that rare orders come up.
-	speeds []int
+	codes  []uint32
+	speeds walk.Speeds
 	// over is set where there is no way on. Faults are left for the search to meet in order.
 	over bool
 }
@@ -121,11 +127,7 @@ func (r *stroll) advance(merged bool, visit func(state []uint64, taken int)) err
 		r.unbegun = true
 		return errReplan
 	}
-	for p, speed := range r.speeds {
-		if speed == 0 || r.random.IntN(surveyLength/4) == 0 {
-			r.speeds[p] = 1 << r.random.IntN(8)
-		}
-	}
+	r.speeds.Vary(r.random, changeSpeedEvery)
 	for luck := r.random.Uint32(); ; {
 		state := r.table.Pack(r.codes)
 		r.cursor.Err = nil
@@ -136,7 +138,7 @@ func (r *stroll) advance(merged bool, visit func(state []uint64, taken int)) err
 		if r.cursor.Err == nil && r.out.Summaries[0]&steps.Surprises != 0 {
 			r.checkAssumptions(0)
 		}
-		taken := weightedEdge(r.out.Edges, r.speeds, luck)
+		taken := r.speeds.Pick(luck, len(r.out.Edges), func(i int) int { return r.out.Edges[i].Process() })
 		if r.cursor.Err == nil && visit != nil {
 			visit(state, taken)
 		}
@@ -162,19 +164,4 @@ func (w *worker) conditionsAsked() []int {
 		}
 	}
 	return conditions
-}
-
-// weightedEdge picks an edge by its process's weight, or returns -1 if there is none.
-func weightedEdge(edges []steps.Edge, weights []int, luck uint32) int {
-	total := 0
-	for _, edge := range edges {
-		total += weights[edge.Process()]
-	}
-	left := int(uint64(luck) * uint64(total) >> 32)
-	for i, edge := range edges {
-		if left -= weights[edge.Process()]; left < 0 {
-			return i
-		}
-	}
-	return -1
 }

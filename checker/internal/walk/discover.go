@@ -9,18 +9,32 @@ import (
 )
 
 // Discover marks the cells that a few random runs write, so that the search
-// seldom has to start again. The runs begin at from, or else at the first state,
-// and are the same every time. Faults are left for the search to meet in order.
+// seldom has to start again. The runs are the same every time. Faults are left for
+// the search to meet in order.
+//
+// If from is not nil, it is a state in which a search found more cells. That is costly,
+// and a sign of more to come. So the runs are then longer and more varied, and every
+// other one begins there.
 func Discover(ctx context.Context, sys *interp.System, variable []bool, from []interp.Write) {
-	const leastSteps, mostSteps, runLength, mostInstructions = 100, 20_000, 300, 50_000_000
+	const mostSteps, mostInstructions = 20_000, 50_000_000
+	leastSteps, runLength := 100, 300
+	if from != nil {
+		size := 0
+		for _, isVariable := range variable {
+			if isVariable {
+				size++
+			}
+		}
+		leastSteps, runLength = 100+8*size, 300+3*size
+	}
 	machine, random := sys.NewMachine(variable, false), rand.New(rand.NewPCG(1, 2))
 	var moves []interp.Move
-	for steps, patience := 0, leastSteps; steps < patience; steps++ {
+	for steps, patience, runs := 0, min(leastSteps, mostSteps), 0; steps < patience; steps, runs = steps+1, runs+1 {
 		run := From(sys, machine, sys.NewPlain(from))
-		if from == nil {
+		if from == nil || runs%2 == 1 {
 			run = Begin(sys, machine)
 		}
-		last := -1
+		last, speeds := -1, make(Speeds, len(sys.Processes))
 		for range runLength {
 			if ctx.Err() != nil || machine.Spent > mostInstructions {
 				return
@@ -33,16 +47,48 @@ func Discover(ctx context.Context, sys *interp.System, variable []bool, from []i
 			if len(moves) == 0 {
 				break
 			}
-			move := moves[Pick(random, len(moves), func(i int) bool { return moves[i].Process == last })]
-			if outcome := run.Take(move); outcome == nil || outcome.Status == interp.Failed || outcome.Endless != nil {
+			i := Pick(random, len(moves), func(i int) bool { return moves[i].Process == last })
+			if from != nil {
+				speeds.Vary(random, runLength/4)
+				i = speeds.Pick(random.Uint32(), len(moves), func(i int) int { return moves[i].Process })
+			}
+			if outcome := run.Take(moves[i]); outcome == nil || outcome.Status == interp.Failed || outcome.Endless != nil {
 				break
 			}
-			last = move.Process
+			last = moves[i].Process
 		}
 		if run.Err != nil || slices.ContainsFunc(run.Starts, func(o interp.Outcome) bool { return o.Status == interp.Failed }) {
 			return
 		}
 	}
+}
+
+// Speeds says how likely each process is to move. They differ widely, and change in
+// the course of a run, so that rare orders come up.
+type Speeds []int
+
+// Vary gives each process a new speed about once in that many calls, and in the first.
+func (s Speeds) Vary(random *rand.Rand, every int) {
+	for p, speed := range s {
+		if speed == 0 || random.IntN(every) == 0 {
+			s[p] = 1 << random.IntN(8)
+		}
+	}
+}
+
+// Pick turns a random number into one of n moves, or returns -1 if there are none.
+func (s Speeds) Pick(luck uint32, n int, process func(i int) int) int {
+	total := 0
+	for i := range n {
+		total += s[process(i)]
+	}
+	left := int(uint64(luck) * uint64(total) >> 32)
+	for i := range n {
+		if left -= s[process(i)]; left < 0 {
+			return i
+		}
+	}
+	return -1
 }
 
 // Pick chooses among n moves, favouring the process that moved last: runs in which
