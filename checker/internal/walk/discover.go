@@ -13,8 +13,8 @@ import (
 // the search to meet in order.
 //
 // If from is not nil, it is a state in which a search found more cells. That is costly,
-// and a sign of more to come. So the runs are then longer and more varied, and every
-// other one begins there.
+// and a sign of more to come. So there are then more runs, at varied speeds: many
+// short ones from there, and some long ones from the start.
 func Discover(ctx context.Context, sys *interp.System, variable []bool, from []interp.Write) {
 	const mostSteps, mostInstructions = 20_000, 50_000_000
 	leastSteps, runLength := 100, 300
@@ -30,12 +30,12 @@ func Discover(ctx context.Context, sys *interp.System, variable []bool, from []i
 	machine, random := sys.NewMachine(variable, false), rand.New(rand.NewPCG(1, 2))
 	var moves []interp.Move
 	for steps, patience, runs := 0, min(leastSteps, mostSteps), 0; steps < patience; steps, runs = steps+1, runs+1 {
-		run := From(sys, machine, sys.NewPlain(from))
-		if from == nil || runs%2 == 1 {
-			run = Begin(sys, machine)
+		run, length := From(sys, machine, sys.NewPlain(from)), 16<<(runs%5)
+		if from == nil || runs%10 == 9 {
+			run, length = Begin(sys, machine), runLength
 		}
 		last, speeds := -1, make(Speeds, len(sys.Processes))
-		for range runLength {
+		for range length {
 			if ctx.Err() != nil || machine.Spent > mostInstructions {
 				return
 			}
