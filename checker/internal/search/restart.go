@@ -20,7 +20,7 @@ const (
 	firstLookAhead, lookAheadFactor = 1 << 16, 4
 	// It then takes a step for each so many states, or more if this model has surprised it before.
 	statesPerStep, statesPerWaryStep = 256, 16
-	// The processes' speeds change after each spell of steps.
+	// A process keeps its speed for a spell of about this many steps.
 	spell = 40
 )
 
@@ -48,18 +48,16 @@ func (s *search) lookAhead() error {
 	if s.Restarts > 0 {
 		left = size / statesPerWaryStep
 	}
-	w, random, weights := s.workers[0], rand.New(rand.NewPCG(9, uint64(size))), make([]int, len(s.Sys.Processes))
+	w, random, speeds := s.workers[0], rand.New(rand.NewPCG(9, uint64(size))), make(walk.Speeds, len(s.Sys.Processes))
 	defer s.resetWorkers()
 	var codes []uint32
 	for length := 0; left > 0 && s.ctx.Err() == nil; length, left = length+1, left-1 {
 		if codes == nil || length == walkLength {
 			codes, length = make([]uint32, s.table.Slots()), 0
 		}
-		for p := 0; length%spell == 0 && p < len(weights); p++ {
-			weights[p] = 1 << random.IntN(8)
-		}
+		speeds.Vary(random, spell)
 		var err error
-		if codes, err = w.stepAhead(codes, weights, random.Uint32()); err != nil {
+		if codes, err = w.stepAhead(codes, speeds, random.Uint32()); err != nil {
 			return err
 		}
 	}
@@ -71,7 +69,7 @@ func (s *search) lookAhead() error {
 
 // stepAhead notes what is written in a state, and returns the next, or nil if the run ends.
 // States are held as codes, which outlast a change of layout. Faults are left for the search.
-func (w *worker) stepAhead(codes []uint32, weights []int, luck uint32) ([]uint32, error) {
+func (w *worker) stepAhead(codes []uint32, speeds walk.Speeds, luck uint32) ([]uint32, error) {
 	for {
 		state := w.table.Pack(codes)
 		w.cursor.Err = nil
@@ -80,7 +78,7 @@ func (w *worker) stepAhead(codes []uint32, weights []int, luck uint32) ([]uint32
 			w.checkAssumptions(0)
 		}
 		if !errors.Is(w.cursor.Err, steps.ErrCramped) {
-			taken := weightedEdge(w.out.Edges, weights, luck)
+			taken := speeds.Pick(luck, len(w.out.Edges), func(i int) int { return w.out.Edges[i].Process() })
 			if w.cursor.Err != nil || taken < 0 {
 				return nil, nil //nolint:nilerr // the search meets it in its turn
 			}

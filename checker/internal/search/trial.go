@@ -18,7 +18,7 @@ const trialStates, trialSteps = 100_000, 1_000_000
 const (
 	surveyStates, surveySteps = 30_000, 800_000
 	// A run is long, since a cell that would be read after its end looks dead.
-	surveyLength, changeSpeedEvery = 1000, 40
+	surveyLength = 1000
 	// surveyCells bounds the memory of the samples, which have 4 bytes for each slot.
 	surveyCells = 8 << 20
 )
@@ -127,7 +127,7 @@ func (r *stroll) advance(merged bool, visit func(state []uint64, taken int)) err
 		r.unbegun = true
 		return errReplan
 	}
-	r.speeds.Vary(r.random, changeSpeedEvery)
+	r.speeds.Vary(r.random, spell)
 	for luck := r.random.Uint32(); ; {
 		state := r.table.Pack(r.codes)
 		r.cursor.Err = nil
