@@ -34,6 +34,7 @@ func (m *Model) Check(ctx context.Context, options Options) (_ *Result, err erro
 	if err != nil {
 		return nil, err
 	}
+	warnOfStore(config, options)
 	grace, stop := withGrace(ctx, began)
 	defer stop()
 	config.Grace, config.Profiling = grace, profiling(options)
@@ -79,12 +80,11 @@ func (b *build) summarise(config search.Config, found *search.Result) *Result {
 }
 
 func (b *build) searchConfig(options Options, began time.Time) (config search.Config, err error) {
-	kinds := map[Store]store.Kind{StoreFast: store.Fast, StoreCompact: store.Compact, StoreFingerprint: store.Fingerprint}
 	options.Store, options.Reduce = cmp.Or(options.Store, StoreFast), cmp.Or(options.Reduce, ReduceAuto)
-	kind, ok := kinds[options.Store]
+	kind, ok := storeKinds[options.Store]
 	switch {
 	case !ok:
-		return config, fault.Unknown("store", string(options.Store), []string{"fast", "compact", "fingerprint"})
+		return config, fault.Unknown("store", string(options.Store), []string{"fast", "compact", "disk", "fingerprint"})
 	case options.Reduce != ReduceAuto && options.Reduce != ReduceNone:
 		return config, fault.Unknown("reduction", string(options.Reduce), []string{"auto", "none"})
 	case options.MaxStates < 0 || options.MaxMemory < 0:

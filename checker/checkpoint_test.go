@@ -31,6 +31,7 @@ func TestResumingGivesTheSameResult(t *testing.T) {
 		{"launcher", checker.Options{Config: launcher, All: true, Cover: true}},
 		{"../bench/models/launcher-locks", checker.Options{Config: checker.Config{Variant: "original"}, All: true, Store: checker.StoreCompact}},
 		{"../bench/models/latchq", checker.Options{Reduce: checker.ReduceNone, Store: checker.StoreFingerprint}},
+		{"../bench/models/cascade", checker.Options{Reduce: checker.ReduceNone, Store: checker.StoreDisk}},
 	} {
 		m, options := loadRef(t, c.ref), c.options
 		want := searchWith(t, m, options)

@@ -26,6 +26,8 @@ type Store string
 const (
 	StoreFast    Store = "fast"
 	StoreCompact Store = "compact"
+	// StoreDisk keeps most states in a temporary file. It is exact, but cannot judge liveness.
+	StoreDisk Store = "disk"
 	// StoreFingerprint keeps only hashes in memory, so it may miss a state.
 	StoreFingerprint Store = "fingerprint"
 )
@@ -68,6 +70,8 @@ type Options struct {
 
 	// Progress, if set, is called a few times a second, never concurrently.
 	Progress func(Progress)
+	// Warn, if set, is told before the search begins what it will not be able to do.
+	Warn func(message string)
 }
 
 // Progress is how far a running search has got.

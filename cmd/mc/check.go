@@ -11,6 +11,7 @@ import (
 
 	"github.com/mc/mc/checker"
 	"github.com/mc/mc/internal/base/atomicfile"
+	"github.com/mc/mc/internal/base/words"
 	"github.com/mc/mc/internal/target"
 	"github.com/mc/mc/internal/tools/cover"
 )
@@ -48,7 +49,7 @@ if there is such a run, and 1 if there is none.`,
 			flags.StringVar(&c.coverFile, "cover", "", "write which statements ran to `FILE`, as a Go cover profile")
 			searchFlags(flags, &c.options, &c.timeout)
 			choiceFlag(flags, &c.options.Store, "store", "how states are kept (the last is not exact)",
-				checker.StoreFast, checker.StoreCompact, checker.StoreFingerprint)
+				checker.StoreFast, checker.StoreCompact, checker.StoreDisk, checker.StoreFingerprint)
 			flags.StringVar(&c.options.Checkpoint, "checkpoint", "", "save the search to `FILE` at intervals, and when it is cut short")
 			durationFlag(flags, &c.options.CheckpointEvery, "checkpoint-every", "the interval (default 5m)")
 			flags.StringVar(&c.options.Resume, "resume", "", "go on from the checkpoint `FILE`")
@@ -116,6 +117,7 @@ func (c *check) search(ctx context.Context, con *console, model *checker.Model) 
 	progress := con.progress()
 	defer progress.clear()
 	c.options.Progress = progress.search
+	c.options.Warn = func(message string) { con.notef("mc: %s", words.OneLine(message)) }
 	c.options.Strict = c.strict
 	c.options.Cover = c.coverFile != ""
 	options := c.options

@@ -3,9 +3,11 @@
 package offheap
 
 import (
+	"errors"
 	"fmt"
-	"os"
 	"unsafe"
+
+	"github.com/mc/mc/internal/base/addressspace"
 )
 
 // Word is an element type without pointers.
@@ -20,19 +22,15 @@ type Array[T Word] struct {
 	bytes []byte
 	// mapped is false for a small array, which lives in the Go heap.
 	mapped bool
-	file   *os.File
 }
 
 const smallBytes = 1 << 18
 
-// OnDisk returns an array backed by a temporary file.
-func OnDisk[T Word]() (Array[T], error) {
-	file, err := os.CreateTemp("", "mc-states-*")
-	if err != nil {
-		return Array[T]{}, err
-	}
-	_ = os.Remove(file.Name()) // where this works, the file goes with the process however that ends
-	return Array[T]{file: file}, nil
+// Mappable reports whether that many more bytes leave the Go heap the address space that it
+// needs to bring a search to its end.
+func Mappable(bytes int64) bool {
+	left, limited := addressspace.Left()
+	return !limited || left-bytes >= 2*addressspace.Arena+16<<20
 }
 
 // Grow makes the array at least n long, keeping its contents. Items may move.
@@ -49,20 +47,18 @@ func (a *Array[T]) Grow(n int) error {
 		words := make([]uint64, size/8)
 		bytes = unsafe.Slice((*byte)(unsafe.Pointer(&words[0])), size)
 		copy(bytes, a.bytes)
+	case !Mappable(int64(size - len(a.bytes))):
+		err = errors.New("ulimit -v forbids it")
 	case a.mapped:
-		bytes, err = remap(a.bytes, size, a.file)
+		bytes, err = remap(a.bytes, size)
 	default:
-		if bytes, err = mapBytes(size, a.file); err == nil {
+		if bytes, err = mapBytes(size); err == nil {
 			copy(bytes, a.bytes)
 			a.mapped = true
 		}
 	}
 	if err != nil {
-		where := "memory"
-		if a.file != nil {
-			where = "disk in " + os.TempDir()
-		}
-		return fmt.Errorf("no room for %d MiB of %s: %w", size>>20, where, err)
+		return fmt.Errorf("no room for %d MiB of memory: %w", size>>20, err)
 	}
 	a.bytes, a.Items = bytes, unsafe.Slice((*T)(unsafe.Pointer(&bytes[0])), len(bytes)/width)
 	return nil
@@ -79,21 +75,10 @@ func (a *Array[T]) Reserve(n int) error {
 // Bytes returns the first n items as they lie in memory.
 func (a *Array[T]) Bytes(n int) []byte { return a.bytes[:n*int(unsafe.Sizeof(a.Items[0]))] }
 
-// Evict lets an array on disk leave memory until it is next used.
-func (a *Array[T]) Evict() {
-	if a.file != nil && a.mapped {
-		evict(a.bytes)
-	}
-}
-
 // Free empties the array.
 func (a *Array[T]) Free() {
 	if a.mapped {
 		unmap(a.bytes)
-	}
-	if a.file != nil {
-		_ = a.file.Close() // nothing in it is wanted
-		_ = os.Remove(a.file.Name())
 	}
 	*a = Array[T]{}
 }

@@ -4,17 +4,18 @@ package offheap
 
 import (
 	"errors"
-	"os"
 	"runtime/metrics"
 )
 
 // Away from Linux every array lives in the Go heap.
 const canMap = false
 
-func mapBytes(int, *os.File) ([]byte, error)      { return nil, errors.ErrUnsupported }
-func remap([]byte, int, *os.File) ([]byte, error) { return nil, errors.ErrUnsupported }
-func evict([]byte)                                {}
-func unmap([]byte)                                {}
+func mapBytes(int) ([]byte, error)      { return nil, errors.ErrUnsupported }
+func remap([]byte, int) ([]byte, error) { return nil, errors.ErrUnsupported }
+func unmap([]byte)                      {}
+
+// InMemory cannot ask the system.
+func InMemory(string) bool { return false }
 
 // Resident returns the bytes of memory that the Go runtime holds.
 func Resident() int64 {

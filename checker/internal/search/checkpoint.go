@@ -20,6 +20,7 @@ import (
 	"github.com/mc/mc/checker/internal/fault"
 	"github.com/mc/mc/checker/internal/reduce"
 	"github.com/mc/mc/checker/internal/steps"
+	"github.com/mc/mc/checker/internal/store"
 	"github.com/mc/mc/internal/base/atomicfile"
 )
 
@@ -56,6 +57,13 @@ type Checkpoint struct {
 type Setting struct {
 	Name  string `json:"name"`
 	Value string `json:"value"`
+}
+
+// equals ignores the order of properties, which a built-in model may change between releases.
+// The engine's digest then differs too, so no saved state depends on it.
+func (s Setting) equals(other Setting) bool {
+	sorted := func(list string) []string { return slices.Sorted(strings.SplitSeq(list, ", ")) }
+	return s == other || s.Name == PropertiesSetting && slices.Equal(sorted(s.Value), sorted(other.Value))
 }
 
 type checkpointHeader struct {
@@ -197,7 +205,7 @@ func (f *checkpointFile) readHeader() (header checkpointHeader, err error) {
 
 func (c Checkpoint) matches(header checkpointHeader) error {
 	for _, theirs := range header.Identity {
-		if i := slices.IndexFunc(c.Identity, func(s Setting) bool { return s.Name == theirs.Name }); i < 0 || c.Identity[i] != theirs {
+		if i := slices.IndexFunc(c.Identity, func(s Setting) bool { return s.Name == theirs.Name }); i < 0 || !c.Identity[i].equals(theirs) {
 			ours := "none"
 			if i >= 0 {
 				ours = strconv.Quote(c.Identity[i].Value)
@@ -238,6 +246,9 @@ func (s *search) resume(f *checkpointFile) error {
 				err = read(section)
 			}
 		}
+	}
+	if _, inFile := errors.AsType[*store.FileError](err); inFile {
+		return err
 	}
 	if err != nil {
 		return fault.New("cannot resume from checkpoint %s: %v", s.Checkpoint.Resume, err)

@@ -92,10 +92,13 @@ func agrees(ref *reference, config search.Config) (*search.Result, error) {
 	}
 	for _, f := range got.Findings {
 		name, want := ref.sys.Properties[f.Property].Name, ref.judge(f.Property)
+		if config.Store.InFile() && ref.sys.Properties[f.Property].Kind.IsLiveness() {
+			want.verdict = search.Unknown
+		}
 		if f.Verdict != want.verdict {
 			return nil, fmt.Errorf("%s has verdict %d, want %d", name, f.Verdict, want.verdict)
 		}
-		if ref.sys.Properties[f.Property].Kind == interp.AtRest && f.Verdict == search.Holds && config.Store != store.Fingerprint && (got.Restless != nil) != ref.restless() {
+		if ref.sys.Properties[f.Property].Kind == interp.AtRest && f.Verdict == search.Holds && !config.Store.InFile() && (got.Restless != nil) != ref.restless() {
 			return nil, fmt.Errorf("the processes that never rest are %v, but the reference says %v", got.Restless, ref.restless())
 		}
 		if f.Run == nil {

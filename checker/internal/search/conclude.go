@@ -30,7 +30,7 @@ func (s *search) conclude(stopped string) (*Result, error) {
 	}
 	r.Stopped = stopped
 	if stopped != "" && !s.outgrown {
-		r.Stopped += s.growing()
+		r.Stopped += s.growing() + s.furtherWith(stopped)
 	}
 	// A failed step has no successor, so what lies beyond it is unknown.
 	failed := slices.ContainsFunc(s.goals.all, func(g goal) bool { return g.kind == interp.Assertions && s.FoundAt[g.index] != notFound })
@@ -55,7 +55,7 @@ func (s *search) conclude(stopped string) (*Result, error) {
 			return nil, err
 		}
 	} else if r.Complete && slices.ContainsFunc(s.goals.all, func(g goal) bool { return g.kind.IsLiveness() }) {
-		r.Complete, r.Stopped = false, "the fingerprint store keeps no edges, so it cannot decide liveness properties"
+		r.Complete, r.Stopped = false, "this store keeps no edges, so it cannot decide liveness properties"
 	}
 	if s.Strict && s.graph == nil && s.goals.include(interp.AtRest) {
 		r.Remarks = append(r.Remarks, "this store keeps no edges, so --strict could not look for states that never come to rest")
@@ -73,7 +73,7 @@ func (s *search) traceSafety(r *Result) (err error) {
 			continue
 		}
 		if s.garbled {
-			r.Remarks = append(r.Remarks, "there was no memory left to work out the counterexamples")
+			r.Remarks = append(r.Remarks, "there was no room left to work out the counterexamples")
 			return nil
 		}
 		if f.Run, err = s.trace(g); err != nil {

@@ -82,7 +82,6 @@ func (s *search) pause() error {
 	if s.unbounded() {
 		return cut("it reached the limit on the values of one variable")
 	}
-	s.states.Evict()
 	if s.Checkpoint.Path != "" && time.Now().After(s.nextSave) {
 		return s.save()
 	}
@@ -142,11 +141,9 @@ func (s *search) resetWorkers() {
 
 // abandonLevel saves the search, and keeps what a cut level found unless the cut
 // is one that must give the same result every time.
-func (s *search) abandonLevel() (err error) {
-	if s.Checkpoint.Path != "" && !s.garbled {
-		err = s.save()
-	}
-	if s.overStates() || s.garbled {
+func (s *search) abandonLevel() error {
+	err := s.saveAfterCut()
+	if s.overStates() || s.garbled || s.fileFailed {
 		return err
 	}
 	for _, w := range s.workers {

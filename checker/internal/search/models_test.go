@@ -2,6 +2,7 @@ package search_test
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -93,6 +94,12 @@ func TestThreadsStoresAndCollisionsChangeNothing(t *testing.T) {
 			sameResult(t, "the compact store", want, run(t, compact))
 		}
 	}
+	safety := everything(sized{"launcher", "original", "subs=2,exit=1"}.setUp(t))
+	safety.Strict = false
+	safety.Properties = slices.DeleteFunc(safety.Properties, func(p int) bool { return safety.Sys.Properties[p].Kind.IsLiveness() })
+	disk := safety
+	disk.Workers, disk.Store, disk.StoreMemory = 3, store.Disk, 1<<20
+	sameResult(t, "the disk store", run(t, safety), run(t, disk))
 	for _, model := range []sized{filter, launcher} {
 		config := everything(model.setUp(t))
 		want := run(t, config)

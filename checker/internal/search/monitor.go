@@ -63,10 +63,14 @@ func (m *monitor) run(report func(Progress)) {
 		if !m.affords(0) {
 			m.cancel(m.memoryLimit())
 		}
+		if !offheap.Mappable(0) {
+			m.cancel(cut("it reached the limit of ulimit -v"))
+		}
 		if tick%ticksPerPause != 0 {
 			continue
 		}
-		if m.raise(); report != nil {
+		m.raise()
+		if report != nil {
 			report(Progress{States: m.stored.Load(), Transitions: m.transitions.Load(), Depth: int(m.depth.Load())})
 		}
 	}
@@ -81,7 +85,8 @@ func (m *monitor) raise() {
 // watch gives the monitor a new attempt's flag.
 func (m *monitor) watch(flag *atomic.Bool) {
 	m.transitions.Store(0)
-	if m.flag.Store(flag); m.ctx.Err() != nil {
+	m.flag.Store(flag)
+	if m.ctx.Err() != nil {
 		flag.Store(true)
 	}
 }

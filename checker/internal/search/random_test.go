@@ -60,6 +60,15 @@ func reductions(sys *interp.System, seed int) []search.Config {
 	return []search.Config{all, few, fewer, forgetful}
 }
 
+// onDisk returns a search whose store forgets its recent states at once, soon or never. In
+// half of them the hashes say next to nothing of where a state is.
+func onDisk(sys *interp.System, seed int) search.Config {
+	config := everything(sys)
+	config.Store, config.StoreMemory, config.HashBits = store.Disk, []int64{1, 1 << 13, 0}[seed%3], seed/3%2*3
+	config.Walks, config.Reduce = -(seed / 6 % 2), seed%5 == 0
+	return config
+}
+
 func TestRandomModelsAgreeWithTheReference(t *testing.T) {
 	t.Parallel()
 	count := *models
@@ -71,14 +80,16 @@ func TestRandomModelsAgreeWithTheReference(t *testing.T) {
 		plain := everything(ref.sys)
 		plain.Walks, plain.Store = -(seed % 2), store.Kind(seed/2%2)
 		smaller := false
-		for _, config := range append(reductions(ref.sys, seed), plain) {
+		for _, config := range append(reductions(ref.sys, seed), plain, onDisk(ref.sys, seed)) {
 			got, err := agrees(ref, config)
 			if err != nil {
 				t.Fatalf("seed %d, reduce=%v, properties %v: %v\n%s", seed, config.Reduce, config.Properties, err, seededModel(seed))
 			}
 			smaller = smaller || got.States < int64(len(ref.states))
 			for _, f := range got.Findings {
-				verdicts[fmt.Sprint(ref.sys.Properties[f.Property].Kind, f.Verdict)]++
+				if config.Store != store.Disk {
+					verdicts[fmt.Sprint(ref.sys.Properties[f.Property].Kind, f.Verdict)]++
+				}
 			}
 		}
 		if compared++; smaller {

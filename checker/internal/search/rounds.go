@@ -7,7 +7,6 @@ import (
 
 	"github.com/mc/mc/checker/internal/fault"
 	"github.com/mc/mc/checker/internal/steps"
-	"github.com/mc/mc/checker/internal/store"
 )
 
 // span is a range of state indexes.
@@ -61,7 +60,10 @@ func (s *search) sweep(all span, do task, pause func() error) error {
 		work(workers[0])
 		others.Wait()
 		if !s.halt.Swap(false) {
-			return nil
+			return s.settle(pause)
+		}
+		if err := s.outOfRoom(s.states.Err()); err != nil {
+			return err
 		}
 		if err := s.makeRoom(workers); err != nil {
 			return err
@@ -114,14 +116,4 @@ func (s *search) widen() error {
 		return s.outOfRoom(err)
 	}
 	return nil
-}
-
-func (s *search) outOfRoom(err error) error {
-	switch {
-	case err == nil:
-		return nil
-	case errors.Is(err, store.ErrUnaffordable):
-		return s.memoryLimit()
-	}
-	return cut(err.Error())
 }

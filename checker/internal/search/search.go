@@ -8,6 +8,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
@@ -58,6 +59,8 @@ type Config struct {
 	Flaw      reduce.Flaw
 	// SurveyAt replaces the number of states at which dead cells are looked for.
 	SurveyAt int
+	// StoreMemory replaces the memory that the store plans with.
+	StoreMemory int64
 }
 
 // Progress is how far a search has got.
@@ -143,8 +146,10 @@ type search struct {
 	halt atomic.Bool
 	// endless is set while some process loops over cells that nothing has written.
 	endless error
-	// garbled is set if memory ran out while the states were being rewritten.
+	// garbled is set if room ran out while the states were being rewritten or restored.
 	garbled bool
+	// fileFailed is set if the store's file could not be written or read.
+	fileFailed bool
 	// outgrown is set if a value has passed its limit, which the cut then names.
 	outgrown bool
 	// unbegun is set if the random walks were interrupted.
@@ -219,7 +224,7 @@ func (s *search) attempt(saved *checkpointFile) (_ *Result, err error) {
 	defer fault.CatchBug(&err)
 	defer s.free()
 	defer func() { s.table.Free() }()
-	s.goals = newGoals(s.Sys, s.Properties, s.Store != store.Fingerprint)
+	s.goals = newGoals(s.Sys, s.Properties, !s.Store.InFile())
 	s.fine, s.unsplittable = s.Sys.Refine(s.Keys), map[int]int{}
 	if s.table, s.starts, err = steps.New(s.fine, s.fine.Variable(s.variable), s.goals.conditions); err != nil {
 		return nil, err
@@ -248,6 +253,7 @@ func (s *search) attempt(saved *checkpointFile) (_ *Result, err error) {
 			break
 		}
 	}
+	err = s.unfilled(err)
 	if bad, ok := errors.AsType[*fault.Error](err); ok && bad.Outgrown {
 		err, s.outgrown = cut(bad.Error()), true
 	} else if ok {
@@ -279,7 +285,7 @@ func (s *search) begin() (err error) {
 }
 
 func (s *search) wantsGraphForRest() bool {
-	return s.Strict && s.Store != store.Fingerprint && s.goals.include(interp.AtRest)
+	return s.Strict && !s.Store.InFile() && s.goals.include(interp.AtRest)
 }
 
 func (s *search) newStores() (err error) {
@@ -287,6 +293,7 @@ func (s *search) newStores() (err error) {
 		s.graph = &graph.Graph{Processes: len(s.Sys.Processes), Conditions: len(s.goals.facts), Counting: s.Counting}
 	}
 	config := store.Config{Kind: s.Store, Indexed: s.graph != nil, Workers: s.Workers, HashBits: s.HashBits, Affords: s.affords}
+	config.Memory = cmp.Or(s.StoreMemory, s.limit)
 	s.states, err = store.New(config, s.table.Words())
 	s.nextSave = time.Now().Add(s.Checkpoint.Every)
 	return err

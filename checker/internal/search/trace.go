@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/mc/mc/checker/internal/fault"
 	"github.com/mc/mc/checker/internal/interp"
 	"github.com/mc/mc/checker/internal/steps"
 	"github.com/mc/mc/checker/internal/store"
@@ -55,6 +56,9 @@ func (s *search) trace(g goal) (*walk.Counterexample, error) {
 	if errors.Is(err, errOutOfGrace) {
 		return nil, nil
 	}
+	if _, isCut := errors.AsType[cut](err); isCut {
+		return nil, fault.New("%s is violated, but its counterexample is lost: %v", s.Sys.Properties[g.property].Name, err)
+	}
 	return c, err
 }
 
@@ -71,10 +75,6 @@ func (s *search) shortestRun(g goal) (*walk.Counterexample, error) {
 			way.states.Free()
 		}
 	}()
-	pause := func() error {
-		s.states.Evict()
-		return s.outOfGrace()
-	}
 	for level := depth; level >= 0; level-- {
 		if err := s.outOfGrace(); err != nil {
 			return nil, err
@@ -83,7 +83,7 @@ func (s *search) shortestRun(g goal) (*walk.Counterexample, error) {
 		if level == depth {
 			task = func(w *worker, todo span) (int, error) { return w.findViolations(todo, g, way) }
 		}
-		if err := s.sweep(span{s.Levels[level], s.Levels[level+1]}, task, pause); err != nil {
+		if err := s.sweep(span{s.Levels[level], s.Levels[level+1]}, task, s.outOfGrace); err != nil {
 			return nil, err
 		}
 		if err := way.absorb(s.states); err != nil {
@@ -168,7 +168,7 @@ func (way *waypoints) absorb(all *store.Store) (err error) {
 		}
 	}
 	way.level = way.level[:0]
-	return nil
+	return all.Err()
 }
 
 func (s *search) follow(c *walk.Counterexample, g goal, way *waypoints, depth int) error {
@@ -210,6 +210,9 @@ func (s *search) successors(index int) (*steps.Successors, error) {
 	for w := s.workers[0]; ; {
 		w.cursor.Err = nil
 		w.bite(span{index, index + 1})
+		if err := s.outOfRoom(s.states.Err()); err != nil {
+			return nil, err
+		}
 		if !errors.Is(w.cursor.Err, steps.ErrCramped) {
 			return &w.out, w.cursor.Err
 		}

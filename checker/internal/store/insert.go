@@ -18,6 +18,8 @@ type Batch struct {
 	hashes, offsets []uint64
 	matches, absent []uint32
 	rows            []uint64
+	// buffer holds rows on their way to or from a file.
+	buffer []uint64
 	// halves and pairs are for a folded store.
 	halves *[2]Batch
 	pairs  []uint64
@@ -80,6 +82,14 @@ func mixColumn(hashes, words []uint64, stride int) {
 	}
 }
 
+// following returns the next place in a table, which wraps round.
+func following[T uint32 | uint64](at uint64, table []T) uint64 {
+	if at+1 == uint64(len(table)) {
+		return 0
+	}
+	return at + 1
+}
+
 // ahead prefetches for the group that starts at i.
 func (b *Batch) ahead(table unsafe.Pointer, i int) {
 	if i < len(b.offsets) {
@@ -89,6 +99,10 @@ func (b *Batch) ahead(table unsafe.Pointer, i int) {
 
 // Insert adds a batch for which Claim has succeeded.
 func (s *Store) Insert(b *Batch) {
+	if s.recent != nil {
+		s.recent.Insert(b)
+		return
+	}
 	if s.folded != nil {
 		defer func(whole []uint64) { b.States = whole }(b.States)
 		b.States = s.folded.insert(b, b.States)
@@ -105,7 +119,8 @@ func (s *Store) Insert(b *Batch) {
 }
 
 func (s *Store) keysOf(b *Batch) []uint64 {
-	if s.hash(b, 3); s.Kind == Fingerprint {
+	s.hash(b, 3)
+	if s.Kind == Fingerprint {
 		return b.hashes
 	}
 	return b.States
@@ -132,8 +147,8 @@ func (s *Store) claimKeys(b *Batch) {
 					fresh = append(fresh, uint32(i))
 					break
 				}
-			} else if at++; at == uint64(len(table)) {
-				at = 0
+			} else {
+				at = following(at, table)
 			}
 		}
 	}
@@ -142,8 +157,18 @@ func (s *Store) claimKeys(b *Batch) {
 
 func (s *Store) insertKeys(b *Batch) int {
 	s.claimKeys(b)
-	end := int(s.count.Add(int64(len(b.absent))))
-	to, words := s.rows(end-len(b.absent), end), s.words
+	if s.file != nil {
+		b.buffer = resize(b.buffer, len(b.absent)*s.words)
+		b.copyAbsent(b.buffer, s.words)
+		s.appendToFile(b.buffer)
+	} else {
+		end := int(s.count.Add(int64(len(b.absent))))
+		b.copyAbsent(s.rows(end-len(b.absent), end), s.words)
+	}
+	return len(b.absent)
+}
+
+func (b *Batch) copyAbsent(to []uint64, words int) {
 	for i, position := range b.absent {
 		if words == 1 {
 			to[i] = b.States[position]
@@ -151,7 +176,6 @@ func (s *Store) insertKeys(b *Batch) int {
 			copy(to[i*words:], b.States[int(position)*words:][:words])
 		}
 	}
-	return len(b.absent)
 }
 
 // tag is the part of a hash that an entry keeps above its index. The table's
@@ -182,9 +206,7 @@ func (s *Store) Find(b *Batch) {
 		tag, at := s.tag(hash), offsets[i]>>2
 		entry := atomic.LoadUint32(&table[at])
 		for entry != 0 && entry&^mask != tag {
-			if at++; at == uint64(len(table)) {
-				at = 0
-			}
+			at = following(at, table)
 			entry = atomic.LoadUint32(&table[at])
 		}
 		offsets[i], indexes[i] = at<<2, entry&mask-1
@@ -219,9 +241,7 @@ func (s *Store) probe(b *Batch, i int) uint32 {
 			b.offsets[i] = at << 2
 			return index
 		}
-		if at++; at == uint64(len(table)) {
-			at = 0
-		}
+		at = following(at, table)
 	}
 }
 
@@ -257,6 +277,10 @@ func (s *Store) insertRefs(b *Batch) int {
 
 // reinsert enters distinct states, whose indexes begin at first, in a new table.
 func (s *Store) reinsert(b *Batch, first int) {
+	if s.Kind == Disk {
+		s.enterBlocks(b, first)
+		return
+	}
 	if s.keyed() {
 		s.claimKeys(b)
 		return
@@ -268,11 +292,13 @@ func (s *Store) reinsert(b *Batch, first int) {
 		if i%group == 0 {
 			b.ahead(unsafe.Pointer(&table[0]), i+group)
 		}
-		entry := s.tag(hash) | uint32(first+i+1)
-		for at := b.offsets[i] >> 2; atomic.LoadUint32(&table[at]) != 0 || !atomic.CompareAndSwapUint32(&table[at], 0, entry); {
-			if at++; at == uint64(len(table)) {
-				at = 0
-			}
-		}
+		enter(table, b.offsets[i]>>2, s.tag(hash)|uint32(first+i+1))
+	}
+}
+
+// enter puts an entry in the first empty place from at on.
+func enter(table []uint32, at uint64, entry uint32) {
+	for atomic.LoadUint32(&table[at]) != 0 || !atomic.CompareAndSwapUint32(&table[at], 0, entry) {
+		at = following(at, table)
 	}
 }

@@ -1,13 +1,18 @@
 package store
 
 import (
+	"errors"
 	"io"
 	"unsafe"
 )
 
 // Recode rewrites every state to a new number of words. recode is called concurrently.
 func (s *Store) Recode(words int, recode func(to, from []uint64)) error {
-	if s.DropTable(); s.folded != nil {
+	if s.file != nil {
+		return s.recodeInFile(words, recode)
+	}
+	s.DropTable()
+	if s.folded != nil {
 		if err := s.fold(words, s.folded.cut, recode); err != nil {
 			return err
 		}
@@ -15,7 +20,7 @@ func (s *Store) Recode(words int, recode func(to, from []uint64)) error {
 	}
 	old := s.words
 	if words == old {
-		s.parallel(func(from, to int) {
+		s.share(s.Len(), pieceRows, func(_ *Batch, from, to int) {
 			scratch := make([]uint64, words)
 			for i := from; i < to; i++ {
 				copy(scratch, s.rows(i, i+1))
@@ -24,7 +29,7 @@ func (s *Store) Recode(words int, recode func(to, from []uint64)) error {
 		})
 		return s.rebuild()
 	}
-	if s.Kind != Fingerprint && s.Affords != nil && !s.Affords(int64(8*s.Len()*(words-old))) {
+	if s.Affords != nil && !s.Affords(int64(8*s.Len()*(words-old))) {
 		return ErrUnaffordable
 	}
 	// Spreading the rows out from the end needs no second array.
@@ -35,11 +40,23 @@ func (s *Store) Recode(words int, recode func(to, from []uint64)) error {
 	for i := s.Len() - 1; i >= 0; i-- {
 		copy(scratch, s.rows(i, i+1))
 		recode(s.states.Items[i*words:(i+1)*words], scratch)
-		if i%evictEvery == 0 {
-			s.Evict()
-		}
 	}
 	s.words = words
+	return s.rebuild()
+}
+
+func (s *Store) recodeInFile(words int, recode func(to, from []uint64)) error {
+	if err := s.Settle(); err != nil {
+		return err
+	}
+	if err := s.recodeFile(words, recode); err != nil {
+		return err
+	}
+	if s.recent != nil {
+		if err := s.newRecent(); err != nil {
+			return err
+		}
+	}
 	return s.rebuild()
 }
 
@@ -47,7 +64,7 @@ func (s *Store) Recode(words int, recode func(to, from []uint64)) error {
 func (s *Store) pieceStates() int { return 1 + 1<<16/s.Words() }
 
 func bytesOf(words []uint64) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(&words[0])), 8*len(words))
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 8*len(words))
 }
 
 // Save writes the states, unfolded and in order.
@@ -57,14 +74,17 @@ func (s *Store) Save(w io.Writer) error {
 		if _, err := w.Write(bytesOf(s.States(from, min(from+s.pieceStates(), s.Len()), &buffer))); err != nil {
 			return err
 		}
-		s.Evict()
 	}
-	return nil
+	return s.Err()
 }
 
 // Restore fills an empty store with n distinct states, which read gives as Save wrote them.
 func (s *Store) Restore(n int, read func(bytes []byte) error) (err error) {
-	if err := s.Grow(n); err != nil {
+	grow := s.Grow
+	if s.Kind == Disk {
+		grow = s.growBlockTable
+	}
+	if err := grow(n); err != nil {
 		return err
 	}
 	var batch Batch
@@ -81,12 +101,15 @@ func (s *Store) Restore(n int, read func(bytes []byte) error) (err error) {
 				return err
 			}
 		}
-		copy(s.rows(from, to), rows)
-		s.count.Store(int64(to))
-		if err := s.considerFolding(0); err != nil {
+		if s.file != nil {
+			s.appendToFile(rows)
+		} else {
+			copy(s.rows(from, to), rows)
+			s.count.Store(int64(to))
+		}
+		if err := errors.Join(s.Err(), s.considerFolding(0)); err != nil {
 			return err
 		}
-		s.Evict()
 	}
 	s.claimed.Store(int64(n))
 	return s.rebuild()

@@ -1,9 +1,3 @@
-// Package store is the set of visited states. States are rows of words, kept in
-// order of discovery in one array, which is also the search's queue. An
-// open-addressed table finds them, and is rebuilt from the array when it grows.
-//
-// Insertion is concurrent, in batches whose cache misses overlap. Everything that
-// moves memory happens between rounds of insertion.
 package store
 
 import (
@@ -23,9 +17,14 @@ const (
 	Fast Kind = iota
 	// Compact fills its table further, and folds wide states where that pays.
 	Compact
-	// Fingerprint tells states apart by a 64-bit hash, and keeps the array on disk.
+	// Fingerprint tells states apart by a 64-bit hash, and keeps the states in a file.
 	Fingerprint
+	// Disk keeps the states in a file, and is exact.
+	Disk
 )
+
+// InFile reports whether the states are kept in a file. Such a store cannot be Indexed.
+func (k Kind) InFile() bool { return k == Fingerprint || k == Disk }
 
 // Config describes a store.
 type Config struct {
@@ -36,6 +35,8 @@ type Config struct {
 	Workers int
 	// HashBits, if not 0, cuts the hash short. Tests use it to force collisions.
 	HashBits int
+	// Memory is the program's limit in bytes, which a Disk store shares out.
+	Memory int64
 	// Affords, if set, is asked before the table takes that many more bytes.
 	Affords func(bytes int64) bool
 }
@@ -54,6 +55,9 @@ type Store struct {
 	// words is the length of a row of the array: a state, or if folded one word.
 	words  int
 	states offheap.Array[uint64]
+	// file takes the array's place, if the Kind says so.
+	file   *stateFile
+	recent *recent
 	folded *halves
 	// foldAt is the size at which folding is next considered.
 	foldAt int
@@ -65,6 +69,8 @@ type Store struct {
 	indexMask uint32
 	hashMask  uint64
 	capacity  int64
+	// batches are the buffers of the threads that share starts.
+	batches []Batch
 
 	_     [64]byte // the counters are written by every thread, the rest only read
 	count atomic.Int64
@@ -74,24 +80,26 @@ type Store struct {
 	appending sync.Mutex
 }
 
-// New returns an empty store for states of that many words.
-func New(config Config, words int) (*Store, error) {
+// New returns an empty store for states of that many words. It must be freed, even after an error.
+func New(config Config, words int) (s *Store, err error) {
+	s = empty(config, words)
+	if s.Kind.InFile() {
+		if s.file, err = newStateFile(); err != nil {
+			return s, err
+		}
+	}
+	if s.Kind == Disk {
+		return s, s.newRecent()
+	}
+	return s, s.Grow(1)
+}
+
+func empty(config Config, words int) *Store {
 	s := &Store{Config: config, words: words, hashMask: ^uint64(0), foldAt: firstFold}
 	if config.HashBits > 0 {
 		s.hashMask <<= 64 - config.HashBits
 	}
-	var err error
-	if s.states, err = s.newArray(); err == nil {
-		err = s.Grow(1)
-	}
-	return s, err
-}
-
-func (s *Store) newArray() (offheap.Array[uint64], error) {
-	if s.Kind == Fingerprint {
-		return offheap.OnDisk[uint64]()
-	}
-	return offheap.Array[uint64]{}, nil
+	return s
 }
 
 // keyed reports whether the table holds keys rather than indexes.
@@ -112,11 +120,21 @@ func (s *Store) Words() int {
 
 func (s *Store) rows(from, to int) []uint64 { return s.states.Items[from*s.words : to*s.words] }
 
+// load is rows for a store that may have them in a file.
+func (s *Store) load(from, to int, buffer *[]uint64) []uint64 {
+	if s.file == nil {
+		return s.rows(from, to)
+	}
+	*buffer = resize(*buffer, (to-from)*s.words)
+	s.file.read(from, s.words, *buffer)
+	return *buffer
+}
+
 // States returns the states from index from up to to, end to end. They are for
 // reading only, and may lie in the buffer.
 func (s *Store) States(from, to int, buffer *[]uint64) []uint64 {
 	if s.folded == nil {
-		return s.rows(from, to)
+		return s.load(from, to, buffer)
 	}
 	words := s.Words()
 	*buffer = resize(*buffer, (to-from)*words)
@@ -126,8 +144,17 @@ func (s *Store) States(from, to int, buffer *[]uint64) []uint64 {
 	return *buffer
 }
 
-// Evict lets states that are on disk leave memory. It is safe at any time but during Grow.
-func (s *Store) Evict() { s.states.Evict() }
+// Bytes is about how much memory the store takes.
+func (s *Store) Bytes() int64 {
+	bytes := int64(8*len(s.keys.Items) + 4*len(s.refs.Items))
+	if s.file == nil {
+		bytes += int64(8 * s.words * s.Len())
+	}
+	if s.folded != nil {
+		bytes += s.folded.left.Bytes() + s.folded.right.Bytes()
+	}
+	return bytes
+}
 
 // Claim makes sure that a batch of n can be inserted. If not, Grow must come first.
 func (s *Store) Claim(n int) bool {
@@ -140,6 +167,9 @@ func (s *Store) Claim(n int) bool {
 
 // claimAll adds to the claims on a store and on its halves, and reports whether all have room.
 func (s *Store) claimAll(n int64) bool {
+	if s.recent != nil {
+		return s.recent.claimAll(n)
+	}
 	ok := s.claimed.Add(n) <= s.capacity
 	if h := s.folded; h != nil {
 		left, right := h.left.claimAll(n), h.right.claimAll(n)
@@ -168,6 +198,9 @@ func (s *Store) sizing() (load, growth float64) {
 
 // Grow makes room for n more states.
 func (s *Store) Grow(n int) error {
+	if s.recent != nil {
+		return s.growRecent(n)
+	}
 	if err := s.folded.grow(n); err != nil {
 		return err
 	}
@@ -194,9 +227,14 @@ func (s *Store) Grow(n int) error {
 	if err := s.considerFolding(n); err != nil {
 		return err
 	}
-	capacity := min(int64(float64(slots)*load), maxStates)
-	if err := s.states.Grow(int(capacity) * s.words); err != nil {
-		return err
+	return s.resizeTable(slots, min(int64(float64(slots)*load), maxStates))
+}
+
+func (s *Store) resizeTable(slots uint64, capacity int64) error {
+	if s.file == nil {
+		if err := s.states.Grow(int(capacity) * s.words); err != nil {
+			return err
+		}
 	}
 	s.slots, s.capacity = slots, capacity
 	return s.rebuild()
@@ -212,7 +250,12 @@ func (s *Store) affords(slots uint64) bool {
 
 // DropTable frees the table, after which the states can only be read.
 func (s *Store) DropTable() {
-	if s.dropOwnTable(); s.folded != nil {
+	s.dropOwnTable()
+	if s.recent != nil {
+		s.recent.Free()
+		s.recent = nil
+	}
+	if s.folded != nil {
 		s.folded.left.DropTable()
 		s.folded.right.DropTable()
 	}
@@ -225,29 +268,36 @@ func (s *Store) dropOwnTable() {
 
 // Free releases the store's memory.
 func (s *Store) Free() {
-	s.dropOwnTable()
+	s.DropTable()
 	s.states.Free()
+	s.file.close()
 	s.folded.free()
 }
 
-const evictEvery = 1 << 20
+// pieceRows is how many rows a thread takes at a time.
+const pieceRows = 2048
 
-// parallel shares the states out among the workers.
-func (s *Store) parallel(work func(from, to int)) {
-	const piece = 1 << 15
+// share gives out the numbers below n to the workers, a piece at a time.
+func (s *Store) share(n, piece int, work func(b *Batch, from, to int)) {
+	const piecesPerThread = 4
+	if s.batches == nil {
+		s.batches = make([]Batch, max(1, s.Workers))
+	}
 	var next atomic.Int64
-	loop := func() {
-		for from := int(next.Add(piece) - piece); from < s.Len(); from = int(next.Add(piece) - piece) {
-			if work(from, min(from+piece, s.Len())); from%evictEvery == 0 {
-				s.Evict()
+	loop := func(b *Batch) {
+		for {
+			from := int(next.Add(int64(piece))) - piece
+			if from >= n {
+				return
 			}
+			work(b, from, min(from+piece, n))
 		}
 	}
 	var others sync.WaitGroup
-	for range min(s.Workers-1, s.Len()/piece) {
-		others.Go(loop)
+	for i := range min(s.Workers-1, n/piece/piecesPerThread) {
+		others.Go(func() { loop(&s.batches[1+i]) })
 	}
-	loop()
+	loop(&s.batches[0])
 	others.Wait()
 }
 
@@ -261,12 +311,9 @@ func (s *Store) rebuild() error {
 		return err
 	}
 	s.indexMask = 1<<bits.Len64(uint64(s.capacity)) - 1
-	s.parallel(func(from, to int) {
-		var b Batch
-		for ; from < to; from += 1024 {
-			b.States = s.rows(from, min(from+1024, to))
-			s.reinsert(&b, from)
-		}
+	s.share(s.Len(), pieceRows, func(b *Batch, from, to int) {
+		b.States = s.load(from, to, &b.buffer)
+		s.reinsert(b, from)
 	})
-	return nil
+	return s.Err()
 }
