@@ -30,6 +30,7 @@ const (
 )
 
 func main() {
+	watchAddressSpace()
 	// A closed pipe is a failed write, not a death: files are still to be saved.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	os.Exit(int(run(interruptible(), newConsole(os.Stdin, os.Stdout, os.Stderr), os.Args[1:])))
