@@ -4,7 +4,6 @@ import "testing"
 
 const (
 	tablesyncC = "src/backend/replication/logical/tablesync.c"
-	workerC    = "src/backend/replication/logical/worker.c"
 	commandsC  = "src/backend/commands/subscriptioncmds.c"
 	accessorsC = "src/backend/catalog/pg_subscription.c"
 

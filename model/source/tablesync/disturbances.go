@@ -31,15 +31,19 @@ func declareCommands() {
 		user = server.Backend("user", giveCommands)
 	}
 	if n.subs > 1 {
-		server.Backend("other user", func() {
-			model.Atomic(func() {
-				model.Maybe()
-				model.Await(func() bool { return commanded || user == nil })
-				model.Note("begins to enable the other subscription")
-			})
-			observeFailure(server.Transaction(func() { commands.SetEnabled(subscription+1, true) }))
-		})
+		model.Process("other user", enableOther)
 	}
+}
+
+// enableOther is one step, since all that matters of the other subscription is the slot that its worker takes.
+func enableOther() {
+	model.Atomic(func() {
+		model.Maybe()
+		model.Await(func() bool { return commanded || user == nil })
+		catalog.Subscriptions[subscription+1] = catalog.Enabled
+		pg.SetLatch(&launcher.Latch)
+		model.Note("enables the other subscription")
+	})
 }
 
 func giveCommands() {

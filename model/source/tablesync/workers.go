@@ -52,9 +52,22 @@ func Attached(slot int) {
 		*myJob.Get() = jobIn(slot)
 		*myRole() = myJob.Get().role
 	})
-	if myJob.Get().role <= applying {
+	switch myJob.Get().role {
+	case bystander:
+		idle()
+	case applying:
 		awaitLauncher()
+	default:
 	}
+}
+
+// idle is the rest of the life of the other subscription's worker.
+func idle() {
+	pg.Pqsignal(pg.SIGTERM, pg.Die)
+	pg.BackgroundWorkerUnblockSignals()
+	model.Waiting(func() model.Wait { return model.Wait{For: "changes from the publisher"} })
+	model.Sleep(pg.MyProc().InterruptPending)
+	pg.CHECK_FOR_INTERRUPTS()
 }
 
 func work(slot int, main func(slot int)) {
