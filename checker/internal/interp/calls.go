@@ -207,8 +207,8 @@ func (m *Machine) recoverPanic() code.Value {
 	return v
 }
 
-func (m *Machine) assertType(in *code.Instr, v code.Value, result []code.Value) {
-	have, want := m.typeOf(v), in.Type
+func (vs *values) assertType(in *code.Instr, v code.Value, result []code.Value) {
+	have, want := vs.typeOf(v), in.Type
 	ok := have == want
 	if want.Class == code.Interface && have != nil {
 		ok = true
@@ -224,7 +224,7 @@ func (m *Machine) assertType(in *code.Instr, v code.Value, result []code.Value) 
 	case want.Class == code.Interface:
 		result[0] = v
 	default:
-		copy(result, m.unbox(v))
+		copy(result, vs.unbox(v))
 	}
 	if in.N == 1 {
 		result[want.Size] = code.Bool(ok)

@@ -8,18 +8,18 @@ import (
 )
 
 // compute carries out the operators.
-func (m *Machine) compute(in *code.Instr, r []code.Value) code.Value {
+func (vs *values) compute(in *code.Instr, r []code.Value) code.Value {
 	if in.Op == code.OpEqual {
-		return code.Bool(m.equal(m.span(r, in.Args[0]), m.span(r, in.Args[1])))
+		return code.Bool(vs.equal(vs.span(r, in.Args[0]), vs.span(r, in.Args[1])))
 	}
-	a, b, t := m.get(r, in.A), m.get(r, in.B), in.Type
+	a, b, t := vs.get(r, in.A), vs.get(r, in.B), in.Type
 	switch in.Op {
 	case code.OpLess:
-		return code.Bool(m.order(a, b, t) < 0)
+		return code.Bool(vs.order(a, b, t) < 0)
 	case code.OpLessEq:
-		return code.Bool(m.order(a, b, t) <= 0)
+		return code.Bool(vs.order(a, b, t) <= 0)
 	case code.OpMin, code.OpMax:
-		if (m.order(a, b, t) < 0) == (in.Op == code.OpMin) {
+		if (vs.order(a, b, t) < 0) == (in.Op == code.OpMin) {
 			return a
 		}
 		return b
@@ -28,9 +28,9 @@ func (m *Machine) compute(in *code.Instr, r []code.Value) code.Value {
 	case code.OpCap:
 		return code.Int(a.Extent() / t.Elem.Size)
 	case code.OpLenString:
-		return code.Int(len(m.text(a)))
+		return code.Int(len(vs.text(a)))
 	case code.OpConcat:
-		return m.newString(m.text(a) + m.text(b))
+		return vs.newString(vs.text(a) + vs.text(b))
 	}
 	return wrap(arithmetic(in, a.N, b.N), t)
 }
@@ -95,30 +95,30 @@ func wrap(n int64, t *code.Type) code.Value {
 }
 
 // order compares two bools, integers or strings.
-func (m *Machine) order(a, b code.Value, t *code.Type) int {
+func (vs *values) order(a, b code.Value, t *code.Type) int {
 	switch {
 	case t.Signed:
 		return cmp.Compare(a.N, b.N)
 	case t.Class == code.Text:
-		return cmp.Compare(m.text(a), m.text(b))
+		return cmp.Compare(vs.text(a), vs.text(b))
 	}
 	return cmp.Compare(uint64(a.N), uint64(b.N))
 }
 
 // equal is Go's ==. In a comparable type, a box can only be an interface.
-func (m *Machine) equal(a, b []code.Value) bool {
-	m.fuel -= len(a)
+func (vs *values) equal(a, b []code.Value) bool {
+	vs.fuel -= len(a)
 	return slices.EqualFunc(a, b, func(x, y code.Value) bool {
 		if x.Kind != code.Box || y.Kind != code.Box || x.N != y.N {
 			return x == y
 		}
-		if t := m.typeOf(x); !t.Comparable {
+		if t := vs.typeOf(x); !t.Comparable {
 			panic(faultf("comparing uncomparable type %s", typeName(t)))
 		}
-		m.checkFuel()
-		return m.equal(m.unbox(x), m.unbox(y))
+		vs.checkFuel()
+		return vs.equal(vs.unbox(x), vs.unbox(y))
 	})
 }
 
 // typeOf returns an interface's dynamic type, or nil.
-func (m *Machine) typeOf(v code.Value) *code.Type { return m.sys.Program.Types[v.N] }
+func (vs *values) typeOf(v code.Value) *code.Type { return vs.sys.Program.Types[v.N] }

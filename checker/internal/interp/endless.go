@@ -73,9 +73,9 @@ func (m *Machine) endlessError() *fault.Error {
 		"this step never ends: the loop neither waits nor touches shared state that any process writes; wait with model.Await")
 }
 
-func (m *Machine) checkFuel() {
+func (vs *values) checkFuel() {
 	// The margin lets a loop reach its backward jump, where watchLoop judges it.
-	if m.fuel < -maxInstructions/10 {
-		m.refuse("%s never ends: it has run for %d instructions", m.activity(), maxInstructions)
+	if vs.fuel < -maxInstructions/10 {
+		vs.run.refuse("%s never ends: it has run for %d instructions", vs.run.activity(), maxInstructions)
 	}
 }

@@ -72,24 +72,24 @@ func (m *Machine) largest(slot int) (name string, most uint64) {
 	return name + " of process " + m.sys.Processes[process].Name, most
 }
 
-func (m *Machine) deferred(list code.Value) (calls uint64) {
-	for ; !list.IsZero(); list = m.unbox(list)[0] {
+func (vs *values) deferred(list code.Value) (calls uint64) {
+	for ; !list.IsZero(); list = vs.unbox(list)[0] {
 		calls++
 	}
 	return calls
 }
 
 // magnitude adds up the numbers and the lengths that leaves reach.
-func (m *Machine) magnitude(leaves []code.Value, seen map[int32]bool) (total uint64) {
+func (vs *values) magnitude(leaves []code.Value, seen map[int32]bool) (total uint64) {
 	for _, v := range leaves {
 		switch {
 		case v.Kind == code.Scalar:
 			total += min(uint64(max(v.N, -v.N)), 1<<32)
 		case v.Kind == code.String:
-			total += uint64(len(m.text(v)))
+			total += uint64(len(vs.text(v)))
 		case (v.Kind == code.Ref || v.Kind == code.Box) && v.Obj >= 0 && !seen[v.Obj]:
 			seen[v.Obj] = true
-			total += uint64(len(m.objects[v.Obj].leaves)) + m.magnitude(m.objects[v.Obj].leaves, seen)
+			total += uint64(len(vs.objects[v.Obj].leaves)) + vs.magnitude(vs.objects[v.Obj].leaves, seen)
 		}
 	}
 	return total

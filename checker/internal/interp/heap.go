@@ -74,18 +74,18 @@ func (m *Machine) loadHeap() {
 // encodeHeap writes each slot's bindings, with the shared objects that they reach.
 func (m *Machine) encodeHeap() string {
 	slots := slices.Sorted(maps.Keys(m.bindings))
-	m.beginEncoding(true)
+	m.encoder.begin(true)
 	for _, slot := range slots {
 		for _, v := range m.bindings[slot] {
-			m.reach(v)
+			m.encoder.reach(v)
 		}
 	}
 	for _, slot := range slots {
-		m.putNumber(slot)
-		m.putAll(m.bindings[slot])
+		m.encoder.putNumber(slot)
+		m.encoder.putAll(m.bindings[slot])
 	}
-	if len(m.encoder.text) > maxSlotBytes {
+	if len(m.encoder.out) > maxSlotBytes {
 		m.outgrown(HeapSlot)
 	}
-	return string(m.encoder.text)
+	return string(m.encoder.out)
 }

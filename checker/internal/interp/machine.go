@@ -27,16 +27,13 @@ type Machine struct {
 	// Spent counts the instructions of all the steps taken.
 	Spent int64
 
-	sys       *System
-	constants []code.Value
-	narrate   bool
-	// setUp is non-nil while set-up runs.
-	setUp *setUp
+	narrate bool
 	// tracker is non-nil in a machine that a Tracker drives.
 	tracker *Tracker
 
-	mode
+	values
 	memory
+	mode
 	thread
 	encoder encoder
 	// met is the decoder's buffer.
@@ -55,7 +52,6 @@ type Machine struct {
 	sections []*section
 	choices  []choice
 	signals  []signal
-	fuel     int
 	watch    loopWatch
 	// exhausted counts the steps that have run out of fuel.
 	exhausted int
@@ -74,7 +70,9 @@ type signal struct {
 // variable marks it. The caller may mark more cells between calls. A narrating
 // machine also runs notes, and its states keep what they need.
 func (s *System) NewMachine(variable []bool, narrate bool) *Machine {
-	m := &Machine{sys: s, constants: s.Program.Constants, narrate: narrate, Covered: make([]bool, s.Program.Statements)}
+	m := &Machine{narrate: narrate, Covered: make([]bool, s.Program.Statements)}
+	m.values = values{sys: s, constants: s.Program.Constants, run: m}
+	m.encoder.values = &m.values
 	m.memory = newMemory(s.cells, variable)
 	return m
 }

@@ -157,54 +157,54 @@ func (m *Machine) editEntries(p code.Value, at, removed int, added ...code.Value
 }
 
 // find returns the leaf at which key's entry is, or belongs.
-func (m *Machine) find(t *code.Type, all, key []code.Value) (at int, found bool) {
-	m.checkHashable(key)
+func (vs *values) find(t *code.Type, all, key []code.Value) (at int, found bool) {
+	vs.checkHashable(key)
 	width := t.Key.Size + t.Elem.Size
 	// A range asks for one key after another.
-	for _, at := range [...]int{m.lastFound + width, m.lastFound} {
+	for _, at := range [...]int{vs.lastFound + width, vs.lastFound} {
 		if at < len(all) && at%width == 0 && slices.Equal(all[at:at+len(key)], key) {
-			m.lastFound = at
+			vs.lastFound = at
 			return at, true
 		}
 	}
-	at = width * sort.Search(len(all)/width, func(i int) bool { return m.orderKeys(all[i*width:], key, t.Key) >= 0 })
-	for ; at < len(all) && m.orderKeys(all[at:], key, t.Key) == 0; at += width {
-		if m.equal(all[at:at+len(key)], key) {
-			m.lastFound = at
+	at = width * sort.Search(len(all)/width, func(i int) bool { return vs.orderKeys(all[i*width:], key, t.Key) >= 0 })
+	for ; at < len(all) && vs.orderKeys(all[at:], key, t.Key) == 0; at += width {
+		if vs.equal(all[at:at+len(key)], key) {
+			vs.lastFound = at
 			return at, true
 		}
 	}
 	return at, false
 }
 
-func (m *Machine) checkHashable(key []code.Value) {
-	m.fuel -= len(key)
+func (vs *values) checkHashable(key []code.Value) {
+	vs.fuel -= len(key)
 	for _, leaf := range key {
 		if leaf.Kind != code.Box {
 			continue
 		}
-		if t := m.typeOf(leaf); !t.Comparable {
+		if t := vs.typeOf(leaf); !t.Comparable {
 			panic(faultf("hash of unhashable type %s", typeName(t)))
 		}
-		m.checkFuel()
-		m.checkHashable(m.unbox(leaf))
+		vs.checkFuel()
+		vs.checkHashable(vs.unbox(leaf))
 	}
 }
 
 // orderKeys sorts map keys. Objects made by processes have no lasting address, so
 // pointers to them tie, and stay in order of insertion.
-func (m *Machine) orderKeys(a, b []code.Value, t *code.Type) int {
+func (vs *values) orderKeys(a, b []code.Value, t *code.Type) int {
 	switch t.Class {
 	case code.Struct:
 		for _, field := range t.Fields {
-			if c := m.orderKeys(a[field.Offset:], b[field.Offset:], field.Type); c != 0 {
+			if c := vs.orderKeys(a[field.Offset:], b[field.Offset:], field.Type); c != 0 {
 				return c
 			}
 		}
 		return 0
 	case code.Array:
 		for i := range t.Len {
-			if c := m.orderKeys(a[i*t.Elem.Size:], b[i*t.Elem.Size:], t.Elem); c != 0 {
+			if c := vs.orderKeys(a[i*t.Elem.Size:], b[i*t.Elem.Size:], t.Elem); c != 0 {
 				return c
 			}
 		}
@@ -213,14 +213,14 @@ func (m *Machine) orderKeys(a, b []code.Value, t *code.Type) int {
 		if a[0].N != b[0].N || a[0].IsZero() {
 			return cmp.Compare(a[0].N, b[0].N)
 		}
-		return m.orderKeys(m.unbox(a[0]), m.unbox(b[0]), m.typeOf(a[0]))
+		return vs.orderKeys(vs.unbox(a[0]), vs.unbox(b[0]), vs.typeOf(a[0]))
 	case code.Pointer:
-		if a[0].Kind == code.Ref && b[0].Kind == code.Ref && m.setUp == nil {
+		if a[0].Kind == code.Ref && b[0].Kind == code.Ref && vs.setUp == nil {
 			return 0
 		}
 		return cmp.Or(cmp.Compare(a[0].Kind, b[0].Kind), cmp.Compare(a[0].Obj, b[0].Obj), cmp.Compare(a[0].N, b[0].N))
 	}
-	return m.order(a[0], b[0], t)
+	return vs.order(a[0], b[0], t)
 }
 
 // nextEntry advances the iterator (map, keys at the start) and gives (ok, key,
@@ -255,8 +255,8 @@ func (m *Machine) nextKey(t *code.Type, p code.Value, keys *code.Value) (key []c
 	return m.popKey(t, *keys), true
 }
 
-func (m *Machine) popKey(t *code.Type, keys code.Value) (key []code.Value) {
-	if left := &m.objects[keys.Obj].leaves; len(*left) > 0 {
+func (vs *values) popKey(t *code.Type, keys code.Value) (key []code.Value) {
+	if left := &vs.objects[keys.Obj].leaves; len(*left) > 0 {
 		key, *left = (*left)[:t.Key.Size], (*left)[t.Key.Size:]
 	}
 	return key

@@ -22,36 +22,11 @@ type memory struct {
 	// readConstant is set by reading a cell that is taken for constant.
 	readConstant bool
 
-	objects   []object
-	arena     []code.Value
-	free      int
-	allocated int
-	strings   stringTable
-
 	wholeHeap
 	homes
 	// heapDirty is set by a write to a shared object.
 	heapDirty bool
-	// lastFound is where a key was last found in some map: a hint, which is checked.
-	lastFound int
 }
-
-// object is a run of leaves made since set-up.
-type object struct {
-	leaves []code.Value
-	shared bool
-	// absent is set until the annex that holds its leaves is opened.
-	absent bool
-	// home is the slot in whose annex it was found, or 0, and ordinal its number there.
-	home, ordinal int32
-	// The rest belongs to the encoder.
-	mark      uint64
-	low, high int32
-	number    int32
-	owner     int32
-}
-
-const arenaLeaves = 1 << 13
 
 func newMemory(cells []code.Value, variable []bool) memory {
 	return memory{
@@ -66,81 +41,14 @@ func (m *Machine) reset(state State) {
 		m.cells[cell] = m.sys.cells[cell]
 	}
 	m.resetStatics()
-	m.state, m.dirty, m.objects = state, m.dirty[:0], m.objects[:0]
+	m.state, m.dirty = state, m.dirty[:0]
 	m.serial++
-	m.free, m.allocated = 0, 0
-	m.strings.reset()
+	m.dropObjects()
 	if m.heapLoaded {
 		clear(m.bindings)
 	}
 	m.heapLoaded, m.heapDirty = false, false
 	m.homes.reset()
-}
-
-// allocate makes an object of zero leaves, which never move.
-func (m *Machine) allocate(size int) (int32, []code.Value) {
-	leaves := m.newLeaves(size)
-	if m.setUp != nil {
-		m.setUp.origins = append(m.setUp.origins, origin{})
-	}
-	m.objects = append(m.objects, object{leaves: leaves})
-	return int32(len(m.objects) - 1), leaves
-}
-
-func (m *Machine) newLeaves(size int) []code.Value {
-	if size > code.MaxLeaves {
-		m.refuse("this allocation is too large: one value is limited to %d cells", code.MaxLeaves)
-	}
-	m.charge(size + 3)
-	var leaves []code.Value
-	if size > arenaLeaves/4 {
-		leaves = make([]code.Value, size)
-	} else {
-		if m.free+size > len(m.arena) {
-			m.arena, m.free = make([]code.Value, min(2*len(m.arena)+size+64, arenaLeaves)), 0
-		}
-		leaves = m.arena[m.free : m.free+size : m.free+size]
-		m.free += size
-		clear(leaves)
-	}
-	return leaves
-}
-
-func (m *Machine) charge(leaves int) {
-	m.allocated += leaves
-	if m.allocated > maxAllocated {
-		m.refuse("%s allocates more than %d cells: is there a loop that never ends?", m.activity(), maxAllocated)
-	}
-}
-
-// newObject returns a window on all of a new object, made of elements of type t.
-func (m *Machine) newObject(size int, t *code.Type, role role) (code.Value, []code.Value) {
-	id, leaves := m.allocate(size)
-	if m.setUp != nil {
-		m.setUp.origins[id] = origin{of: t, role: role}
-	}
-	return code.Value{Kind: code.Ref, Obj: id}.Window(0, size, 0), leaves
-}
-
-func (m *Machine) newBox(n int64, leaves ...code.Value) code.Value {
-	id, contents := m.allocate(len(leaves))
-	copy(contents, leaves)
-	return code.Value{Kind: code.Box, N: n, Obj: id}
-}
-
-// unbox returns a box's leaves, and none for any other value.
-func (m *Machine) unbox(v code.Value) []code.Value {
-	switch {
-	case v.Kind != code.Box:
-		return nil
-	case v.Obj < 0:
-		return m.sys.boxes[^v.Obj]
-	}
-	return m.objects[v.Obj].leaves
-}
-
-func (m *Machine) isShared(p code.Value) bool {
-	return p.Kind == code.Static && !m.sys.isStatic(p.Offset()) || p.Kind == code.Ref && m.objects[p.Obj].shared
 }
 
 // isVolatile reports whether another process might write the first size leaves of p.
@@ -235,16 +143,6 @@ func (m *Machine) store(p code.Value, values []code.Value) {
 func (m *Machine) markAssigned(cell int) {
 	m.loaded[cell], m.assigned[cell] = m.serial, m.serial
 	m.dirty = append(m.dirty, cell)
-}
-
-// publish makes every object that values reach shared, for good.
-func (m *Machine) publish(values []code.Value) {
-	for _, v := range values {
-		if (v.Kind == code.Ref || v.Kind == code.Box && v.Obj >= 0) && !m.objects[v.Obj].shared {
-			m.objects[v.Obj].shared = true
-			m.publish(m.objects[v.Obj].leaves)
-		}
-	}
 }
 
 // saveMemory adds the cells that the step wrote, and the heap, to its outcome.

@@ -141,15 +141,15 @@ func (m *Machine) pause(branches int) bool {
 		p.goOnToEnd()
 		return false
 	}
-	m.beginEncoding(false)
-	m.putNumber(len(m.dirty))
+	m.encoder.begin(false)
+	m.encoder.putNumber(len(m.dirty))
 	for _, cell := range m.dirty {
-		m.putNumber(cell)
-		m.put(m.cells[cell])
+		m.encoder.putNumber(cell)
+		m.encoder.put(m.cells[cell])
 	}
 	m.appendThread()
 	homeless := func(v code.Value) bool { return m.objects[v.Obj].home == 0 }
-	if len(m.encoder.text) > maxSlotBytes || slices.ContainsFunc(m.encoder.bound, homeless) {
+	if len(m.encoder.out) > maxSlotBytes || slices.ContainsFunc(m.encoder.bound, homeless) {
 		p.goOnToEnd()
 		return false
 	}
@@ -159,7 +159,7 @@ func (m *Machine) pause(branches int) bool {
 	for _, v := range m.encoder.bound {
 		head = putNumbers(head, int(m.objects[v.Obj].home), int(m.objects[v.Obj].ordinal), v.Offset(), v.Extent(), v.Length())
 	}
-	m.encoder.head = append(head, m.encoder.text...)
+	m.encoder.head = append(head, m.encoder.out...)
 	p.pause = Pause{Text: string(m.encoder.head), Branches: branches}
 	return true
 }

@@ -150,12 +150,12 @@ func (s *System) NewKeys(cell int, values []string, most int) []MapKey {
 		m.begin(nil)
 		d := decoder{Machine: m, slot: detached, text: value}
 		for entry := range slices.Chunk(m.unbox(d.value()), t.Key.Size+t.Elem.Size) {
-			m.beginEncoding(false)
+			m.encoder.begin(false)
 			for _, leaf := range entry[:t.Key.Size] {
-				m.put(leaf)
+				m.encoder.put(leaf)
 			}
 			if len(m.encoder.bound) == 0 {
-				found[MapKey{cell, string(m.encoder.text)}] = true
+				found[MapKey{cell, string(m.encoder.out)}] = true
 			}
 		}
 		if len(found) > most {

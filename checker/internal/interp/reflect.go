@@ -38,8 +38,8 @@ func (m *Machine) reflect(in *code.Instr, r []code.Value) bool {
 	return true
 }
 
-func (m *Machine) shapeOf(v code.Value) intrinsic.Shape {
-	t := m.typeOf(v)
+func (vs *values) shapeOf(v code.Value) intrinsic.Shape {
+	t := vs.typeOf(v)
 	if t == nil {
 		return intrinsic.ShapeNil
 	}
@@ -61,7 +61,7 @@ func (m *Machine) shapeOf(v code.Value) intrinsic.Shape {
 		return intrinsic.ShapeMap
 	case code.Pointer:
 		composite := []code.Class{code.Struct, code.Array, code.Slice, code.Map}
-		if !m.unbox(v)[0].IsZero() && slices.Contains(composite, t.Elem.Class) {
+		if !vs.unbox(v)[0].IsZero() && slices.Contains(composite, t.Elem.Class) {
 			return intrinsic.ShapePointer
 		}
 	}
@@ -104,16 +104,16 @@ func (m *Machine) parts(v code.Value) (parts []code.Value, ok bool) {
 	return parts, true
 }
 
-func (m *Machine) format(directive string, v code.Value) string {
-	t := m.typeOf(v)
+func (vs *values) format(directive string, v code.Value) string {
+	t := vs.typeOf(v)
 	if t == nil {
 		return fmt.Sprintf(directive, nil)
 	}
-	switch leaf := m.unbox(v)[0]; {
+	switch leaf := vs.unbox(v)[0]; {
 	case t.Class == code.Boolean:
 		return fmt.Sprintf(directive, leaf.N != 0)
 	case t.Class == code.Text:
-		return fmt.Sprintf(directive, m.text(leaf))
+		return fmt.Sprintf(directive, vs.text(leaf))
 	case t.Class == code.Integer && t.Signed:
 		return fmt.Sprintf(directive, leaf.N)
 	case t.Class == code.Integer:

@@ -30,12 +30,12 @@ func (m *Machine) saveHomes() {
 	}
 	for _, h := range m.open {
 		m.putAnnex(h)
-		if len(m.encoder.text) > maxSlotBytes {
+		if len(m.encoder.out) > maxSlotBytes {
 			m.outgrown(h.slot)
 		}
-		if string(m.encoder.text) != h.annex {
+		if string(m.encoder.out) != h.annex {
 			annex, _ := m.sys.AnnexOf(h.slot)
-			m.outcome.Writes = append(m.outcome.Writes, Write{Slot: annex, Value: m.encoded()})
+			m.outcome.Writes = append(m.outcome.Writes, Write{Slot: annex, Value: m.encoder.encoded()})
 		}
 	}
 }
@@ -53,7 +53,7 @@ func (m *Machine) compareClaims(a, b link) int {
 
 // placeObjects finds the live part of each present object, and its owner.
 func (m *Machine) placeObjects() {
-	m.beginEncoding(true)
+	m.encoder.begin(true)
 	roots := m.links[:0]
 	m.inward = slices.DeleteFunc(m.inward, func(l link) bool { return m.isOpen(int(l.from)) })
 	roots = append(roots, m.inward...)
@@ -67,7 +67,7 @@ func (m *Machine) placeObjects() {
 	m.links = roots
 	slices.SortFunc(roots, m.compareClaims)
 	for _, l := range roots {
-		m.reach(code.Value{Kind: code.Ref, Obj: l.object}.Window(int(l.low), int(l.high-l.low), 0))
+		m.encoder.reach(code.Value{Kind: code.Ref, Obj: l.object}.Window(int(l.low), int(l.high-l.low), 0))
 	}
 	for _, l := range roots {
 		if o := &m.objects[l.object]; l.grip != byObject && o.owner == noOwner {
@@ -108,7 +108,7 @@ func (m *Machine) numberObjects() bool {
 	}
 	m.links = append(m.links[:0], m.inward...)
 	for _, h := range m.open {
-		m.encoder.home, m.encoder.objects = int32(h.slot), 0
+		m.encoder.home, m.encoder.numbered = int32(h.slot), 0
 		for i, target := range h.targets {
 			m.number(target, gripOf(i))
 		}
@@ -133,8 +133,8 @@ func (m *Machine) number(v code.Value, held grip) {
 	case o.number >= 0:
 		return
 	default:
-		o.number = e.objects
-		e.objects++
+		o.number = e.numbered
+		e.numbered++
 	}
 	for _, leaf := range o.leaves[o.low:o.high] {
 		if leaf.Kind >= code.Ref {
@@ -190,11 +190,11 @@ func (m *Machine) checkOutward() {
 
 func (m *Machine) putAnnex(h *holder) {
 	e := &m.encoder
-	e.text, e.home, e.objects = e.text[:0], int32(h.slot), 0
+	e.out, e.home, e.numbered = e.out[:0], int32(h.slot), 0
 	if len(h.targets) == 0 {
 		return
 	}
-	m.putAll(h.targets)
+	e.putAll(h.targets)
 	inward := m.kept[:0]
 	for _, l := range m.links {
 		if o := &m.objects[l.object]; o.owner == e.home {
@@ -203,25 +203,25 @@ func (m *Machine) putAnnex(h *holder) {
 	}
 	m.kept = inward
 	for _, l := range joinLinks(inward) {
-		e.text = putNumbers(e.text, int(l.object), int(l.from), int(l.grip), int(l.low), int(l.high))
+		e.out = putNumbers(e.out, int(l.object), int(l.from), int(l.grip), int(l.low), int(l.high))
 	}
 }
 
 // putInAnnex writes a reference to an object that numberObjects has seen.
-func (m *Machine) putInAnnex(v code.Value) {
-	e, o := &m.encoder, &m.objects[v.Obj]
+func (e *encoder) putInAnnex(v code.Value) {
+	o := &e.objects[v.Obj]
 	switch {
 	case o.owner != e.home:
-		m.putTag(tagShared)
-		m.putNumber(int(o.owner))
-		m.putNumber(int(o.number))
-		m.putWindow(v, o.low)
-	case o.number < e.objects:
-		m.putTag(tagOldObject)
-		m.putWindow(v, o.low)
-		m.putNumber(int(o.number))
+		e.putTag(tagShared)
+		e.putNumber(int(o.owner))
+		e.putNumber(int(o.number))
+		e.putWindow(v, o.low)
+	case o.number < e.numbered:
+		e.putTag(tagOldObject)
+		e.putWindow(v, o.low)
+		e.putNumber(int(o.number))
 	default:
-		e.objects++
-		m.putObject(v, o)
+		e.numbered++
+		e.putObject(v, o)
 	}
 }

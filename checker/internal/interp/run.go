@@ -56,21 +56,21 @@ func (m *Machine) runToFault() (why stop) {
 	}
 }
 
-func (m *Machine) runtimeError(f runtimeFault) code.Value {
-	return m.newBox(int64(m.sys.Program.RuntimeError.ID), m.newString(string(f)))
+func (vs *values) runtimeError(f runtimeFault) code.Value {
+	return vs.newBox(int64(vs.sys.Program.RuntimeError.ID), vs.newString(string(f)))
 }
 
 // get returns a one-leaf operand of the frame with registers r.
-func (m *Machine) get(r []code.Value, reg int32) code.Value {
+func (vs *values) get(r []code.Value, reg int32) code.Value {
 	if reg < 0 {
-		return m.constants[^reg]
+		return vs.constants[^reg]
 	}
 	return r[reg]
 }
 
-func (m *Machine) span(r []code.Value, s code.Span) []code.Value {
+func (vs *values) span(r []code.Value, s code.Span) []code.Value {
 	if s.Reg < 0 {
-		return m.constants[^s.Reg:][:s.Size]
+		return vs.constants[^s.Reg:][:s.Size]
 	}
 	return r[s.Reg:][:s.Size]
 }

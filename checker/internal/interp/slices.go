@@ -80,13 +80,13 @@ func element(v code.Value, i int64, t *code.Type) code.Value {
 	return v.Window(v.Offset()+int(i)*t.Elem.Size, t.Elem.Size, 0)
 }
 
-func (m *Machine) slice(in *code.Instr, r []code.Value) code.Value {
-	v, t := m.get(r, in.A), in.Type
+func (vs *values) slice(in *code.Instr, r []code.Value) code.Value {
+	v, t := vs.get(r, in.A), in.Type
 	var length, capacity int
 	limit := "length"
 	switch t.Class {
 	case code.Text:
-		length = len(m.text(v))
+		length = len(vs.text(v))
 		capacity = length
 	case code.Pointer:
 		notNil(v)
@@ -98,14 +98,14 @@ func (m *Machine) slice(in *code.Instr, r []code.Value) code.Value {
 	bounds, given := [3]int64{0, int64(length), int64(capacity)}, in.Args[1:]
 	for i := range bounds {
 		if in.N&(1<<i) != 0 {
-			bounds[i], given = m.get(r, given[0].Reg).N, given[1:]
+			bounds[i], given = vs.get(r, given[0].Reg).N, given[1:]
 		}
 	}
 	checkBounds(bounds, in.N&4 != 0, capacity, limit)
 	low, high, end := int(bounds[0]), int(bounds[1]), int(bounds[2])
 	switch {
 	case t.Class == code.Text:
-		return m.newString(m.text(v)[low:high])
+		return vs.newString(vs.text(v)[low:high])
 	case v.IsZero():
 		return v
 	case low == end:
@@ -141,22 +141,22 @@ func checkBounds(bounds [3]int64, full bool, capacity int, limit string) {
 	}
 }
 
-func (m *Machine) makeSlice(of *code.Type, length, capacity int64) code.Value {
+func (vs *values) makeSlice(of *code.Type, length, capacity int64) code.Value {
 	if length < 0 {
 		panic(faultf("makeslice: len out of range"))
 	}
 	if capacity < length {
 		panic(faultf("makeslice: cap out of range"))
 	}
-	slice, _ := m.newSlice(of, int(min(length, code.MaxLeaves+1)), int(min(capacity, code.MaxLeaves+1)))
+	slice, _ := vs.newSlice(of, int(min(length, code.MaxLeaves+1)), int(min(capacity, code.MaxLeaves+1)))
 	return slice
 }
 
-func (m *Machine) newSlice(of *code.Type, length, capacity int) (code.Value, []code.Value) {
+func (vs *values) newSlice(of *code.Type, length, capacity int) (code.Value, []code.Value) {
 	if capacity == 0 {
 		return code.Value{Kind: code.Empty}, nil
 	}
-	v, leaves := m.newObject(capacity*of.Size, of, elements)
+	v, leaves := vs.newObject(capacity*of.Size, of, elements)
 	return v.Window(0, capacity*of.Size, length*of.Size), leaves
 }
 
@@ -189,14 +189,14 @@ func (m *Machine) append(result *code.Value, to, more code.Value, of *code.Type)
 	return true
 }
 
-func (m *Machine) toArray(slice code.Value, array *code.Type) code.Value {
+func (vs *values) toArray(slice code.Value, array *code.Type) code.Value {
 	switch length := slice.Length() / array.Elem.Size; {
 	case length < array.Len:
 		panic(faultf("cannot convert slice with length %d to array or pointer to array with length %d", length, array.Len))
 	case slice.IsZero():
 		return slice
 	case array.Len == 0:
-		p, _ := m.newObject(1, array, single)
+		p, _ := vs.newObject(1, array, single)
 		return p
 	}
 	return slice.Window(slice.Offset(), array.Size, 0)

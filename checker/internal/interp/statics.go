@@ -13,8 +13,8 @@ import (
 // and nothing again once it is changed back.
 
 // declareStatic marks the object that a boxed pointer leads to.
-func (m *Machine) declareStatic(name string, boxed code.Value) {
-	from := &m.setUp.origins[m.unbox(boxed)[0].Obj]
+func (vs *values) declareStatic(name string, boxed code.Value) {
+	from := &vs.setUp.origins[vs.unbox(boxed)[0].Obj]
 	from.name, from.perProcess = name, true
 }
 
@@ -78,8 +78,8 @@ func (m *Machine) settleStatics() {
 }
 
 // alike compares boxes by their contents, since they have no identity.
-func (m *Machine) alike(a, b code.Value) bool {
-	return a == b || a.Kind == code.Box && b.Kind == code.Box && a.N == b.N && slices.EqualFunc(m.unbox(a), m.unbox(b), m.alike)
+func (vs *values) alike(a, b code.Value) bool {
+	return a == b || a.Kind == code.Box && b.Kind == code.Box && a.N == b.N && slices.EqualFunc(vs.unbox(a), vs.unbox(b), vs.alike)
 }
 
 // Static is one cell of a process's statics, as text.

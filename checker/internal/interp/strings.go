@@ -31,42 +31,42 @@ func (t *stringTable) reset() {
 
 // text returns a string leaf's contents. A run's own strings are numbered after
 // the system's.
-func (m *Machine) text(v code.Value) string {
-	if fixed := m.sys.strings.texts; int(v.N) < len(fixed) {
+func (vs *values) text(v code.Value) string {
+	if fixed := vs.sys.strings.texts; int(v.N) < len(fixed) {
 		return fixed[v.N]
 	}
-	return m.strings.texts[int(v.N)-len(m.sys.strings.texts)]
+	return vs.strings.texts[int(v.N)-len(vs.sys.strings.texts)]
 }
 
-func (m *Machine) newString(s string) code.Value {
+func (vs *values) newString(s string) code.Value {
 	if s == "" {
 		return code.Value{}
 	}
 	if len(s) > maxStringBytes {
-		m.refuse("this string is too large: the limit is %d bytes", maxStringBytes)
+		vs.run.refuse("this string is too large: the limit is %d bytes", maxStringBytes)
 	}
-	m.fuel -= len(s) / 16
-	number, ok := m.sys.strings.numbers[s]
+	vs.fuel -= len(s) / 16
+	number, ok := vs.sys.strings.numbers[s]
 	if !ok {
-		if number, ok = m.strings.numbers[s]; !ok {
-			m.charge(4 + len(s)/16)
-			number = int64(len(m.sys.strings.texts) + len(m.strings.texts))
-			m.strings.add(s, number)
+		if number, ok = vs.strings.numbers[s]; !ok {
+			vs.charge(4 + len(s)/16)
+			number = int64(len(vs.sys.strings.texts) + len(vs.strings.texts))
+			vs.strings.add(s, number)
 		}
 	}
 	return code.Value{Kind: code.String, N: number}
 }
 
-func (m *Machine) fromString(s string, to *code.Type) code.Value {
+func (vs *values) fromString(s string, to *code.Type) code.Value {
 	if to.Elem.Bits == 8 {
-		slice, leaves := m.newSlice(to.Elem, len(s), len(s))
+		slice, leaves := vs.newSlice(to.Elem, len(s), len(s))
 		for i := range leaves {
 			leaves[i].N = int64(s[i])
 		}
 		return slice
 	}
 	runes := []rune(s)
-	slice, leaves := m.newSlice(to.Elem, len(runes), len(runes))
+	slice, leaves := vs.newSlice(to.Elem, len(runes), len(runes))
 	for i, r := range runes {
 		leaves[i].N = int64(r)
 	}
@@ -93,8 +93,8 @@ func (m *Machine) toString(v code.Value, from *code.Type) code.Value {
 }
 
 // nextRune advances the iterator (string, position) and gives (ok, index, rune).
-func (m *Machine) nextRune(iterator, result []code.Value) {
-	rest := m.text(iterator[0])[iterator[1].N:]
+func (vs *values) nextRune(iterator, result []code.Value) {
+	rest := vs.text(iterator[0])[iterator[1].N:]
 	r, width := utf8.DecodeRuneInString(rest)
 	result[0], result[1], result[2] = code.Bool(rest != ""), iterator[1], code.Int(int(r))
 	iterator[1].N += int64(width)

@@ -1,15 +1,3 @@
-// Package steps packs states into a few words, and learns a model's steps from
-// the interpreter so that the search almost never runs it.
-//
-// Each slot's encodings are numbered as they appear, from 0 for the first state's;
-// a packed state is those codes side by side. A step is a pure function of the
-// slots it reads, so each process has a decision tree that asks for them in the
-// order in which the interpreter did, and ends in the changes to make. Each
-// property's condition has one too.
-//
-// The trees exist twice: over codes (known.go), which is what has been learned,
-// and over bits (flat.go), which is what the search walks and which is refilled
-// from the first whenever the layout changes.
 package steps
 
 import (
