@@ -8,6 +8,9 @@ import (
 func (b *bench) flat(ctx context.Context) error    { return b.besideRumur(ctx, b.sizes.peers) }
 func (b *bench) natural(ctx context.Context) error { return b.besideRumur(ctx, b.sizes.natural) }
 
+// A natural model with more states than this takes so long that it is run only once.
+const longContest = 10_000_000
+
 // besideRumur races mc with the faster of the peers alone, which takes a quarter of the time.
 func (b *bench) besideRumur(ctx context.Context, contests []contest) error {
 	for _, c := range contests {
@@ -26,7 +29,11 @@ func (b *bench) besideRumur(ctx context.Context, contests []contest) error {
 		if c.natural() {
 			contenders = append(contenders, b.mc(c.job, "mc --reduce auto", "--reduce", "auto"))
 		}
-		rows, err := b.race(ctx, contenders...)
+		racer := *b
+		if c.natural() && c.states > longContest {
+			racer.runs = 1
+		}
+		rows, err := racer.race(ctx, contenders...)
 		if err != nil {
 			return err
 		}
