@@ -34,9 +34,7 @@ func observeCommit() {
 	}
 	observeCopy()
 	for _, r := range apply.Uncommitted() {
-		if mine.role != bystander {
-			adapters.Observe(func() { observeInsert(r.Table-catalog.TableOid(0), r.Event) })
-		}
+		adapters.Observe(func() { observeInsert(r.Table-catalog.TableOid(0), r.Event) })
 	}
 	for table := range n.tables {
 		if mine.role == applying {
