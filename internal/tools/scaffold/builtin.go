@@ -66,3 +66,9 @@ func attachWaitFor(pkg string) ([]byte, error) {
 	head := fmt.Sprintf("package %s\n\nimport (\n%q\n", pkg, mcModule+"/model/pg/logical")
 	return format.Source([]byte(head + namesOfLogical.ReplaceAllString(code, "logical.$1$2")))
 }
+
+// isReleasedNames reports whether a file only keeps a built-in model's exported names,
+// which a copy has no use for.
+func isReleasedNames(name string) bool {
+	return strings.HasPrefix(name, protocolsDir) && strings.HasSuffix(name, "/released.go")
+}

@@ -91,7 +91,7 @@ func (t tree) addSource(moved map[string]string) error {
 		if entry.Name() == "testdata" {
 			return fs.SkipDir
 		}
-		if path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") {
+		if path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") || isReleasedNames(name) {
 			return nil
 		}
 		if to := destination(name, moved); to != "" {

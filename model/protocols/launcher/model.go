@@ -55,7 +55,7 @@ func Declare(design func(*logical.Workers)) {
 	if n.cancel > 0 {
 		model.Process("user", cancelDrop)
 	}
-	workers.UsePostmaster("worker", n.processes, ApplyWorkerMain)
+	workers.UsePostmaster("worker", n.processes, applyWorkerMain)
 	workers.Pool.ForkFailures = n.fail
 
 	design(workers)

@@ -6,11 +6,11 @@ import (
 	"github.com/mc/mc/model/pg/logical"
 )
 
-// ApplyWorkerMain is the life of an apply or sync worker. It learns its subscription
+// applyWorkerMain is the life of an apply or sync worker. It learns its subscription
 // from the slot, and in PostgreSQL 16 its role too.
 //
 //mc:mirrors worker.c:ApplyWorkerMain
-func ApplyWorkerMain(entry logical.Entry) {
+func applyWorkerMain(entry logical.Entry) {
 	w, role := entry.Slot, entry.Type
 	sub, hasTableToSync := 0, false
 	model.Atomic(func() {

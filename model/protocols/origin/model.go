@@ -66,7 +66,7 @@ func Model() {
 		if variant == perWorker {
 			addOrigin(fmt.Sprintf("pg_sub_worker%d", i))
 		}
-		parallelWorkers = append(parallelWorkers, workers.Process("worker", &slots[1+i], ParallelApplyWorkerMain))
+		parallelWorkers = append(parallelWorkers, workers.Process("worker", &slots[1+i], parallelApplyWorkerMain))
 	}
 	if intrusions.Left > 0 {
 		outsider = pg.Process("outsider", intrude)

@@ -46,14 +46,14 @@ func setUpOrigin(o *pg.Origin, leaderPid *pg.Proc) {
 func apply_handle_commit_internal(txn, origin int, finished func()) {
 	pg.StartTransactionCommand()
 	*sessionOriginLSN.Get() = txn
-	RecordTransactionCommit(txn, origin, finished)
+	recordTransactionCommit(txn, origin, finished)
 }
 
-// RecordTransactionCommit writes the commit record and then moves the origin. Neither
+// recordTransactionCommit writes the commit record and then moves the origin. Neither
 // step looks at acquired_by, and only a crash can come between them.
 //
 //mc:mirrors xact.c:RecordTransactionCommit
-func RecordTransactionCommit(txn, origin int, finished func()) {
+func recordTransactionCommit(txn, origin int, finished func()) {
 	model.Atomic(func() {
 		pg.START_CRIT_SECTION()
 		XactLogCommitRecord(txn, origin)

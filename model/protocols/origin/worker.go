@@ -14,11 +14,11 @@ type segment struct {
 	txn int
 }
 
-// ParallelApplyWorkerMain is one life of a parallel worker. It maps the segment before
+// parallelApplyWorkerMain is one life of a parallel worker. It maps the segment before
 // it attaches to its slot, and that segment goes with its last user.
 //
 //mc:mirrors applyparallelworker.c:ParallelApplyWorkerMain
-func ParallelApplyWorkerMain(w *logical.Worker) {
+func parallelApplyWorkerMain(w *logical.Worker) {
 	seg := &segments[w.Index]
 	if seg.leader == nil {
 		pg.Ereport(pg.ERROR, "could not map dynamic shared memory segment")

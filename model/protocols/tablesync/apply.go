@@ -90,7 +90,7 @@ func apply_dispatch(n int) {
 //
 //mc:mirrors worker.c:should_apply_changes_for_rel
 func should_apply_changes_for_rel(row SubscriptionRelState, n int) bool {
-	return row.state == READY || row.state >= caughtUpState && row.lsn < n
+	return row.state == logical.READY || row.state >= caughtUpState && row.lsn < n
 }
 
 //mc:mirrors tablesync.c:FetchTableStates
@@ -104,7 +104,7 @@ func (a *applyWorker) FetchTableStates() {
 	openSubscriptionRel()
 	model.Atomic(func() {
 		for relid, row := range catalog {
-			if row.state != UNKNOWN && row.state != READY {
+			if row.state != logical.UNKNOWN && row.state != logical.READY {
 				a.tableStates[relid] = listedAs(row.state, row.lsn)
 				model.Note("lists table %d as %v", relid, row.state)
 			}
@@ -128,7 +128,7 @@ func (a *applyWorker) process_syncing_tables_for_apply() {
 			if applyDropsOrigin {
 				a.replorigin_drop_by_name(relid)
 			}
-			a.UpdateSubscriptionRelState(relid, READY, 0, true)
+			a.UpdateSubscriptionRelState(relid, logical.READY, 0, true)
 		}
 	}
 	a.CommitTransactionCommand()
@@ -164,9 +164,9 @@ func (a *applyWorker) attendTo(relid int) {
 // serve reports whether the apply worker must now wait for w's catch-up.
 func (a *applyWorker) serve(w *logical.Worker) bool {
 	switch found := w.OrderCatchUp(a.lsn); {
-	case found.Relstate == SYNCWAIT:
+	case found.Relstate == logical.SYNCWAIT:
 		w.Wakeup()
-	case rewait && found.Relstate >= CATCHUP:
+	case rewait && found.Relstate >= logical.CATCHUP:
 		model.Note("finds %v in %v, and waits for it", w.Proc.ID, found.Relstate)
 	default:
 		a.tableStates[w.Relid] = listedAs(found.Relstate, found.RelstateLSN)

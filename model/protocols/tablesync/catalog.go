@@ -6,20 +6,6 @@ import (
 	"github.com/mc/mc/model/pg/logical"
 )
 
-// The states of a table. PRE_SYNCDONE and CLEANUP belong to the variants of those names.
-const (
-	UNKNOWN      = logical.UNKNOWN
-	INIT         = logical.INIT
-	DATASYNC     = logical.DATASYNC
-	FINISHEDCOPY = logical.FINISHEDCOPY
-	SYNCWAIT     = logical.SYNCWAIT
-	CATCHUP      = logical.CATCHUP
-	PRE_SYNCDONE = logical.PRE_SYNCDONE
-	SYNCDONE     = logical.SYNCDONE
-	CLEANUP      = logical.CLEANUP
-	READY        = logical.READY
-)
-
 // SubscriptionRelState is a row of pg_subscription_rel.
 type SubscriptionRelState struct {
 	state logical.RelState
@@ -110,7 +96,7 @@ func (tx *transaction) UpdateSubscriptionRelState(relid int, state logical.RelSt
 	if !alreadyLocked {
 		tx.lockSubscription()
 	}
-	if stopsWorkers() && catalog[relid].state == UNKNOWN {
+	if stopsWorkers() && catalog[relid].state == logical.UNKNOWN {
 		pg.Ereport(pg.ERROR, "subscription table does not exist")
 	}
 	tx.writeRow(relid, SubscriptionRelState{state, lsn})

@@ -64,14 +64,14 @@ func Model() {
 
 	perOriginLock = variant == "per-origin-lock" || variant == "resume-catchup"
 	syncDropsOrigin, applyDropsOrigin = true, true
-	caughtUpState, finalState = SYNCDONE, SYNCDONE
+	caughtUpState, finalState = logical.SYNCDONE, logical.SYNCDONE
 	switch variant {
 	case "apply-only":
 		syncDropsOrigin = false
 	case "pre-syncdone":
-		applyDropsOrigin, caughtUpState = false, PRE_SYNCDONE
+		applyDropsOrigin, caughtUpState = false, logical.PRE_SYNCDONE
 	case "cleanup":
-		applyDropsOrigin, finalState = false, CLEANUP
+		applyDropsOrigin, finalState = false, logical.CLEANUP
 	case "resume-catchup":
 		rewait = true
 	}
@@ -124,12 +124,12 @@ func createSharedState() {
 	syncSlotExists = make([]bool, tables)
 	contents = make([]changes, tables)
 	for relid := range tables {
-		catalog[relid].state = INIT
+		catalog[relid].state = logical.INIT
 		origins[relid].memory = pg.NewOrigin(fmt.Sprintf("of table %d", relid))
 		origins[relid].lock = pg.NewLock(fmt.Sprintf("the origin of table %d", relid))
 	}
 	if command == "add" {
-		catalog[tables-1].state = UNKNOWN
+		catalog[tables-1].state = logical.UNKNOWN
 	}
 }
 
@@ -156,7 +156,7 @@ func declareProcesses() {
 func declareSyncProcesses(name string) []*pg.Proc {
 	procs := make([]*pg.Proc, tables)
 	for relid := range procs {
-		procs[relid] = workers.Process(name, slotOf(relid), TablesyncWorkerMain)
+		procs[relid] = workers.Process(name, slotOf(relid), tablesyncWorkerMain)
 	}
 	return procs
 }

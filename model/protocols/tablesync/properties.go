@@ -21,7 +21,7 @@ func declareProperties() {
 
 	properties.Always("exactly-once", func() bool {
 		return everyTable(func(relid int) bool {
-			return contents[relid] != damaged && (catalog[relid].state != READY || contents[relid] == changes(applied))
+			return contents[relid] != damaged && (catalog[relid].state != logical.READY || contents[relid] == changes(applied))
 		})
 	})
 	model.Describe("exactly-once", "a table gets each change once and in order, and a READY table has all that the apply worker has passed")
@@ -60,7 +60,9 @@ func declareProperties() {
 }
 
 // reported is the query by which users tell that a table is synchronized.
-func reported(row SubscriptionRelState) bool { return row.state == SYNCDONE || row.state == READY }
+func reported(row SubscriptionRelState) bool {
+	return row.state == logical.SYNCDONE || row.state == logical.READY
+}
 
 func monitorIsRight(relid int) bool {
 	return !everReported[relid] || reported(catalog[relid]) && !syncSlotExists[relid]
@@ -71,7 +73,9 @@ func cleanedUp(relid int) bool {
 }
 
 func allReady() bool {
-	return everyTable(func(relid int) bool { return catalog[relid].state == READY || catalog[relid].state == UNKNOWN })
+	return everyTable(func(relid int) bool {
+		return catalog[relid].state == logical.READY || catalog[relid].state == logical.UNKNOWN
+	})
 }
 
 func workIsOver() bool {
@@ -107,14 +111,14 @@ func observeCommit(tx *transaction) {
 	checkCommit(tx)
 	for relid, w := range tx.writes {
 		if w.rowWritten {
-			everReported[relid] = w.row.state != UNKNOWN && (everReported[relid] || reported(w.row))
+			everReported[relid] = w.row.state != logical.UNKNOWN && (everReported[relid] || reported(w.row))
 		}
 	}
 }
 
 func observeErase(relid int) {
 	state := catalog[relid].state
-	unneeded := pg.MyProc() == user || state == UNKNOWN || state > FINISHEDCOPY
+	unneeded := pg.MyProc() == user || state == logical.UNKNOWN || state > logical.FINISHEDCOPY
 	dropUnused(unneeded && !origins[relid].memory.Busy())
 	checkErase(relid)
 }

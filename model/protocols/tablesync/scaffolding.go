@@ -40,7 +40,7 @@ func declareLiveness() {
 	model.Describe("settles", "in the end no sync worker runs, and the apply worker has reached the publisher or was dropped")
 
 	properties.AtRest("catchup-prompt", func() bool {
-		return everyTable(func(relid int) bool { return slotOf(relid).Relstate != CATCHUP })
+		return everyTable(func(relid int) bool { return slotOf(relid).Relstate != logical.CATCHUP })
 	})
 	model.Describe("catchup-prompt", "a worker that is told to catch up needs no timeout to do so")
 	// A table's second launch waits for the retry interval by design.
@@ -75,7 +75,7 @@ func declareContracts() {
 	model.Describe("launch-needed", "a worker is launched only for a table that needs one, unless the list of tables is stale")
 	workers.Hooks.Reserved = func(w *logical.Worker) {
 		state := catalog[w.Relid].state
-		launchNeeded(subscribed && (state != UNKNOWN && state < finalState || !tableStatesValid))
+		launchNeeded(subscribed && (state != logical.UNKNOWN && state < finalState || !tableStatesValid))
 		putOff[w.Relid] = false
 	}
 
@@ -95,7 +95,7 @@ func declareContracts() {
 	properties.Always("atomic-commit", func() bool {
 		return everyTable(func(relid int) bool {
 			state := catalog[relid].state
-			return state == UNKNOWN || subscribed && (state >= FINISHEDCOPY || contents[relid] == 0 || contents[relid] == outdated)
+			return state == logical.UNKNOWN || subscribed && (state >= logical.FINISHEDCOPY || contents[relid] == 0 || contents[relid] == outdated)
 		})
 	})
 	model.Describe("atomic-commit", "a copy shows together with FINISHEDCOPY, and a subscription goes together with its tables")
@@ -110,15 +110,15 @@ func declareWitnesses() {
 			model.Describe(name, doc)
 		}
 	}
-	witness(true, "becomes-ready", "a table can become READY", func() bool { return catalog[relid].state == READY })
+	witness(true, "becomes-ready", "a table can become READY", func() bool { return catalog[relid].state == logical.READY })
 	witness(txns > 0, "sync-behind", "a sync worker can have changes to catch up on", func() bool {
-		return slot.Relstate == CATCHUP && int(contents[relid]) < slot.RelstateLSN
+		return slot.Relstate == logical.CATCHUP && int(contents[relid]) < slot.RelstateLSN
 	})
 	witness(txns > 0, "sync-ahead", "a sync worker can finish ahead of the apply worker", func() bool {
 		return catalog[relid].state == finalState && catalog[relid].lsn > applied
 	})
 	witness(tables > 1 && maxSyncWorkers > 1, "lock-contended", "a process can have to wait for a lock", someoneWaitsForLock)
-	witness(syncCrashes > 0, "copy-resumed", "a worker can go on from another's copy", func() bool { return slot.Relstate == FINISHEDCOPY })
+	witness(syncCrashes > 0, "copy-resumed", "a worker can go on from another's copy", func() bool { return slot.Relstate == logical.FINISHEDCOPY })
 	witness(syncCrashes > 0, "launch-put-off", "a worker that died is not always replaced at once", func() bool { return putOff[relid] })
 	witness(syncDropsOrigin, "sync-drops-origin", "a sync worker's drop of its origin can take effect", func() bool {
 		return catalog[relid].state == finalState && !origins[relid].hasRow
@@ -129,13 +129,13 @@ func declareWitnesses() {
 		return heldUp(sync[relid])
 	})
 	witness(removesTable(), "refresh-blocks-reload", "the refresh can hold up the reload of the list of tables", func() bool {
-		return heldUp(apply) && !tableStatesValid && catalog[relid].state == INIT
+		return heldUp(apply) && !tableStatesValid && catalog[relid].state == logical.INIT
 	})
 	witness(removesTable() && txns > 0, "refresh-blocks-change", "the refresh can hold up a change to a READY table", func() bool {
-		return heldUp(apply) && tableStatesValid && catalog[relid].state == READY && applied < published
+		return heldUp(apply) && tableStatesValid && catalog[relid].state == logical.READY && applied < published
 	})
 	witness(stopsWorkers(), "stopped-in-catchup", "the command can stop a worker that is catching up", func() bool {
-		return workers.WaitOf(user).Slot == slot && slot.Relstate == CATCHUP
+		return workers.WaitOf(user).Slot == slot && slot.Relstate == logical.CATCHUP
 	})
 }
 
@@ -158,17 +158,17 @@ func checkCommit(tx *transaction) {
 
 func checkRow(relid int, row SubscriptionRelState) {
 	previous := catalog[relid].state
-	order := slices.Compact([]logical.RelState{UNKNOWN, INIT, DATASYNC, FINISHEDCOPY, caughtUpState, finalState, READY})
-	copiesAgain := previous == DATASYNC && row.state == DATASYNC
-	stateOrder(row.state == UNKNOWN || copiesAgain || slices.Index(order, row.state) == slices.Index(order, previous)+1)
+	order := slices.Compact([]logical.RelState{logical.UNKNOWN, logical.INIT, logical.DATASYNC, logical.FINISHEDCOPY, caughtUpState, finalState, logical.READY})
+	copiesAgain := previous == logical.DATASYNC && row.state == logical.DATASYNC
+	stateOrder(row.state == logical.UNKNOWN || copiesAgain || slices.Index(order, row.state) == slices.Index(order, previous)+1)
 	lockedWrites(command == "none" || holds(subscriptionLock, pg.AccessShareLock) || holds(subscriptionLock, pg.AccessExclusiveLock))
 
 	switch shown := slotOf(relid).GetProgress(); {
-	case row.state == UNKNOWN:
+	case row.state == logical.UNKNOWN:
 		stoppedFirst(!atWork(relid))
 	case pg.MyProc() == apply || pg.MyProc() == user:
 	case row.state < caughtUpState:
-		slotAgrees(shown.Relstate == INIT || shown.Relstate == DATASYNC)
+		slotAgrees(shown.Relstate == logical.INIT || shown.Relstate == logical.DATASYNC)
 	default:
 		slotAgrees(shown == logical.Progress{Relstate: caughtUpState, RelstateLSN: row.lsn})
 	}
@@ -196,13 +196,13 @@ func mayDropOrigin(relid int) bool {
 }
 
 // atWork is false of a worker that was launched and has yet to read its table's row.
-func atWork(relid int) bool { return slotOf(relid).GetProgress().Relstate != UNKNOWN }
+func atWork(relid int) bool { return slotOf(relid).GetProgress().Relstate != logical.UNKNOWN }
 
 // everyStreamer tests the tables whose workers are past the copy and not yet caught up.
 func everyStreamer(cond func(relid int) bool) bool {
 	return everyTable(func(relid int) bool {
 		w := slotOf(relid)
-		return w.Relstate != SYNCWAIT && w.Relstate != CATCHUP || !w.Proc.Running() || cond(relid)
+		return w.Relstate != logical.SYNCWAIT && w.Relstate != logical.CATCHUP || !w.Proc.Running() || cond(relid)
 	})
 }
 
@@ -213,7 +213,7 @@ func missedLastState() bool {
 }
 
 func settled() bool {
-	if command == "drop" && catalog[0].state == UNKNOWN {
+	if command == "drop" && catalog[0].state == logical.UNKNOWN {
 		return workIsOver() && !slots[0].InUse
 	}
 	return workIsOver() && applied == published
@@ -221,5 +221,5 @@ func settled() bool {
 
 // canResume is false of a copied table that is left with neither worker nor slot.
 func canResume(relid int) bool {
-	return catalog[relid].state != FINISHEDCOPY || syncSlotExists[relid] || slotOf(relid).InUse
+	return catalog[relid].state != logical.FINISHEDCOPY || syncSlotExists[relid] || slotOf(relid).InUse
 }

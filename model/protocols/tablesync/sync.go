@@ -14,10 +14,10 @@ type syncWorker struct {
 	slot  *logical.Worker
 }
 
-// TablesyncWorkerMain is one sync worker, from its launch to its exit.
+// tablesyncWorkerMain is one sync worker, from its launch to its exit.
 //
 //mc:mirrors tablesync.c:TablesyncWorkerMain
-func TablesyncWorkerMain(slot *logical.Worker) {
+func tablesyncWorkerMain(slot *logical.Worker) {
 	relid := slot.Index - 1
 	w := &syncWorker{transaction: newTransaction(), relid: relid, slot: slot}
 	model.Log(`LOG: logical replication table synchronization worker for subscription "<*>", table "<table %d>" has started`, relid)
@@ -34,14 +34,14 @@ func (w *syncWorker) LogicalRepSyncTableStart() {
 	w.slot.SetProgress(row.state, row.lsn)
 
 	switch row.state {
-	case finalState, READY, UNKNOWN:
+	case finalState, logical.READY, logical.UNKNOWN:
 		w.finish_sync_worker()
 	case caughtUpState:
 		w.cleanUp(row.lsn, false)
 		w.finish_sync_worker()
-	case FINISHEDCOPY:
+	case logical.FINISHEDCOPY:
 		w.resumeAfterCopy()
-	case DATASYNC:
+	case logical.DATASYNC:
 		ReplicationSlotDropAtPubNode(w.relid, true)
 		w.copyTable()
 	default:
@@ -49,7 +49,7 @@ func (w *syncWorker) LogicalRepSyncTableStart() {
 	}
 
 	model.Log("DEBUG: LogicalRepSyncTableStart: <*>")
-	w.slot.SetProgress(SYNCWAIT, w.lsn)
+	w.slot.SetProgress(logical.SYNCWAIT, w.lsn)
 	model.Note("enters SYNCWAIT at position %d", w.lsn)
 	// If there is no apply worker, it starts streaming all the same.
 	workers.WaitForCatchUpOrder(w.slot, subid)
@@ -59,7 +59,7 @@ func (w *syncWorker) LogicalRepSyncTableStart() {
 //
 //mc:mirrors tablesync.c:LogicalRepSyncTableStart
 func (w *syncWorker) copyTable() {
-	w.UpdateSubscriptionRelState(w.relid, DATASYNC, 0, false)
+	w.UpdateSubscriptionRelState(w.relid, logical.DATASYNC, 0, false)
 	if !origins[w.relid].hasRow {
 		w.replorigin_create(w.relid)
 	}
@@ -75,7 +75,7 @@ func (w *syncWorker) copyTable() {
 	pg.ReploriginSessionSetup(origins[w.relid].memory, nil)
 	model.Note("acquires the origin")
 
-	w.UpdateSubscriptionRelState(w.relid, FINISHEDCOPY, 0, false)
+	w.UpdateSubscriptionRelState(w.relid, logical.FINISHEDCOPY, 0, false)
 	model.Atomic(func() {
 		contents[w.relid] = changes(w.lsn)
 		model.Note("copies the table as of position %d", w.lsn)
@@ -110,7 +110,7 @@ func (w *syncWorker) LogicalRepApplyLoop() {
 func (w *syncWorker) process_syncing_tables_for_sync() {
 	var caughtUp bool
 	w.slot.WithRelmutex(func() {
-		if caughtUp = w.slot.Relstate == CATCHUP && w.lsn >= w.slot.RelstateLSN; caughtUp {
+		if caughtUp = w.slot.Relstate == logical.CATCHUP && w.lsn >= w.slot.RelstateLSN; caughtUp {
 			w.slot.Relstate, w.slot.RelstateLSN = caughtUpState, w.lsn
 			model.Note("has caught up at position %d, and shows %v in its worker slot", w.lsn, caughtUpState)
 		}

@@ -26,7 +26,7 @@ func runCommands() {
 }
 
 func refreshToAdd(relid int) {
-	run("a refresh that adds a table", func(tx *transaction) { tx.writeRow(relid, SubscriptionRelState{state: INIT}) })
+	run("a refresh that adds a table", func(tx *transaction) { tx.writeRow(relid, SubscriptionRelState{state: logical.INIT}) })
 }
 
 // run is one command, in a transaction of its own. Its commit wakes the workers.
@@ -40,7 +40,7 @@ func run(name string, body func(tx *transaction)) {
 		if command == "drop" {
 			subscribed = false
 		}
-		if command == "readd" && catalog[0].state != UNKNOWN {
+		if command == "readd" && catalog[0].state != logical.UNKNOWN {
 			contents[0] = outdated
 		}
 		tx.CommitTransactionCommand()
@@ -60,7 +60,7 @@ func run(name string, body func(tx *transaction)) {
 func (tx *transaction) DropSubscription() {
 	workers.StopListed(workers.List(subid))
 	for relid := range tables {
-		if catalog[relid].state != READY {
+		if catalog[relid].state != logical.READY {
 			tx.replorigin_drop_by_name(relid)
 		}
 		tx.writeRow(relid, SubscriptionRelState{})
@@ -77,7 +77,7 @@ func (tx *transaction) removeFirstTable() {
 	state := catalog[relid].state
 	tx.writeRow(relid, SubscriptionRelState{})
 	workers.Stop(subid, relid)
-	if state != READY {
+	if state != logical.READY {
 		tx.replorigin_drop_by_name(relid)
 	}
 	dropSlotIfUnfinished(relid, state)
@@ -85,7 +85,7 @@ func (tx *transaction) removeFirstTable() {
 
 // dropSlotIfUnfinished trusts that a worker which reached its last state has dropped its slot.
 func dropSlotIfUnfinished(relid int, state logical.RelState) {
-	if state != finalState && state != READY {
+	if state != finalState && state != logical.READY {
 		ReplicationSlotDropAtPubNode(relid, true)
 	}
 }

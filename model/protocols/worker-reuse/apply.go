@@ -69,10 +69,10 @@ func (a *applyWorker) process_syncing_tables_for_apply() {
 	a.FetchTableStates()
 	for relid := range tables {
 		switch a.tableStates[relid] {
-		case READY:
-		case SYNCDONE:
-			a.tableStates[relid] = READY
-			UpdateSubscriptionRelState(relid, READY)
+		case logical.READY:
+		case logical.SYNCDONE:
+			a.tableStates[relid] = logical.READY
+			updateSubscriptionRelState(relid, logical.READY)
 		default:
 			a.attendTo(relid)
 		}
@@ -88,7 +88,7 @@ func (a *applyWorker) attendTo(relid int) {
 	// Handing a table to an idle worker writes to its slot.
 	workers.Exclusive(func() {
 		if w := workers.Find(subid, relid); w != nil {
-			if w.OrderCatchUp(0).Relstate == SYNCWAIT {
+			if w.OrderCatchUp(0).Relstate == logical.SYNCWAIT {
 				catchingUp = w.Proc
 			}
 			return
@@ -105,7 +105,7 @@ func (a *applyWorker) attendTo(relid int) {
 	case catchingUp != nil:
 		pg.SetLatch(&catchingUp.Latch)
 		model.Note("wakes %v, and waits for SYNCDONE", catchingUp.ID)
-		workers.WaitForRelationState(subid, relid, SYNCDONE, func() logical.RelState { return catalog[relid] })
+		workers.WaitForRelationState(subid, relid, logical.SYNCDONE, func() logical.RelState { return catalog[relid] })
 		if relatch {
 			pg.SetLatch(pg.MyLatch())
 			model.Note("sets its own latch, in case the wait used up a wakeup")
@@ -154,7 +154,7 @@ func (a *applyWorker) retryIntervalOver(relid int) bool {
 
 func (a *applyWorker) allReady() bool {
 	for _, state := range a.tableStates {
-		if state != READY {
+		if state != logical.READY {
 			return false
 		}
 	}
@@ -175,11 +175,11 @@ func (a *applyWorker) freeIdleWorkers() (sawAny bool) {
 	workers.Exclusive(func() {
 		for i := range slots {
 			w := &slots[i]
-			if w.GetProgress().Relstate != SYNCIDLE {
+			if w.GetProgress().Relstate != logical.SYNCIDLE {
 				continue
 			}
 			sawAny = true
-			if a.tableStates[w.Relid] == READY {
+			if a.tableStates[w.Relid] == logical.READY {
 				setTable(w, noTable)
 				model.Note("frees %v", w.Proc.ID)
 			}

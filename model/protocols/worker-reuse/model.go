@@ -57,7 +57,7 @@ func Model() {
 
 	catalog = make([]logical.RelState, tables)
 	for relid := range catalog {
-		catalog[relid] = INIT
+		catalog[relid] = logical.INIT
 	}
 	// One slot more than the apply worker and the limit need, so that a design can break it.
 	workers = logical.NewWorkers(logical.Config{Slots: maxSyncWorkers + 2, MaxSyncWorkers: maxSyncWorkers})

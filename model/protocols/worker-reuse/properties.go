@@ -29,7 +29,9 @@ func declareProperties() {
 }
 
 // syncing is true from a worker's look at the catalog until it commits SYNCDONE.
-func syncing(w *logical.Worker) bool { return w.Relstate >= INIT && w.Relstate <= CATCHUP }
+func syncing(w *logical.Worker) bool {
+	return w.Relstate >= logical.INIT && w.Relstate <= logical.CATCHUP
+}
 
 func anySlot(cond func(w *logical.Worker) bool) bool {
 	for i := range slots {
@@ -41,7 +43,7 @@ func anySlot(cond func(w *logical.Worker) bool) bool {
 }
 
 func finished() bool {
-	return syncSlotsInUse() == 0 && !slices.ContainsFunc(catalog, func(state logical.RelState) bool { return state != READY })
+	return syncSlotsInUse() == 0 && !slices.ContainsFunc(catalog, func(state logical.RelState) bool { return state != logical.READY })
 }
 
 // syncSlotsInUse does not trust the count that the launch relies on.

@@ -35,7 +35,7 @@ func declareContracts() {
 
 	properties.Always("slot-matches-catalog", func() bool {
 		return !anySlot(func(w *logical.Worker) bool {
-			return (w.Relstate == SYNCWAIT || w.Relstate == CATCHUP) && catalog[w.Relid] != FINISHEDCOPY
+			return (w.Relstate == logical.SYNCWAIT || w.Relstate == logical.CATCHUP) && catalog[w.Relid] != logical.FINISHEDCOPY
 		})
 	})
 	model.Describe("slot-matches-catalog", "a worker is in SYNCWAIT or CATCHUP only while its table is in FINISHEDCOPY")
@@ -61,7 +61,7 @@ func declareWitnesses() {
 
 	if crashes > 0 {
 		properties.Sometimes("copy-restarted", func() bool {
-			return anySlot(func(w *logical.Worker) bool { return w.Relstate == FINISHEDCOPY })
+			return anySlot(func(w *logical.Worker) bool { return w.Relstate == logical.FINISHEDCOPY })
 		})
 		model.Describe("copy-restarted", "a worker can take over a table that another had copied")
 
@@ -74,11 +74,11 @@ func observePass(list []logical.RelState) { listCurrent(slices.Equal(list, catal
 
 func observeWrite(relid int, next logical.RelState) {
 	switch previous := catalog[relid]; next {
-	case FINISHEDCOPY:
-		stateOrder(previous == INIT || previous == FINISHEDCOPY)
-	case SYNCDONE:
-		stateOrder(previous == FINISHEDCOPY)
+	case logical.FINISHEDCOPY:
+		stateOrder(previous == logical.INIT || previous == logical.FINISHEDCOPY)
+	case logical.SYNCDONE:
+		stateOrder(previous == logical.FINISHEDCOPY)
 	default:
-		stateOrder(previous == SYNCDONE)
+		stateOrder(previous == logical.SYNCDONE)
 	}
 }

@@ -32,8 +32,8 @@ func LogicalRepSyncTableStart(w *logical.Worker) (relid int, needed bool) {
 		model.Note("finds table %d in %v", relid, catalog[relid])
 	})
 	if needed {
-		UpdateSubscriptionRelState(relid, FINISHEDCOPY)
-		w.SetProgress(SYNCWAIT, 0)
+		updateSubscriptionRelState(relid, logical.FINISHEDCOPY)
+		w.SetProgress(logical.SYNCWAIT, 0)
 		model.Note("enters SYNCWAIT")
 		workers.WaitForCatchUpOrder(w, subid)
 	}
@@ -43,8 +43,8 @@ func LogicalRepSyncTableStart(w *logical.Worker) (relid int, needed bool) {
 //mc:mirrors tablesync.c:process_syncing_tables_for_sync
 func process_syncing_tables_for_sync(w *logical.Worker, relid int) {
 	model.Atomic(func() {
-		w.SetProgress(SYNCDONE, 0)
-		UpdateSubscriptionRelState(relid, SYNCDONE)
+		w.SetProgress(logical.SYNCDONE, 0)
+		updateSubscriptionRelState(relid, logical.SYNCDONE)
 	})
 }
 
@@ -58,7 +58,7 @@ func finish_sync_worker(w *logical.Worker, relid int) bool {
 		workers.Exclusive(func() { setTable(w, noTable) })
 		model.Note("goes back to the pool instead of exiting")
 	case "pool-newstate":
-		w.SetProgress(SYNCIDLE, 0)
+		w.SetProgress(logical.SYNCIDLE, 0)
 		model.Note("enters SYNCIDLE")
 	}
 	workers.Wakeup(subid, logical.InvalidOid)
@@ -71,7 +71,7 @@ func finish_sync_worker(w *logical.Worker, relid int) bool {
 // setTable needs LogicalRepWorkerLock held exclusively.
 func setTable(w *logical.Worker, relid int) {
 	w.Relid = relid
-	w.SetProgress(UNKNOWN, 0)
+	w.SetProgress(logical.UNKNOWN, 0)
 }
 
 func pickNextTable(w *logical.Worker) bool {
@@ -113,7 +113,7 @@ func waitInPool(w *logical.Worker, last int) (hasTable bool) {
 		mustExit := false
 		workers.Shared(func() {
 			mustExit = released[w.Index]
-			hasTable = !mustExit && w.GetProgress().Relstate != SYNCIDLE && w.Relid != noTable
+			hasTable = !mustExit && w.GetProgress().Relstate != logical.SYNCIDLE && w.Relid != noTable
 		})
 		if mustExit || hasTable {
 			return hasTable
@@ -130,7 +130,7 @@ func waitInPool(w *logical.Worker, last int) (hasTable bool) {
 // pollApplyWorker wakes the apply worker unless the table is READY.
 func pollApplyWorker(relid int) (polled bool) {
 	model.Atomic(func() {
-		if polled = catalog[relid] != READY; polled {
+		if polled = catalog[relid] != logical.READY; polled {
 			model.Count("polls")
 			workers.Wakeup(subid, logical.InvalidOid)
 		}
