@@ -66,10 +66,20 @@ func Model() {
 		model.Process("administrator", terminateWorkers)
 	}
 	// Every wait for a worker's start or end here is a poll, so nothing depends on when the postmaster's notice comes.
-	pool = adapters.NewPool("worker", 1+n.workers+n.hasty, pg.PoolOptions{NoPostmaster: true},
+	pool = adapters.NewPool("worker", 1+min(n.workers, streamed(log)*(1+n.restarts))+n.hasty, pg.PoolOptions{NoPostmaster: true},
 		adapters.Entry{Name: "ApplyWorkerMain", Main: lead}, adapters.Entry{Name: "ParallelApplyWorkerMain", Main: follow})
 	startDatabase()
 	declareProperties()
+}
+
+// streamed counts the transactions for which a leader may launch a worker.
+func streamed(log []publisher.Event) (count int) {
+	for _, e := range log {
+		if e.Kind == publisher.StreamCommit || e.Kind == publisher.StreamPrepare || e.Kind == publisher.StreamAbort {
+			count++
+		}
+	}
+	return count
 }
 
 func readParameters() {
