@@ -37,7 +37,8 @@ func process_syncing_tables_for_apply() (ready bool) {
 	}
 
 	hasWorker, catchesUp := false, false
-	workers.Shared(func() {
+	// The C holds the lock in shared mode, but only one apply worker at a time comes here.
+	workers.Exclusive(func() {
 		w := workers.Find(subid, relid)
 		hasWorker = w != nil
 		if catchesUp = hasWorker && w.OrderCatchUp(0).Relstate == logical.SYNCWAIT; catchesUp {
