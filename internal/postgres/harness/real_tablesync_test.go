@@ -20,7 +20,7 @@ func TestTableSyncTellsReleasesApart(t *testing.T) {
 			"txns=0 user=add": "eventually-ready recovers settles handover-prompt",
 			restartAndDrop:    "no-leak",
 		},
-		"17.5": {"txns=0 user=remove": "no-deadlock no-leak deadlock"},
+		"17.5": {"txns=0 user=remove": "no-deadlock no-leak"},
 		"17.6": {"txns=0 user=remove": "no-leak"},
 		"18.3": {
 			"":                      "",

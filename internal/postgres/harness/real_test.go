@@ -84,6 +84,10 @@ func TestTheCAgreesWithTheGoModels(t *testing.T) {
 	for protocol, sizes := range map[string][]string{
 		"launcher": {"", "subs=1 exit=1", "subs=1 fail=1", "subs=1 stop=1 cancel=1", "subs=2 slots=1 stop=1", "subs=1 slots=2 sync=1"},
 		"origin":   {"", "txns=2", "txns=2 workers=0 exits=1", "txns=2 exits=1", "outsider=1", "exits=1 stop-workers=false"},
+		"tablesync": {
+			"tables=1 workers=1", "tables=1 workers=1 txns=0 sync-crashes=1", "tables=1 workers=1 txns=0 apply-crashes=1",
+			"tables=1 workers=1 txns=0 user=add", "tables=1 workers=1 txns=0 user=drop",
+		},
 	} {
 		inC := load(t, protocol, "18.3").Model
 		inGo, err := checker.Load(protocol)
