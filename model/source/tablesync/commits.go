@@ -22,7 +22,17 @@ const (
 	outdated contents = -2
 )
 
-var tables []contents
+var (
+	tables []contents
+	// skipped has, by table, the last transaction that this apply worker has left to the sync worker.
+	skipped []contents
+)
+
+func observeSkip(table int) {
+	if myJob.Get().role == applying {
+		skipped[table] = contents(publisher.Received() + 1)
+	}
+}
 
 // observeCommit comes once the origin has moved, and before others see the catalog's rows.
 func observeCommit() {
@@ -114,7 +124,8 @@ func requireUpToDate(table int) {
 	if catalog.Seen(subscription, table).State != catalog.READY {
 		return
 	}
-	exactlyOnce(tables[table] >= contents(publisher.Received()))
+	// The second test implies the first, which is there so that a trace shows the skip.
+	exactlyOnce(tables[table] >= skipped[table] && tables[table] >= contents(publisher.Received()))
 	model.Narrate(func() {
 		if tables[table] < 0 {
 			model.Note("table %d is READY without its copy", table)

@@ -25,6 +25,8 @@ func watch() {
 	for range n.tables {
 		tables = append(tables, notCopied)
 	}
+	skipped = make([]contents, n.tables)
+	syncing.OnSkip = observeSkip
 	adapters.OnCommit(adapters.Recorded, observeCommit)
 	pg.SlowDeadlockDetector()
 	adapters.OnKill = observeKill

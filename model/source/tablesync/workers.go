@@ -51,6 +51,9 @@ func Attached(slot int) {
 	adapters.Observe(func() {
 		*myJob.Get() = jobIn(slot)
 		*myRole() = myJob.Get().role
+		if myJob.Get().role == applying {
+			clear(skipped)
+		}
 	})
 	switch myJob.Get().role {
 	case bystander:

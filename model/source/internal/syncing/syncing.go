@@ -47,6 +47,9 @@ var (
 	//mc:c mc_slot_relmutex
 	SpinLockNumber func(slot int) int
 
+	// OnSkip, if set, is called when a worker passes over a change to a table.
+	OnSkip func(table int)
+
 	myCopy = model.NewStatic("uncommitted copy", Copy{})
 )
 
@@ -76,7 +79,11 @@ func tellState(lock int) {
 //
 //mc:c mc_tell_skip
 func TellSkip(relid, state int) {
-	model.Note("skips a change to table %d, which is %v", relid-catalog.TableOid(0), catalog.State(state))
+	table := relid - catalog.TableOid(0)
+	if OnSkip != nil {
+		OnSkip(table)
+	}
+	model.Note("skips a change to table %d, which is %v", table, catalog.State(state))
 }
 
 // Entries lists the sync workers' main functions, under each name that a version has for them.
