@@ -9,6 +9,20 @@ import (
 
 // Each of these is violated, and tempts the checker to skip the step that shows it.
 var temptations = map[string]string{
+	"two waits that look at each other's flag only after a third process has written": `
+		var x int
+		var flag, late [2]bool
+		for i := range 2 {
+			model.Process("reader", func() {
+				flag[i] = true
+				model.Await(func() bool { return x == 0 || !flag[1-i] })
+				if x == 1 {
+					late[i] = true
+				}
+			})
+		}
+		model.Process("writer", func() { x = 1 })
+		properties.Always("p", func() bool { return !late[0] || !late[1] })`,
 	"a copy whose count is only noted": `
 		var out int
 		model.Process("p", func() {

@@ -240,9 +240,24 @@ func (m *Merger) indifferent(reader *strand, reading int, writer *strand, writin
 	}
 	_, effect := step.Successor(0, len(state))
 	for w, changed := range f.changed() {
-		if to, _ := effect.Apply(w, state[w]); state[w]^to != changed && !m.Flaw.Is(AssumeIndifference) {
+		to, written := effect.Apply(w, state[w])
+		if state[w]^to != changed && !m.Flaw.Is(AssumeIndifference) {
+			return false
+		}
+		m.reads[w] = (m.reads[w] | written) &^ f.touched()[w]
+	}
+	return flags == link.flags && m.claim(reader, reading, writer, m.reads)
+}
+
+// claim makes a link count as touching the slots that it comes to only after the writer's
+// change. It fails if a third process changes one, since the link might then differ after all.
+func (m *Merger) claim(reader *strand, reading int, writer *strand, slots mask) bool {
+	for i := range m.strands {
+		if third := &m.strands[i]; third.process != reader.process && third.process != writer.process && third.all.changed().meets(slots) {
 			return false
 		}
 	}
-	return flags == link.flags
+	reader.footprint(reading).touched().include(slots)
+	reader.all.touched().include(slots)
+	return true
 }
