@@ -48,6 +48,8 @@ func TestWhatCannotBeKnownIsATrap(t *testing.T) {
 		{body: `union { int i; short s; } u = {.i = 1}; out(u.s);`, want: "trap test.c:12 s: another member of its union was written last"},
 		{body: `int x; out((long) &x);`, want: "trap test.c:12 a pointer used as a number:"},
 		{body: `struct pair s = {1, 2}; memset(&s, 0, 4); out(s.b);`, want: "trap test.c:12 memset:"},
+		{body: `struct pair s; s.b = 2; memset(&s.a, 0, sizeof s); out(s.b);`, want: "trap test.c:12 memset:"},
+		{body: `struct pair s, t = {0}; int n = 8; s.b = 2; memcpy(&s.a, &t.a, n); out(s.b);`, want: "trap test.c:12 memcpy:"},
 		{body: `struct pair s; memset(&s, 1, sizeof s); out(s.b);`, want: "trap test.c:12 memset:"},
 		{body: `struct pair *p = malloc(4); out(p->a);`, want: "trap test.c:12 an allocation:"},
 		{body: `struct pair s = {1, 2}; void *a = &s, *b = &s.a, *c = &s.b; out(a == b); out(a == c);`, want: "holds", values: []int64{1, 0}},

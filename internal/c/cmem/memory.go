@@ -8,7 +8,10 @@ func count(name string, bytes, size uint64) int64 {
 }
 
 // span returns the n elements from p, or nil if p is in no array.
-func span[T any](p Ptr[T], n int64) []T {
+func span[T any](name string, p Ptr[T], n int64) []T {
+	if n > 1 && p.one != nil {
+		Trap(name, "it covers more than the object that it is given")
+	}
 	if n > 0 {
 		p.At()
 		Bound(n-1, p.length()-p.i)
@@ -22,7 +25,7 @@ func span[T any](p Ptr[T], n int64) []T {
 // Fill is memset, over objects of a size.
 func Fill[T any](p Ptr[T], value T, bytes, size uint64) {
 	n := count("memset", bytes, size)
-	if all := span(p, n); all != nil {
+	if all := span("memset", p, n); all != nil {
 		for i := range all {
 			all[i] = value
 		}
@@ -42,7 +45,7 @@ func ClearTail[T any](tail []T, bytes, header, size uint64) {
 // Copy is memmove, between objects of one type.
 func Copy[T any](to, from Ptr[T], bytes, size uint64) {
 	n := count("memcpy", bytes, size)
-	if target, source := span(to, n), span(from, n); target != nil && source != nil {
+	if target, source := span("memcpy", to, n), span("memcpy", from, n); target != nil && source != nil {
 		copy(target, source)
 	} else if n > 0 {
 		*to.At() = *from.At()

@@ -101,9 +101,19 @@ func (s *survey) effect(e *ir.Expr) {
 
 // destination is the variable or member that a builtin writes, where that is plain to see.
 func destination(e *ir.Expr) *ir.Expr {
-	writes := []string{"memset", "memcpy", "memmove", "strcpy", "strlcpy", "snprintf", "sprintf"}
-	if first := e.Args[0]; slices.Contains(writes, e.Name) && (first.Op == ir.Decay || first.Op == ir.Address) {
-		return first.Args[0]
+	first := e.Args[0]
+	if first.Op != ir.Decay && first.Op != ir.Address {
+		return nil
+	}
+	switch place := first.Args[0]; e.Name {
+	case "strcpy", "strlcpy", "snprintf", "sprintf":
+		return place
+	case "memset", "memcpy", "memmove":
+		// These are also used to write from one member on into the next, which may be read.
+		size := e.Args[2]
+		if size.Op == ir.Const && size.Value <= uint64(place.Type.Size) || size.Op != ir.Const && first.Op == ir.Decay {
+			return place
+		}
 	}
 	return nil
 }
