@@ -113,6 +113,8 @@ func TestPatchesToTheRealOrigins(t *testing.T) {
 	reviewAll(t, "origin", []realPatch{
 		{"broadcast dropped at a reset", inOrigin("replorigin_session_reset", `ConditionVariableBroadcast`+call, ";"), 1, ""},
 		{"broadcast dropped at an exit", inOrigin("ReplicationOriginExitCleanup", `ConditionVariableBroadcast`+call, ";"), 1, ""},
+		{"sleepers forgotten", inOrigin("replorigin_session_reset", `ConditionVariableBroadcast\((\w+)\);`, "ConditionVariableInit($1);\n$0"), 3, "trap ConditionVariableInit"},
+		{"another lock taken", inOrigin("replorigin_drop_by_name", `roident, 0,`, "roident, 1,"), 3, "trap a lock on a part of an object"},
 		{"lock made shared", inOrigin("replorigin_session_setup", `LW_EXCLUSIVE`, "LW_SHARED"), 1, ""},
 	})
 }

@@ -94,6 +94,11 @@ func NewSpinLock() int {
 
 func spinlock(number int) *pg.SpinLock { return numbered(spinlocks, number, "a spinlock") }
 
+// SpinLockInit frees a spinlock, whoever holds it.
+//
+//mc:c mc_free_spinlock
+func SpinLockInit(lock int) { pg.SpinLockInit(spinlock(lock)) }
+
 // SpinLockAcquire waits for a spinlock.
 //
 //mc:c mc_acquire_spinlock

@@ -1,4 +1,4 @@
-/* LWLocks, spinlocks and heavyweight locks. All are created in set-up; a process that initialises one again finds it free. */
+/* LWLocks, spinlocks and heavyweight locks. All are created in set-up. */
 #include "server.h"
 
 #include "storage/lmgr.h"
@@ -7,8 +7,9 @@
 void
 standin_LWLockInitialize(LWLock *lock)
 {
-	if (mc_in_set_up())
-		lock->tranche = mc_new_lwlock("an LWLock in shared memory");
+	if (!mc_in_set_up())
+		__mc_trap("LWLockInitialize", "LWLocks are created in set-up: later, it would forget those who hold or await the lock");
+	lock->tranche = mc_new_lwlock("an LWLock in shared memory");
 }
 
 /* Whether the caller had to wait is not kept, so this stand-in gives no result. Set-up runs alone, and needs no lock. */
@@ -39,6 +40,8 @@ standin_SpinLockInit(volatile slock_t *lock)
 {
 	if (mc_in_set_up())
 		*lock = mc_new_spinlock();
+	else
+		mc_free_spinlock(*lock);
 }
 
 void standin_SpinLockAcquire(volatile slock_t *lock) { mc_acquire_spinlock(*lock); }
@@ -51,17 +54,32 @@ standin_LockRelationOid(Oid relation, LOCKMODE mode)
 	AcceptInvalidationMessages();
 }
 
+static Oid
+mc_whole_object(Oid object, uint16 part)
+{
+	if (part != 0)
+		__mc_trap("a lock on a part of an object", "the stand-in locks only whole objects");
+	return object;
+}
+
 void
 standin_LockSharedObject(Oid catalog, Oid object, uint16 part, LOCKMODE mode)
 {
-	mc_lock(catalog, object, mode, false);
+	mc_lock(catalog, mc_whole_object(object, part), mode, false);
 	AcceptInvalidationMessages();
 }
 
 bool standin_ConditionalLockRelationOid(Oid relation, LOCKMODE mode) { return mc_try_lock(0, relation, mode); }
 void standin_UnlockRelationOid(Oid relation, LOCKMODE mode) { mc_unlock(0, relation, mode, false); }
-void standin_UnlockSharedObject(Oid catalog, Oid object, uint16 part, LOCKMODE mode) { mc_unlock(catalog, object, mode, false); }
-void standin_LockReleaseAll(LOCKMETHODID method, bool session_too) { mc_unlock_all(session_too); }
+void standin_UnlockSharedObject(Oid catalog, Oid object, uint16 part, LOCKMODE mode) { mc_unlock(catalog, mc_whole_object(object, part), mode, false); }
+
+void
+standin_LockReleaseAll(LOCKMETHODID method, bool session_too)
+{
+	if (method != DEFAULT_LOCKMETHOD)
+		__mc_trap("LockReleaseAll", "the stand-in knows only the default lock method");
+	mc_unlock_all(session_too);
+}
 
 bool standin_CheckRelationOidLockedByMe(Oid relation, LOCKMODE mode, bool or_stronger) { return mc_holds_lock(0, relation, mode, or_stronger); }
 

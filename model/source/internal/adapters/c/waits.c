@@ -37,8 +37,9 @@ void standin_pg_usleep(long microseconds) { mc_sleep(Max(microseconds / 1000, 0)
 void
 standin_ConditionVariableInit(ConditionVariable *cv)
 {
-	if (mc_in_set_up())
-		mc_cv_number(cv) = mc_new_condition_variable();
+	if (!mc_in_set_up())
+		__mc_trap("ConditionVariableInit", "condition variables are created in set-up: later, it would forget those who sleep");
+	mc_cv_number(cv) = mc_new_condition_variable();
 }
 
 void standin_ConditionVariablePrepareToSleep(ConditionVariable *cv) { mc_prepare_to_sleep(mc_cv_number(cv)); }
