@@ -72,6 +72,8 @@ type change struct {
 	*csource.Statement
 	// through is the changed macro, type or variable, if the text is the same.
 	through string
+	// overtaken is true if the text is the same, but another statement has been moved past it.
+	overtaken bool
 }
 
 func version(pair csource.Pair, s side) *csource.Definition {
@@ -91,13 +93,16 @@ func (a *accountant) changes(pair csource.Pair) (list []change) {
 			switch {
 			case statement.Kind == csource.Log && a.altered[statement.Word()] == "":
 			case pair.Twin[statement] == nil:
-				list = append(list, change{s, statement, ""})
+				list = append(list, change{side: s, Statement: statement})
 			case s == head:
 				if through := a.alteredIn(d, statement); through != "" {
-					list = append(list, change{s, statement, through})
+					list = append(list, change{side: s, Statement: statement, through: through})
 				}
 			}
 		}
+	}
+	for _, statement := range a.overtaken(pair) {
+		list = append(list, change{side: base, Statement: statement, overtaken: true})
 	}
 	return list
 }
@@ -112,7 +117,12 @@ func (a *accountant) function(pair csource.Pair) {
 			a.mustRun(pair, c, at)
 			continue
 		}
-		switch why, protocolWork := uses.assumed(d), uses.protocolWork(d, c); {
+		protocolWork := uses.protocolWork(d, c)
+		if c.through != "" {
+			// A macro may have lost its part in a protocol.
+			protocolWork = cmp.Or(protocolWork, a.uses[base].protocolWork(d, c))
+		}
+		switch why := uses.assumed(d); {
 		case why != "":
 			// One entry stands for the whole function, as none of it is run.
 			if !told[Assumed] {
@@ -138,6 +148,8 @@ func (c change) subject() string {
 	switch {
 	case c.through != "":
 		return fmt.Sprintf("this line depends on %s, which has changed", c.through)
+	case c.overtaken:
+		return "a statement has been moved past this line"
 	case c.side == base:
 		return fmt.Sprintf("line %d of the base is changed or gone", c.Line())
 	}
@@ -151,6 +163,8 @@ func locate(pair csource.Pair, c change) Place {
 	switch {
 	case c.side == head:
 		at.Line = c.Line()
+	case c.overtaken:
+		at.Line = pair.Twin[c.Statement].Line()
 	case pair.After != nil:
 		at.Line = d.Line()
 		for _, earlier := range pair.Before.Statements[:slices.Index(pair.Before.Statements, c.Statement)] {
@@ -176,7 +190,8 @@ func (a *accountant) mustRun(pair csource.Pair, c change, at Place) {
 	switch {
 	case c.Kind == csource.Directive:
 		a.unchecked(Unrun, at, c, c.subject()+": it is conditional, and mc runs the C of one configuration only")
-	case c.side == base && slices.ContainsFunc(c.Calls(), barrier.MatchString):
+	case c.side == base && len(a.uses[base].barriers(c.Code)) > 0,
+		c.through != "" && !slices.Equal(a.uses[base].barriers(c.Code), a.uses[head].barriers(c.Code)):
 		a.unchecked(Assumed, at, c, c.subject()+": it is a barrier, and mc takes memory to need none")
 	case c.through != "" && !slices.ContainsFunc(a.uses[head].runBy(d), (*protocol).differs):
 		// The change has left the program as it was.

@@ -2,6 +2,7 @@ package review
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -148,6 +149,14 @@ func (a *accountant) declarations() {
 func (a *accountant) declaration(s side, part *csource.Part, at Place, existed bool) {
 	uses := a.uses[s]
 	altered := slices.ContainsFunc(part.Declares, func(name string) bool { return a.altered[name] != "" })
+	var protocolWork string
+	if part.Kind == csource.Macro && existed && mayBeLinked(part.File) {
+		for _, origin := range a.origins[part.Declares[0]] {
+			for _, u := range a.uses {
+				protocolWork = cmp.Or(protocolWork, u.invokes(origin.Code, at.Name, u.isNear(part.File) || u.visible[part.File]))
+			}
+		}
+	}
 	switch {
 	case part.Kind == csource.Prototype:
 	case altered && mayBeLinked(part.File) && slices.ContainsFunc(part.Declares, uses.replaces):
@@ -155,6 +164,8 @@ func (a *accountant) declaration(s side, part *csource.Part, at Place, existed b
 	case existed && uses.declaresPrimitives(part.File) && part.Kind == csource.Declared:
 		a.unchecked(Assumed, at, change{}, "it has changed, but it belongs to a primitive that mc stands in for")
 	case slices.ContainsFunc(part.Declares, func(name string) bool { return a.reached[name] }):
+	case protocolWork != "":
+		a.unchecked(Unreached, at, change{}, "it has changed, and "+protocolWork+" for code that no harness reaches")
 	case !existed && uses.visible[part.File]:
 		// It is new, so the code that uses it has changed too, and has its own place.
 	default:

@@ -117,17 +117,29 @@ func (u *uses) isNear(file string) bool {
 	return u.vocabulary.files[file] || u.primitiveFiles[file] || csource.IsLogicalReplication(file)
 }
 
-func (u *uses) does(d *csource.Definition, s *csource.Statement) string {
-	v, near := u.vocabulary, u.isNear(d.File)
-	for _, name := range s.Calls() {
-		if v.functions[name] && name != d.Name || latchPrimitive.MatchString(name) || near && isPrimitive(name) {
+// invokes finds a protocol's functions and locks, and the primitives, in the code of a function or a macro.
+func (u *uses) invokes(code csource.Code, self string, near bool) string {
+	for _, name := range u.calls(code) {
+		if u.vocabulary.functions[name] && name != self || latchPrimitive.MatchString(name) || near && isPrimitive(name) {
 			return "calls " + name
 		}
 	}
+	names := code.Names()
+	for _, macro := range u.macrosIn(code) {
+		names = append(names, macro.Names()...)
+	}
+	if i := slices.IndexFunc(names, func(name string) bool { return u.vocabulary.locks[name] }); i >= 0 {
+		return "uses " + names[i]
+	}
+	return ""
+}
+
+func (u *uses) does(d *csource.Definition, s *csource.Statement) string {
+	v, near := u.vocabulary, u.isNear(d.File)
+	if does := u.invokes(s.Code, d.Name, near); does != "" {
+		return does
+	}
 	for _, name := range s.Names() {
-		if v.locks[name] {
-			return "uses " + name
-		}
 		if v.functions[name] && name != d.Name && !d.IsLocal(name) {
 			return "hands on " + name
 		}

@@ -36,7 +36,7 @@ func TestEveryChangeIsAccountedFor(t *testing.T) {
 	}{
 		{"a dropped wakeup, although the base violates the same property elsewhere", one(bellC, "RingBell", `SetLatch\(PORTER\);`, ""), 1, "breaks served"},
 		{"a wakeup before the write", one(bellC, "RingBell", `(desk.waiting = .*;)(\s.*\s*)(SetLatch.*;)`, "$3$2$1"), 1, "assumed RingBell, breaks served"},
-		{"a macro that breaks it", one(bellH, "", `MOST_GUESTS 9`, "MOST_GUESTS 9\n#define SetLatch(p) ((void) 0)"), 3, "assumed SetLatch"},
+		{"a macro that breaks it", one(bellH, "", `MOST_GUESTS 9`, "MOST_GUESTS 9\n#define SetLatch(p) ((void) 0)"), 3, "assumed SetLatch, unreached NudgePorter"},
 		{"a repair", one(bellC, "RingQuietly", `waiting\+\+;`, "$0\nSetLatch(PORTER);"), 0, "repairs served"},
 
 		{"a comment", one(bellC, "RingBell", `return;`, "/* full */\nreturn;"), 0, ""},
@@ -45,7 +45,7 @@ func TestEveryChangeIsAccountedFor(t *testing.T) {
 		{"a log line, also where nothing runs", one(bellC, "RingBell", `desk\.\w+ = `, "elog(DEBUG1, \"ring %d\", before);\n$0"), 0, ""},
 		{"an extracted helper", []edit{{bellC, "RingBell", `SetLatch\(PORTER\)`, "wake_porter()"}, {bellC, "", `void\nRingBell`, "static void\nwake_porter(void)\n{\nSetLatch(PORTER);\n}\n\n$0"}}, 0, ""},
 		{"a line that runs", one(bellC, "RingBell", `before \+ 1`, "1 + before"), 0, ""},
-		{"a macro whose users run", one(bellH, "", `PORTER 0`, "PORTER 1"), 0, ""},
+		{"a macro whose users run, but for one", one(bellH, "", `PORTER 0`, "PORTER 1"), 3, "unreached NudgePorter"},
 		{"code that has nothing to do with it", []edit{{bellC, "ShowDesk", "100", "10"}, {lobbyC, "Add", `\+`, "-"}, {latchC, "CountLatches", "2", "3"}}, 0, "outside Add, outside CountLatches, outside ShowDesk"},
 		{"a namesake in a client", one("src/bin/client.c", "", `\+\+`, "--"), 0, "outside SetLatch"},
 

@@ -23,6 +23,7 @@ type uses struct {
 	// primitiveFiles those that define any.
 	primitiveHeaders, primitiveFiles map[string]bool
 	vocabulary                       vocabulary
+	macros                           map[string][]*csource.Part
 }
 
 type translation struct {
@@ -34,6 +35,7 @@ func newUses(s side, protocols []*protocol, files []*csource.File) *uses {
 	u := &uses{
 		visible: map[string]bool{}, translated: map[[2]string][]translation{}, standIns: map[string]bool{},
 		beneath: map[*csource.Definition]string{}, primitiveHeaders: map[string]bool{}, primitiveFiles: map[string]bool{},
+		macros: map[string][]*csource.Part{},
 	}
 	for _, p := range protocols {
 		linked := p.on[s].Linked
@@ -54,6 +56,7 @@ func newUses(s side, protocols []*protocol, files []*csource.File) *uses {
 		}
 	}
 	for _, file := range files {
+		u.findMacros(file)
 		u.findBeneath(file)
 		u.primitiveHeaders[file.Name] = slices.ContainsFunc(file.Parts, func(part *csource.Part) bool {
 			return part.Kind == csource.Prototype && isPrimitive(part.Declares[0]) && u.replaces(part.Declares[0])
