@@ -1,6 +1,7 @@
 package search_test
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"slices"
@@ -69,6 +70,14 @@ func onDisk(sys *interp.System, seed int) search.Config {
 	return config
 }
 
+// reachesTheSame says whether a reduced search has run other statements, or met other traps.
+func reachesTheSame(whole, reduced *search.Result) error {
+	if !slices.Equal(whole.Covered, reduced.Covered) || !slices.Equal(whole.Moved, reduced.Moved) || !slices.Equal(whole.Traps, reduced.Traps) {
+		return errors.New("the coverage or the traps are not those of the whole search")
+	}
+	return nil
+}
+
 func TestRandomModelsAgreeWithTheReference(t *testing.T) {
 	t.Parallel()
 	count := *models
@@ -80,8 +89,14 @@ func TestRandomModelsAgreeWithTheReference(t *testing.T) {
 		plain := everything(ref.sys)
 		plain.Walks, plain.Store = -(seed % 2), store.Kind(seed/2%2)
 		smaller := false
-		for _, config := range append(reductions(ref.sys, seed), plain, onDisk(ref.sys, seed)) {
+		var whole *search.Result
+		for _, config := range append([]search.Config{plain, onDisk(ref.sys, seed)}, reductions(ref.sys, seed)...) {
 			got, err := agrees(ref, config)
+			if whole == nil {
+				whole = got
+			} else if err == nil && len(got.Findings) == len(whole.Findings) {
+				err = reachesTheSame(whole, got)
+			}
 			if err != nil {
 				t.Fatalf("seed %d, reduce=%v, properties %v: %v\n%s", seed, config.Reduce, config.Properties, err, seededModel(seed))
 			}

@@ -93,6 +93,8 @@ var schemes = []scheme{
 	{`Always("p", func() bool { return w.guarded != 2 })`, []string{"l.write()\nw.guarded = 2\nw.guarded = 0\nl.writing = false", "l.read()\nl.reading[1] = false"}},
 	// Or only while two processes are in the middle of something.
 	{`Always("p", func() bool { return w.x+w.y != 2 })`, []string{"w.x = 1\nw.x = 0", "w.y = 1\nw.y = 0"}},
+	// A trap lies behind a value that is there only for a moment.
+	{`NoSpin("p")`, []string{"w.x = 1\nw.x = 0", "w.own[1] = 1\nif w.x == 1 {\nmodel.Unchecked(\"f\", \"unknown\")\n}"}},
 	// The only pause of a loop is in the middle of an edge.
 	{`NoSpin("p")`, []string{"for {\nw.own[0] = 1\nmodel.Pause()\nw.own[0] = 0\n}"}},
 	// A cell is read only on a rare branch.
