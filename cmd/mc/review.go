@@ -88,7 +88,8 @@ func (r *reviewRun) run(ctx context.Context, con *console, args []string) (exitC
 		_, err = r.refuse(con, errors.New("interrupted"))
 		con.notef("%s", explainError(err))
 		return exitIncomplete, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return r.refuse(con, err)
 	}
 	if r.traceDir != "" {

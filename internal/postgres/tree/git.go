@@ -12,9 +12,7 @@ import (
 	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5"
 	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/cache"
 	"github.com/go-git/go-git/v5/plumbing/object"
-	"github.com/go-git/go-git/v5/storage/filesystem"
 	"github.com/go-git/go-git/v5/storage/filesystem/dotgit"
 )
 
@@ -75,9 +73,7 @@ func openRepository(dir string) (*git.Repository, string, error) {
 	// A linked worktree has a file in place of .git, and shares most of another's folder.
 	own := pointedTo(filepath.Join(top, ".git"), "gitdir:", filepath.Join(top, ".git"))
 	common := pointedTo(filepath.Join(own, "commondir"), "", own)
-	storage := filesystem.NewStorageWithOptions(dotgit.NewRepositoryFilesystem(osfs.New(own), osfs.New(common)), cache.NewObjectLRUDefault(),
-		// A clone made with --shared or --reference keeps its objects elsewhere.
-		filesystem.Options{AlternatesFS: osfs.New("/"), KeepDescriptors: true})
+	storage := newStorage(dotgit.NewRepositoryFilesystem(osfs.New(own), osfs.New(common)))
 	prefix, err := filepath.Rel(top, dir)
 	return &git.Repository{Storer: storage}, filepath.ToSlash(prefix), err
 }

@@ -82,7 +82,7 @@ func TestRevisions(t *testing.T) {
 		commit() { echo $1 > pg/v; git add .; git commit -qm $1; }
 		commit 1; git tag -am first first; commit 2
 		git branch "$(git rev-parse HEAD | cut -c1-4)" HEAD^; git rev-parse HEAD | cut -c1-4 > ../digits
-		git clone -q . ../clone; commit 3; git gc -q
+		git clone -q . ../clone; commit 3; git gc -q; git clone -q --shared . ../packed
 		cd ../clone; commit mine; git fetch -q
 		git worktree add -qb side --track ../linked main; git clone -q --shared . ../shared; git clone -q --depth 1 "file://$PWD" ../shallow
 		git clone -q . ../sparse; git -C ../sparse sparse-checkout set pg
@@ -93,7 +93,7 @@ func TestRevisions(t *testing.T) {
 	for _, c := range []struct{ folder, revision, want string }{
 		{"origin", "", "3"}, {"origin", "first", "1"}, {"origin", "HEAD~2", "1"}, {"origin", "@^", "2"}, {"origin", digits, "1"},
 		{"clone", "", "2"}, {"clone", "@{u}", "3"}, {"clone", "origin/main~1", "2"}, {"linked", "", "mine"}, {"linked", "HEAD", "side"},
-		{"shared", "HEAD^", "2"}, {"shallow", "", "mine"}, {"sparse", "HEAD^", "2"},
+		{"shared", "HEAD^", "2"}, {"packed", "HEAD^", "2"}, {"shallow", "", "mine"}, {"sparse", "HEAD^", "2"},
 		{"shallow", "HEAD^", "has no revision HEAD^"}, {"origin", "mian", "has no revision mian"}, {"origin", "@{u}", "no upstream"},
 		{"origin", "HEAD@{1}", "cannot read the revision"}, {"origin", "first..main", "cannot read the revision"},
 	} {
