@@ -36,7 +36,7 @@ const (
 
 // sentence is a key step on one line, for the formats that list them above a drawing.
 func (files sourceLines) sentence(p passage) string {
-	parts := []string{strings.TrimSpace(p.markText() + " " + files.caption(p.Step))}
+	parts := []string{strings.TrimSuffix(strings.TrimSpace(p.markText()+" "+files.caption(p.Step)), ";")}
 	parts = append(parts, p.inputs(false)...)
 	for _, c := range p.Changes {
 		parts = append(parts, c.Name+": "+shownValue(c.From)+" → "+shownValue(c.To))

@@ -1,6 +1,11 @@
 package code
 
-import "slices"
+import (
+	"go/token"
+	"slices"
+
+	"github.com/mc/mc/checker/internal/fault"
+)
 
 // Local is a source name for the registers that hold a value.
 type Local struct {
@@ -135,4 +140,13 @@ func (f *Func) loopHeads() []int32 {
 	}
 	visit(0)
 	return slices.DeleteFunc(met, func(pc int32) bool { return !isHead[pc] })
+}
+
+// HasTranslation reports whether some of the program was written in another language.
+func (p *Program) HasTranslation() (found bool) {
+	p.Fset.Iterate(func(file *token.File) bool {
+		found = file.Name() == fault.TranslationFile
+		return !found
+	})
+	return found
 }

@@ -3,14 +3,12 @@ package compile
 import (
 	"go/ast"
 	"go/token"
-	"go/types"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/mc/mc/checker/internal/code"
-	"github.com/mc/mc/checker/internal/fault"
 )
 
 // spelling is what a function's source calls its values. SSA form forgets most names,
@@ -34,7 +32,7 @@ func (b *builder) nameLocals(fn *ssa.Function) {
 	b.fn.Locals = map[int32]code.Local{}
 	for v, span := range b.regs {
 		if local := s.local(v); isShown(local.Name) && !s.isStoredAs(v, local.Name) {
-			local.Name, local.Type = b.sourceName(local.Name, fn.Pos()), b.typeOf(v.Type())
+			local.Name, local.Type = b.sourceName(local.Name), b.typeOf(v.Type())
 			if local.Address {
 				local.Type = local.Type.Elem
 			}
@@ -52,12 +50,10 @@ func (b *builder) nameLocals(fn *ssa.Function) {
 }
 
 // sourceName drops the underscore that a translator has put after a name which Go reserves.
-func (c *compiler) sourceName(name string, pos token.Pos) string {
+func (c *compiler) sourceName(name string) string {
 	stem, escaped := strings.CutSuffix(name, "_")
 	last := stem[strings.LastIndexByte(stem, '.')+1:]
-	if file := c.program.Fset.File(pos); !escaped || file == nil || file.Name() != fault.TranslationFile {
-		return name
-	} else if token.IsKeyword(last) || types.Universe.Lookup(last) != nil {
+	if escaped && token.IsKeyword(last) && c.program.HasTranslation() {
 		return stem
 	}
 	return name

@@ -57,7 +57,7 @@ func (c *compiler) layOut(goType types.Type, referring *[]*code.Type) *code.Type
 		t.Class, t.Size = code.Struct, 0
 		for field := range u.Fields() {
 			part := c.layOut(field.Type(), referring)
-			t.Fields = append(t.Fields, code.Field{Name: c.sourceName(field.Name(), field.Pos()), Type: part, Offset: t.Size})
+			t.Fields = append(t.Fields, code.Field{Name: c.sourceName(field.Name()), Type: part, Offset: t.Size})
 			t.Size += part.Size
 			t.Comparable = t.Comparable && part.Comparable
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/mc/mc/checker/internal/code"
 	"github.com/mc/mc/checker/internal/fault"
@@ -105,6 +106,8 @@ func (p *printer) scalar(v code.Value, t *code.Type) string {
 		return strconv.FormatBool(v.N != 0)
 	case t.Class == code.Text:
 		return strconv.Quote(p.text(v))
+	case t.Bits == 8 && v.N < unicode.MaxASCII && unicode.IsLetter(rune(v.N)) && p.sys.Program.HasTranslation():
+		return strconv.QuoteRune(rune(v.N)) // most likely a char
 	case t.Signed:
 		return strconv.FormatInt(v.N, 10)
 	}

@@ -51,6 +51,9 @@ func (a *analysis) races() (races []race) {
 					continue
 				}
 				score := share * max(a.weightOf(late), a.weightOf(*early))
+				if a.stages[late.Slot] && !wrote {
+					score = max(score, share) // the reader has missed a stage
+				}
 				score *= a.nearness(first, second)
 				// That something could not be read before it was written is seldom news.
 				if wrote && !writes && (a.weights[late.Node] < direct || a.trace.LoopStart != nil) {

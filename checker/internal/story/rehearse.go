@@ -10,7 +10,8 @@ import (
 )
 
 // Bounds on experiments, in steps: the longest run that they are tried on, all of
-// them together, one process's way back to the script, and the way to rest.
+// them together, one process's way back to the script, and the way to rest. The second
+// and the last grow with the run.
 const (
 	longestRehearsed = 2000
 	rehearsalSteps   = 30_000
@@ -55,7 +56,7 @@ type take struct {
 }
 
 func newStage(ctx context.Context, first *walk.Run, c walk.Counterexample) *stage {
-	s := &stage{ctx: ctx, property: c.Property, budget: rehearsalSteps}
+	s := &stage{ctx: ctx, property: c.Property, budget: rehearsalSteps + 20*len(c.Moves)}
 	now := &take{Run: first.Clone(), positions: make([]uint64, len(first.Starts))}
 	trigger := first.Sys.Properties[c.Property].Trigger
 	if trigger.Exists() {
@@ -214,7 +215,7 @@ func (s *stage) perform(t *take, cues []cue, allowed func(cue) bool) []cue {
 
 // endsWell lets a take come to rest, and reports whether the violation is gone.
 func (s *stage) endsWell(t *take) bool {
-	p, limit := t.Sys.Properties[s.property], len(t.moves)+longestSettling
+	p, limit := t.Sys.Properties[s.property], len(t.moves)+longestSettling+2*len(s.script)
 	if !s.settle(t, limit) || t.Breaks(s.property) {
 		return false
 	}

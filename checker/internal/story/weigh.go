@@ -31,7 +31,9 @@ type analysis struct {
 	weights, worth []float32
 	// decisive marks the slots that the failed condition reads.
 	decisive map[int]bool
-	locks    map[int]bool
+	// These hold the slots' roles (roles.go).
+	locks, stages  map[int]bool
+	readsPerChange map[int]float32
 }
 
 func newAnalysis(ctx context.Context, o *observer, first *walk.Run, c walk.Counterexample) *analysis {
@@ -48,6 +50,7 @@ func (a *analysis) weigh(c walk.Counterexample, verdict walk.Verdict) error {
 	seeds, err := a.seeds(p, c)
 	a.weights = a.tracker.Graph.Weigh(seeds...)
 	a.findLocks()
+	a.findStages()
 	a.weighSteps(p, verdict)
 	return err
 }
@@ -186,63 +189,22 @@ func (a *analysis) weighSteps(p interp.Property, verdict walk.Verdict) {
 	}
 }
 
-// weightOf makes less of the insides of a primitive, unless the failed condition reads
-// them, and little of a lock, unless somebody is left waiting for it.
-func (a *analysis) weightOf(access interp.Access) float32 {
-	const inLibrary, ofLock = 0.7, 0.15
-	switch weight := a.weights[access.Node]; {
-	case !access.Inner || a.decisive[access.Slot]:
-		return weight
-	case a.locks[access.Slot]:
-		return ofLock * weight
-	default:
-		return inLibrary * weight
-	}
-}
-
-// findLocks marks the slots that only a wait takes from their first value, and that
-// the same process has at least once put back.
-func (a *analysis) findLocks() {
-	const other = -1
-	takers := map[int]int{}
-	a.locks = map[int]bool{}
-	for i, seen := range a.seen {
-		for _, w := range seen.Writes {
-			taker, held := takers[w.Slot]
-			switch {
-			case !w.Changes || held && taker == other:
-			case held && taker == a.moves[i].Process:
-				a.locks[w.Slot] = true
-				delete(takers, w.Slot)
-			case !held && seen.Wait != nil:
-				takers[w.Slot] = a.moves[i].Process
-			default:
-				takers[w.Slot], a.locks[w.Slot] = other, false
-			}
-		}
-	}
-	for p, held := range a.waits {
-		for _, read := range held.Reads {
-			a.locks[read.Slot] = a.locks[read.Slot] && a.trace.Final[p].Status != traces.Blocked
-		}
-	}
-}
-
 // focusHeaviest picks the few accesses that a step is in the story for.
 func (a *analysis) focusHeaviest(index int) {
 	const most, share = 3, 0.7
-	seen, told := a.seen[index], a.trace.Steps[index].Note != ""
+	seen, step := a.seen[index], &a.trace.Steps[index]
 	accesses := slices.DeleteFunc(slices.Concat(seen.Writes, seen.Reads), func(access interp.Access) bool {
-		return a.weights[access.Node] < max(leastWeight, share*min(a.worth[index], keyShare)) || a.locks[access.Slot] || access.Inner && told && !a.isShown(access.Slot)
+		// Beside a note or a call, a value that nobody has written yet is no news.
+		news := step.Note == "" && !access.Inner || find(seen.Writes, access.Slot) != nil || a.lastChange(access.Slot, index) >= 0
+		hidden := access.Inner && step.Note != "" && !a.isShown(access.Slot) && !a.stages[access.Slot]
+		return !news || hidden || a.locks[access.Slot] || a.weightOf(access) < max(leastWeight, share*min(a.worth[index], keyShare))
 	})
-	slices.SortStableFunc(accesses, func(x, y interp.Access) int { return cmp.Compare(a.weights[y.Node], a.weights[x.Node]) })
-	if step := &a.trace.Steps[index]; len(accesses) > 0 && accesses[0].Changes && !accesses[0].Inner && len(step.Locals) == 0 {
+	slices.SortStableFunc(accesses, func(x, y interp.Access) int { return cmp.Compare(a.weightOf(y), a.weightOf(x)) })
+	if len(accesses) > 0 && accesses[0].Changes && !accesses[0].Inner && len(step.Locals) == 0 {
 		moveTo(step, accesses[0].Place)
 	}
 	for _, access := range accesses[:min(most, len(accesses))] {
-		// Beside a note, a value that nobody has written yet is no news.
-		news := !told || find(seen.Writes, access.Slot) != nil || a.lastChange(access.Slot, index) >= 0
-		if news && a.weights[access.Node] >= share*a.weights[accesses[0].Node] {
+		if a.weightOf(access) >= share*a.weightOf(accesses[0]) {
 			a.focus(index, access.Slot)
 		}
 	}
@@ -284,7 +246,7 @@ func (a *analysis) rank() {
 		if steps[i].Joined {
 			section[i] = section[i-1]
 		}
-		if steps[i].Note != "" && !steps[i].Incidental {
+		if steps[i].Note != "" && !steps[i].Incidental && !a.onlyLocks(i) {
 			a.worth[i] = max(a.worth[i], justTold)
 		} else if a.worth[i] < worthALine {
 			continue
