@@ -141,7 +141,7 @@ func (m *Model) Replay(ctx context.Context, saved *traces.Trace, config Config) 
 	if err != nil {
 		return nil, err
 	}
-	r, err := story.Replay(ctx, sys, saved, m.sources())
+	r, err := story.Replay(ctx, sys, saved, m.sources(), nil)
 	if err != nil {
 		return nil, err
 	}

@@ -31,7 +31,8 @@ var (
 type page struct {
 	Headline string
 	Violated bool
-	Facts    []fact
+	Facts    []pageFact
+	Colophon string
 	// Story is the key steps, under StoryTitle.
 	Story      []pageKeyStep
 	StoryTitle string
@@ -47,6 +48,11 @@ type page struct {
 	Style      template.CSS
 	Script     template.JS
 	ScriptHash string
+}
+
+type pageFact struct {
+	Label string
+	Text  []phrase
 }
 
 type pageKeyStep struct {
@@ -70,7 +76,7 @@ type pagePassage struct {
 type pageStep struct {
 	Number           int
 	Lane             pageLane
-	Marks            []string
+	Marks            [][]phrase
 	Caption, Where   string
 	Code, Minor, Key bool
 	Inputs           []string
@@ -115,9 +121,12 @@ func writeHTML(out *bytes.Buffer, t *Trace, o Options) error {
 	script := strings.ReplaceAll(pageScript, "\r\n", "\n")
 	hash := sha256.Sum256([]byte(script))
 	p := page{
-		Headline: t.headline(), Violated: t.Property.Name != "", Facts: t.facts(),
+		Headline: t.headline(), Violated: t.Property.Name != "", Colophon: t.colophon(),
 		StoryTitle: keyTitle, EndingTitle: t.endingTitle(), Graph: t.pageGraph(), Data: t.pageData(o),
 		Style: template.CSS(pageStyle), Script: template.JS(script), ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
+	}
+	for _, f := range t.facts() {
+		p.Facts = append(p.Facts, pageFact{f.Label, t.phrases(f.Text)})
 	}
 	for i, name := range t.Processes {
 		p.Lanes = append(p.Lanes, pageLane{name, hue(i), i})
@@ -156,10 +165,13 @@ func (t *Trace) pagePassages(lanes []pageLane, verbose bool) []pagePassage {
 				s = plainly(s)
 			}
 			step := pageStep{
-				Number: i + 1, Lane: lanes[laneOf[s.Process]], Marks: s.marks(),
+				Number: i + 1, Lane: lanes[laneOf[s.Process]],
 				Caption: sources.caption(s), Where: s.place(true),
 				Code: s.Note == "", Minor: s.Incidental || !s.eventful(), Key: s.Key,
 				Inputs: s.inputs(verbose), Changes: shownChanges(s), Logs: s.Logs,
+			}
+			for _, mark := range s.marks() {
+				step.Marks = append(step.Marks, t.phrases(mark))
 			}
 			p.Steps = append(p.Steps, step)
 		}

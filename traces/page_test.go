@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/mc/mc/traces"
@@ -17,7 +18,7 @@ func TestInChromium(t *testing.T) {
 		test func(tab)
 	}{
 		{"stepping", testStepping}, {"links", testLinks}, {"themes", testThemes}, {"graph", testGraph}, {"cycle", testCycle},
-		{"large", testLarge}, {"no steps", testNoSteps}, {"hostile", testHostile}, {"picture", testPicture},
+		{"jumps", testJumps}, {"phone", testPhone}, {"large", testLarge}, {"no steps", testNoSteps}, {"hostile", testHostile}, {"picture", testPicture},
 	} {
 		t.Run(c.name, func(t *testing.T) { c.test(tab{t, ctx}) })
 	}
@@ -50,6 +51,8 @@ func testStepping(b tab) {
 	b.click("#filter")
 	b.press("latch") // letters that are typed here do not step
 	b.expect(`texts("tr:not([hidden]) td:first-child") + `+currentStep, "latch.isSet3")
+	b.press(kb.Enter + "j") // but those after Enter do
+	b.expect(currentStep, "4")
 }
 
 func testLinks(b tab) {
@@ -57,11 +60,45 @@ func testLinks(b tab) {
 	b.expect(currentStep+`+ $("#step-6").checkVisibility()`, "6true")
 	b.click("#step-9 a")
 	b.expect(currentStep+`+ location.hash`, "9#step-9")
-	b.click(".place")
+	b.click("#ending .place")
 	b.expect(`texts("#file")`, "wakeup.go:10")
 	b.open(wakeup(), traces.HTML, "step-999")
 	b.expect(currentStep, "13")
 	b.expect(`performance.getEntriesByType("resource").length`, "0")
+}
+
+func testJumps(b tab) {
+	trace := wakeup()
+	trace.Summary = "After step 13, the condition at wakeup.go:10 is false."
+	b.open(trace, traces.HTML, "step-10")
+	b.click("#step-10 .tag a")
+	b.expect(currentStep, "8")
+	b.expect(`history.back()`, "undefined")
+	b.expect(currentStep, "10")
+	b.expect(`$('#arrows [data-to="10"] .tip').dispatchEvent(new MouseEvent("click", {bubbles: true}))`, "true")
+	b.expect(currentStep, "8")
+	b.click("header .place")
+	b.expect(`texts("#file")`, "wakeup.go:10")
+	b.expect(`texts("footer").includes("The Go source is a model")`, "true")
+}
+
+func testPhone(b tab) {
+	b.do(chromedp.EmulateViewport(360, 640))
+	defer b.do(chromedp.EmulateViewport(1400, 900))
+	const readable = `inside($(".current .card"), $("#run")) && $(".current .card").offsetWidth > 220 && $("#run").offsetHeight > 500`
+	for name, trace := range map[string]*traces.Trace{"wakeup": wakeup(), "crowded": crowded(), "long": longRun()} {
+		b.open(trace, traces.HTML, "")
+		b.expect(`inside($("h1"), $("#run")) && document.documentElement.scrollWidth`, "360")
+		b.screenshot("phone-top-" + name)
+		for range 4 {
+			b.click("#next")
+			b.expect(readable, "true")
+		}
+		b.screenshot("phone-" + name)
+	}
+	b.click("#panes")
+	b.expect(`inside($("#source"), document.body) && $("#source").offsetHeight > 80 && inside($(".current .card"), $("#run"))`, "true")
+	b.screenshot("phone-source")
 }
 
 func testThemes(b tab) {
@@ -73,6 +110,9 @@ func testThemes(b tab) {
 	b.screenshot("wakeup-dark")
 	b.click("#theme")
 	b.expect(background, light)
+	b.do(chromedp.Reload())
+	b.expect(background, light)
+	b.expect(`localStorage.clear()`, "undefined")
 }
 
 func testGraph(b tab) {

@@ -23,6 +23,7 @@ func commands() []command {
 		compareCommand(),
 		gateCommand(),
 		simulateCommand(),
+		exploreCommand(),
 		mutateCommand(),
 		driftCommand(),
 		confirmCommand(),

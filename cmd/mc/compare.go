@@ -42,7 +42,7 @@ complete, 2 for bad usage or a bad model, and 3 if a search was cut short.`,
 			flags.Var(&parsedValue{kind: "NAME=A..B", parse: c.parseSweep}, "sweep", "find the smallest value of a parameter at which each property fails")
 			choiceFlag(flags, &c.format, "format", "what to print", textFormat, markdownFormat, jsonFormat, htmlFormat)
 			flags.StringVarP(&c.output, "output", "o", "", "write the table to `FILE`, not to standard output")
-			flags.StringVar(&c.traceDir, "traces", "", "save each counterexample in `DIR` as a page, to which Markdown and HTML link")
+			flags.StringVar(&c.traceDir, "traces", "", "save each counterexample in `DIR` as a page, to which Markdown links, and which HTML holds")
 			searchFlags(flags, &c.options.Search, &c.options.Timeout)
 			return func(ctx context.Context, con *console, args []string) (exitCode, error) {
 				if c.output == "-" {
@@ -132,7 +132,7 @@ func (c *comparison) write(w io.Writer, table *compare.Table, width int, color b
 	case markdownFormat:
 		return table.WriteMarkdown(w, linkBase)
 	case htmlFormat:
-		return table.WriteHTML(w, linkBase)
+		return table.WriteHTML(w)
 	case jsonFormat:
 		return table.WriteJSON(w)
 	default:

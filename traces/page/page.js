@@ -6,9 +6,10 @@ const trace = JSON.parse(byId("trace").textContent);
 const sources = new Map(Object.entries(trace.sources));
 const stepCount = trace.steps.length;
 const stepAt = n => trace.steps[n - 1];
+const wakerOf = n => stepAt(n)?.swallows ?? stepAt(n)?.wokenBy;
 const rowOf = n => byId("step-" + n);
 const isFolded = n => Boolean(rowOf(n)?.closest("details:not([open])"));
-const folds = [...document.querySelectorAll("details")];
+const folds = [...document.querySelectorAll("#steps details")];
 const laneCount = byId("lanes").children.length;
 // A column has room for the longest name of a variable that changes.
 const narrowestColumn = trace.steps.flatMap(step => step.changes ?? [])
@@ -29,9 +30,9 @@ function centreIn(pane, child) {
 // The source.
 
 const token = new RegExp([
-  /(\/\/.*)/,
+  /(\/\/.*|\/\*.*?(?:\*\/|$)|^\s*\*(?: .*|\/?$))/,
   /("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`)/,
-  /\b(break|case|const|continue|default|defer|else|for|func|goto|if|import|package|range|return|struct|switch|type|var)\b/,
+  /\b(break|case|const|continue|default|defer|do|else|for|func|goto|if|import|package|range|return|static|struct|switch|type|var|void|while)\b/,
 ].map(part => part.source).join("|"), "g");
 const listings = new Map();
 
@@ -102,6 +103,10 @@ byId("filter").addEventListener("input", event => {
   for (const {name, row} of variables) row.hidden = !name.toLowerCase().includes(wanted);
 });
 
+byId("filter").addEventListener("keydown", event => {
+  if (event.key === "Enter" || event.key === "Escape") event.target.blur();
+});
+
 // The arrows: across from the waker to the sleeper's lane, and down that lane.
 
 function shape(tag, attributes) {
@@ -119,14 +124,16 @@ function drawArrows() {
   };
   const arrows = document.createDocumentFragment();
   for (let n = 1; n <= stepCount; n++) {
-    const waker = stepAt(n).swallows ?? stepAt(n).wokenBy;
+    const waker = wakerOf(n);
     if (!waker || isFolded(n) || isFolded(waker)) continue;
     const from = dotOf(waker), to = dotOf(n);
     if (!compact && to.x > from.x) from.x = rowOf(waker).lastChild.getBoundingClientRect().right - origin.left;
     const arrow = shape("g", {class: rowOf(waker).classList[1], "data-from": waker, "data-to": n});
     arrow.classList.toggle("lost", Boolean(stepAt(n).swallows));
+    const way = `M${from.x} ${from.y}H${to.x}V${to.y - 14}`;
     arrow.append(
-      shape("path", {class: "wake", d: `M${from.x} ${from.y}H${to.x}V${to.y - 14}`}),
+      shape("path", {class: "wake", d: way}),
+      shape("path", {class: "grip", d: way}),
       shape("path", {class: "tip", d: `M${to.x} ${to.y - 5}l-6 -11h12z`}));
     arrows.append(arrow);
   }
@@ -140,7 +147,18 @@ function markArrows() {
   }
 }
 
+// On a small screen the head scrolls away with the steps, and the source is shown on request.
+const small = matchMedia("(max-width: 800px), (max-height: 560px)");
+const header = document.querySelector("header");
+
+function showPanes(shown) {
+  document.body.classList.toggle("panes", shown);
+  byId("panes").setAttribute("aria-pressed", shown);
+}
+
 function chooseLayout() {
+  const holder = small.matches ? byId("run") : document.body;
+  if (header.parentNode !== holder) holder.prepend(header);
   byId("run").classList.toggle("compact", (byId("run").offsetWidth - 100) / laneCount < narrowestColumn);
 }
 
@@ -156,6 +174,7 @@ function show(n, block = "nearest") {
   const inCycle = trace.cycle && n >= trace.cycle;
   byId("counter").textContent = n ? `Step ${n} of ${stepCount}${inCycle ? ", in the cycle" : ""}` : "The first state";
   byId("first").disabled = byId("previous").disabled = n === 0;
+  byId("branch")?.setAttribute("value", n); // the explorer's
   showSource(stepAt(n)?.file, stepAt(n)?.line, stepAt(n)?.mirrors);
   showVariables(n);
   markArrows();
@@ -167,6 +186,14 @@ function go(n, block) {
   show(n, block);
   clearTimeout(addressTimer);
   addressTimer = setTimeout(() => history.replaceState(null, "", "#step-" + current), 120);
+}
+
+// A jump, unlike stepping, is an entry in the history, so that Back undoes it.
+function jump(n) {
+  clearTimeout(addressTimer);
+  history.replaceState(null, "", "#step-" + current);
+  if (n !== current) history.pushState(null, "", "#step-" + n);
+  show(n, "center");
 }
 
 function seek(direction, wanted = () => true) {
@@ -201,13 +228,13 @@ const keys = new Map(Object.entries({
   End: toEnd,
   n: () => seek(1, sameProcess),
   p: () => seek(-1, sameProcess),
-  w: () => stepAt(current)?.wokenBy && go(stepAt(current).wokenBy),
-  c: () => trace.cycle && go(trace.cycle),
+  w: () => wakerOf(current) && jump(wakerOf(current)),
+  c: () => trace.cycle && jump(trace.cycle),
   f: () => unfoldAll(!byId("unfold").checked),
 }));
 
 addEventListener("keydown", event => {
-  if (event.target === byId("filter") || event.ctrlKey || event.metaKey || event.altKey || !keys.has(event.key)) return;
+  if (event.target.matches?.("input:not([type=checkbox])") || event.ctrlKey || event.metaKey || event.altKey || !keys.has(event.key)) return;
   event.preventDefault();
   keys.get(event.key)();
 });
@@ -216,24 +243,58 @@ byId("previous").addEventListener("click", previous);
 byId("next").addEventListener("click", next);
 byId("last").addEventListener("click", toEnd);
 byId("unfold").addEventListener("change", event => unfoldAll(event.target.checked));
-byId("run").addEventListener("click", event => {
-  const row = event.target.closest(".step"), place = event.target.closest(".place");
-  if (row) go(Number(row.id.slice("step-".length)));
-  if (place) showSource(place.dataset.file, Number(place.dataset.line));
+byId("panes").addEventListener("click", () => {
+  showPanes(!document.body.classList.contains("panes"));
+  show(current);
 });
+addEventListener("click", event => {
+  const [link, arrow, place, row] = ['a[href^="#step-"]', "#arrows g", ".place", ".step"].map(kind => event.target.closest?.(kind));
+  if (link) {
+    event.preventDefault();
+    jump(Number(link.hash.slice("#step-".length)));
+  } else if (arrow) {
+    const {from, to} = arrow.dataset;
+    jump(Number(current === Number(from) ? to : from));
+  } else if (place) {
+    showPanes(true);
+    showSource(place.dataset.file, Number(place.dataset.line));
+  } else if (row) {
+    go(Number(row.id.slice("step-".length)));
+  }
+});
+
+// A browser may refuse a file its storage. The theme then lasts until the page is left.
+function keptTheme(theme) {
+  try {
+    if (theme) localStorage.setItem("mc-theme", theme);
+    return localStorage.getItem("mc-theme") ?? "";
+  } catch {
+    return theme ?? "";
+  }
+}
+
 byId("theme").addEventListener("click", () => {
   const root = document.documentElement.style;
   const dark = root.colorScheme ? root.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  root.colorScheme = dark ? "light" : "dark";
+  root.colorScheme = keptTheme(dark ? "light" : "dark");
 });
 
 function followAddress() {
   clearTimeout(addressTimer);
   const asked = /^#step-(\d+)$/.exec(location.hash);
   const firstShown = trace.steps.findIndex((_, i) => !isFolded(i + 1)) + 1;
-  show(asked ? Math.min(Number(asked[1]), stepCount) : firstShown, "center");
+  if (asked) {
+    show(Math.min(Number(asked[1]), stepCount), "center");
+  } else if (byId("drive")) {
+    show(stepCount, "start");
+    byId("drive").scrollIntoView({block: "nearest"});
+  } else {
+    show(firstShown);
+    if (byId("story") || small.matches) byId("run").scrollTop = 0; // the story comes first
+  }
 }
 
+document.documentElement.style.colorScheme = keptTheme();
 document.body.classList.add("live");
 chooseLayout();
 unfoldAll(trace.verbose);

@@ -19,6 +19,9 @@ type Replayed struct {
 	Parted   int
 	Violated bool
 	Reason   string
+	// Moves is the run, and Variable marks the cells whose reads are steps in it.
+	Moves    []interp.Move
+	Variable []bool
 }
 
 // An edit may add steps that do not change the story. A process may take this many
@@ -35,9 +38,13 @@ type replayer struct {
 	moves       []interp.Move
 }
 
-// Replay runs a saved trace on a model, whose files are in sources.
-func Replay(ctx context.Context, sys *interp.System, saved *traces.Trace, sources map[string]string) (*Replayed, error) {
+// Replay runs a saved trace on a model, whose files are in sources. written, unless nil,
+// marks cells that are known to be written.
+func Replay(ctx context.Context, sys *interp.System, saved *traces.Trace, sources map[string]string, written []bool) (*Replayed, error) {
 	variable := savedVariables(sys, saved)
+	for cell, is := range written {
+		variable[cell] = variable[cell] || is
+	}
 	walk.Discover(ctx, sys, variable, nil)
 	for {
 		r := &replayer{Teller: NewTeller(sys, variable), saved: saved, before: lines(saved.Sources), now: lines(sources)}
@@ -53,6 +60,7 @@ func Replay(ctx context.Context, sys *interp.System, saved *traces.Trace, source
 			continue
 		}
 		var err error
+		result.Moves, result.Variable = c.Moves, variable
 		result.Trace, err = Tell(ctx, sys, variable, c)
 		return result, err
 	}

@@ -33,7 +33,7 @@ func Run(ctx context.Context, ref string, options Options) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := comparison{Options: options, ref: ref, model: model, table: &Table{Sweep: options.Sweep, Complete: true}}
+	c := comparison{Options: options, ref: ref, model: model, table: &Table{Sweep: options.Sweep, Complete: true, Docs: map[string]string{}, VariantDocs: map[string]string{}}}
 	columns, err := c.plan()
 	if err != nil {
 		return nil, err
@@ -163,11 +163,15 @@ func (c *comparison) planColumn(variant string) (planned column, refusal error) 
 		if c.table.Model == "" {
 			c.table.Model, c.table.Params = description.Name, slices.Clone(description.Params)
 		}
+		c.table.Doc = description.Doc
+		for _, declared := range description.Variants {
+			c.table.VariantDocs[declared.Name] = declared.Doc
+		}
 		c.table.Params = slices.DeleteFunc(c.table.Params, func(p checker.Param) bool {
 			return c.Sweep != nil && p.Name == c.Sweep.Param || !slices.Contains(description.Params, p)
 		})
 		for _, property := range description.Properties {
-			size.properties = append(size.properties, property.Name)
+			size.properties, c.table.Docs[property.Name] = append(size.properties, property.Name), propertyDoc(property)
 			c.table.Properties = appendNew(c.table.Properties, property.Name)
 		}
 		planned.sizes = append(planned.sizes, size)

@@ -19,6 +19,9 @@ import (
 // Table is a comparison.
 type Table struct {
 	Model string
+	// Doc is the model's own sentence, and Docs holds those of its properties and variants.
+	Doc               string
+	Docs, VariantDocs map[string]string
 	// Params holds the settings that are the same in every search.
 	Params []checker.Param
 	Sweep  *Sweep
