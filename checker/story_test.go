@@ -257,5 +257,5 @@ func TestTheHangOnAPreparedKeyFitsInAMail(t *testing.T) {
 		t.Errorf("the mail has %d lines", lines)
 	}
 	wantText(t, strings.Join(strings.Fields(mail), " "), "takes the key", "prepares transaction 1", "takes AccessExclusiveLock on transaction lock 2",
-		"STREAM ABORT of transaction 2", "which only leader can finish", "waits for AccessShareLock on transaction lock 2", "not: ring[", "not: granted[")
+		"STREAM ABORT of transaction 2", "which only leader can finish", "waits for AccessShareLock on transaction lock 2", "not: ring[", "not: granted[", "not: blocked while")
 }

@@ -68,7 +68,7 @@ func (m mail) abridged(passages []passage) {
 	})
 	for i, e := range endings {
 		if slices.ContainsFunc(graph.Edges, func(edge waitEdge) bool { return edge.From == e.Process }) {
-			e.WaitsFor = "" // the edge says it
+			e.WaitsFor, e.Reads = "", nil // the edge says it
 			endings[i].Text = e.doing()
 		}
 		endings[i].Text, endings[i].Where = strings.TrimSpace(endings[i].Text+" "+inBrackets(e.Where)), ""

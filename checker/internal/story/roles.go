@@ -64,7 +64,8 @@ func (a *analysis) findStages() {
 	for slot, u := range uses {
 		// A stage is seldom come back to, unlike a message in a queue or a holder of a lock.
 		distinct := len(slices.Compact(slices.Sorted(slices.Values(u.values))))
-		a.stages[slot] = u.handedOver && distinct >= leastValues && 3*distinct > 2*len(u.values) && !counts(u.values) && !a.locks[slot]
+		emptied := slices.Contains(u.values[1:], u.values[0])
+		a.stages[slot] = u.handedOver && !emptied && distinct >= leastValues && 3*distinct > 2*len(u.values) && !counts(u.values) && !a.locks[slot]
 		a.readsPerChange[slot] = u.reads / u.changes
 	}
 }
