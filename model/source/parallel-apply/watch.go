@@ -143,6 +143,9 @@ func observeWorkerEnd() { model.Atomic(func() { kin[model.Self()] = relative{} }
 //
 //mc:c mc_begin_message
 func BeginMessage() {
+	if parallel.IsWorker() {
+		mayFail()
+	}
 	if n.exits > 0 {
 		mustFail := kin[model.Self()].mustFail
 		heedsErrors(!mustFail || !*overdue.Get())
