@@ -1,9 +1,6 @@
 package graph
 
-import (
-	"context"
-	"slices"
-)
+import "slices"
 
 // A state's mark is 0 until the component search meets it, then the lowest number
 // that it is known to reach, and closed once its component is complete.
@@ -17,7 +14,7 @@ const closed = ^uint32(0)
 // This is Pearce's variant of Tarjan's algorithm, with one number per state
 // ("A space-efficient algorithm for finding strongly connected components", 2016).
 func (a *analysis) components(root uint32, along edges, visit func(members []uint32)) {
-	marks, targets, labels := a.marks.Items, a.Targets.Items, a.Labels.Items
+	marks := a.marks.Items
 	if marks[root] != 0 {
 		return
 	}
@@ -26,18 +23,17 @@ func (a *analysis) components(root uint32, along edges, visit func(members []uin
 	depth, pending, number := 0, 0, uint32(1)
 	state, progress := root, uint32(0)
 	marks[root] = number
+	var out fan
 search:
 	for {
-		first, end := a.span(state)
-		for e := first + int(progress>>1); e < end; e++ {
-			if !along.include(labels[e]) {
-				continue
-			}
-			switch next := targets[e]; {
+		out.load(a.Graph, state)
+		for e := int(progress >> 1); e < out.len; e++ {
+			switch next := out.target(e); {
+			case marks[next] == closed || !along.include(state, out.label(e)):
 			case marks[next] == 0:
 				a.tick()
 				must(a.frames.Reserve(depth + 2))
-				a.frames.Items[depth], a.frames.Items[depth+1] = state, uint32(e-first)<<1|progress&lowered
+				a.frames.Items[depth], a.frames.Items[depth+1] = state, uint32(e)<<1|progress&lowered
 				depth, number = depth+2, number+1
 				state, progress, marks[next] = next, 0, number
 				continue search
@@ -65,44 +61,6 @@ search:
 		}
 		depth -= 2
 		state, progress = a.frames.Items[depth], a.frames.Items[depth+1]
-	}
-}
-
-// unexplained is the obstacle of a state that should simply be tried again.
-const unexplained = 0
-
-// sweep closes states, going from the last to the first for as long as that pays.
-// Most edges lead to later states, so this settles most of a graph while reading
-// it in order, which a depth-first search cannot. obstacle returns closed if a
-// state is settled, and otherwise a state that must be closed first.
-func (a *analysis) sweep(obstacle func(state uint32) uint32) {
-	const mostSweeps = 40
-	marks := a.marks.Items[:a.States]
-	for round := range mostSweeps {
-		settled, open := 0, 0
-		for state := len(marks) - 1; state >= 0; state-- {
-			mark := marks[state]
-			if mark == closed {
-				continue
-			}
-			if mark == unexplained || marks[mark] == closed {
-				mark = obstacle(uint32(state))
-				marks[state] = mark
-			}
-			open++
-			if mark == closed {
-				settled++
-			}
-		}
-		must(context.Cause(a.ctx))
-		if settled == open || settled <= open/16 && round >= 2 {
-			break
-		}
-	}
-	for state, mark := range marks {
-		if mark != closed {
-			marks[state] = 0
-		}
 	}
 }
 

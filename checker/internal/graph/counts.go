@@ -18,8 +18,8 @@ type Range struct {
 // what an edge adds to counter c. It returns nil if there is no such run.
 func (g *Graph) Ranges(ctx context.Context, weights [][]int64) (ranges []Range, err error) {
 	err = g.analyse(ctx, func(a *analysis) {
-		_, bottom := a.spreadFacts(make([]uint8, g.States*g.Stride()))
-		ends := a.cutAtEnds(bottom)
+		_, bottom := a.spreadFacts(make([]uint32, g.States*g.factWords()))
+		ends := a.restingIn(bottom)
 		for _, weight := range weights {
 			least, ok := a.least(ends, weight)
 			if !ok {
@@ -32,29 +32,21 @@ func (g *Graph) Ranges(ctx context.Context, weights [][]int64) (ranges []Range, 
 	return ranges, err
 }
 
-// cut marks an edge that no counted run takes.
-const cut = vocab.Spare
-
-// cutAtEnds returns the states in which runs end, and cuts their timers.
-func (a *analysis) cutAtEnds(bottom bitset) bitset {
-	ends := newBitset(a.States)
-	for state := range uint32(a.States) {
-		first, end := a.span(state)
-		labels, atRest := a.Labels.Items[first:end], true
-		for _, label := range labels {
-			atRest = atRest && label.has(vocab.Restful)
+// restingIn returns the states of a set that are at rest.
+func (a *analysis) restingIn(set bitset) bitset {
+	resting := newBitset(a.States)
+	var out fan
+	for state := range set.all {
+		out.load(a.Graph, state)
+		atRest := true
+		for e := range out.len {
+			atRest = atRest && out.label(e).has(vocab.Restful)
 		}
-		if !atRest || !bottom.has(state) {
-			continue
-		}
-		ends.add(state)
-		for i, label := range labels {
-			if !label.has(vocab.Optional) {
-				labels[i] |= Label(cut)
-			}
+		if atRest {
+			resting.add(state)
 		}
 	}
-	return ends
+	return resting
 }
 
 // least is Dijkstra's algorithm, with a bucket for each total.
@@ -72,8 +64,10 @@ func (a *analysis) least(ends bitset, weight []int64) (int64, bool) {
 			if ends.has(state) {
 				return total, true
 			}
-			for e, end := a.span(state); e < end; e++ {
-				switch next, cost := a.Targets.Items[e], weight[a.Events.Items[e]]; {
+			var out fan
+			out.load(a.Graph, state)
+			for e := range out.len {
+				switch next, cost := out.target(e), weight[out.event(e)]; {
 				case done.has(next):
 				case cost == 0:
 					stack = append(stack, next)
@@ -92,15 +86,18 @@ func (a *analysis) most(ends bitset, weight []int64) int64 {
 	const noEnd = -1
 	clear(a.marks.Items)
 	longest := make([]int64, a.States)
-	a.components(0, without(cut), func(members []uint32) {
+	counted := edges{stopAt: ends}
+	a.components(0, counted, func(members []uint32) {
 		best, counts := int64(noEnd), false
 		for _, state := range members {
 			if ends.has(state) {
 				best = max(best, 0)
 			}
-			for e, end := a.span(state); e < end; e++ {
-				switch next, cost := a.Targets.Items[e], weight[a.Events.Items[e]]; {
-				case a.Labels.Items[e].has(cut):
+			var out fan
+			out.load(a.Graph, state)
+			for e := range out.len {
+				switch next, cost := out.target(e), weight[out.event(e)]; {
+				case !counted.include(state, out.label(e)):
 				case a.marks.Items[next] != closed:
 					counts = counts || cost > 0
 				case longest[next] != noEnd:

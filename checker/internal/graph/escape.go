@@ -3,6 +3,7 @@ package graph
 import (
 	"context"
 	"slices"
+	"sync/atomic"
 
 	"github.com/mc/mc/checker/internal/offheap"
 	"github.com/mc/mc/checker/internal/vocab"
@@ -17,19 +18,19 @@ const Unblocked = -1
 func (g *Graph) Reaches(ctx context.Context, goals []int) (lassos []*Lasso, err error) {
 	lassos = make([]*Lasso, len(goals))
 	err = g.analyse(ctx, func(a *analysis) {
-		var reach offheap.Array[uint8]
+		var reach offheap.Array[uint32]
 		defer reach.Free()
-		must(reach.Grow(g.States * g.Stride()))
+		must(reach.Grow(g.States * g.factWords()))
 		factsOf := func(goal int) (from, to int) {
 			if goal == Unblocked {
 				return 0, g.Processes
 			}
 			return g.Processes + goal, g.Processes + goal + 1
 		}
-		unwanted := slices.Repeat([]uint8{0xFF}, g.Stride())
+		unwanted := slices.Repeat([]uint32{everyFact}, g.factWords())
 		for _, goal := range goals {
 			for fact, to := factsOf(goal); fact < to; fact++ {
-				unwanted[fact>>3] &^= 1 << (fact & 7)
+				unwanted[fact>>5] &^= 1 << (fact & 31)
 			}
 		}
 		a.sweepFacts(reach.Items, unwanted)
@@ -42,32 +43,40 @@ func (g *Graph) Reaches(ctx context.Context, goals []int) (lassos []*Lasso, err 
 	return lassos, err
 }
 
-func (a *analysis) blockedFacts() []uint8 {
-	facts := make([]uint8, a.Stride())
-	for p := range a.Processes {
-		facts[p>>3] |= 1 << (p & 7)
+const everyFact = ^uint32(0)
+
+// factWords is the number of words that hold a state's facts.
+func (g *Graph) factWords() int { return (g.Stride() + 3) / 4 }
+
+// ownFacts returns the i-th word of a state's facts, with "blocked" turned into "not blocked".
+func (g *Graph) ownFacts(state uint32, i int) (word uint32) {
+	stride := g.Stride()
+	for k, facts := range g.facts.Items[int(state)*stride:][4*i : min(4*i+4, stride)] {
+		word |= uint32(facts) << (8 * k)
 	}
-	return facts
+	return word ^ uint32(uint64(1)<<min(max(g.Processes-32*i, 0), 32)-1)
 }
 
 // sweepFacts closes the states that are seen to reach every wanted fact.
-func (a *analysis) sweepFacts(reach, unwanted []uint8) {
-	stride, flip := a.Stride(), a.blockedFacts()
-	facts, targets, labels := a.Facts.Items, a.Targets.Items, a.Labels.Items
+func (a *analysis) sweepFacts(reach, unwanted []uint32) {
+	stride := a.factWords()
 	a.sweep(func(state uint32) uint32 {
-		first, end := a.span(state)
-		all := uint8(0xFF)
+		var out fan
+		out.load(a.Graph, state)
+		all := everyFact
 		for i := range stride {
-			known := facts[int(state)*stride+i] ^ flip[i] | unwanted[i]
-			for e := first; e < end && known != 0xFF; e++ {
-				if !labels[e].has(vocab.NoCure) {
-					known |= reach[int(targets[e])*stride+i]
+			known := a.ownFacts(state, i) | unwanted[i]
+			for e := 0; e < out.len && known != everyFact; e++ {
+				if !out.label(e).has(vocab.NoCure) {
+					known |= atomic.LoadUint32(&reach[int(out.target(e))*stride+i])
 				}
 			}
-			reach[int(state)*stride+i] = known
+			if own := &reach[int(state)*stride+i]; *own != known {
+				atomic.StoreUint32(own, known)
+			}
 			all &= known
 		}
-		if all == 0xFF {
+		if all == everyFact {
 			return closed
 		}
 		return unexplained
@@ -77,20 +86,21 @@ func (a *analysis) sweepFacts(reach, unwanted []uint8) {
 // spreadFacts gives each state the facts that it can reach, with "blocked" turned
 // into "not blocked". It returns the facts that some state cannot reach, and the
 // states in components that only Maybe steps leave.
-func (a *analysis) spreadFacts(reach []uint8) (missed []uint8, bottom bitset) {
-	stride := a.Stride()
-	missed, bottom = make([]uint8, stride), newBitset(a.States)
-	flip, union := a.blockedFacts(), make([]uint8, stride)
-	facts, targets, labels := a.Facts.Items, a.Targets.Items, a.Labels.Items
+func (a *analysis) spreadFacts(reach []uint32) (missed []uint32, bottom bitset) {
+	stride := a.factWords()
+	missed, bottom = make([]uint32, stride), newBitset(a.States)
+	union := make([]uint32, stride)
+	var out fan
 	visit := func(members []uint32) {
 		clear(union)
 		leaves := false
 		for _, state := range members {
 			for i := range union {
-				union[i] |= facts[int(state)*stride+i] ^ flip[i]
+				union[i] |= a.ownFacts(state, i)
 			}
-			for e, end := a.span(state); e < end; e++ {
-				if next := targets[e]; !labels[e].has(vocab.NoCure) && a.marks.Items[next] == closed {
+			out.load(a.Graph, state)
+			for e := range out.len {
+				if next := out.target(e); a.isClosed(next) && !out.label(e).has(vocab.NoCure) {
 					leaves = true
 					for i := range union {
 						union[i] |= reach[int(next)*stride+i]
@@ -117,16 +127,16 @@ func (a *analysis) spreadFacts(reach []uint8) (missed []uint8, bottom bitset) {
 
 // deadEnd returns a run to a state that cannot reach one of a range of facts. It
 // ends where the system has settled, since that shows who waits for whom.
-func (a *analysis) deadEnd(reach, missed []uint8, bottom bitset, from, to int) *Lasso {
-	lacks := func(facts []uint8) int {
+func (a *analysis) deadEnd(reach, missed []uint32, bottom bitset, from, to int) *Lasso {
+	lacks := func(facts []uint32) int {
 		for fact := from; fact < to; fact++ {
-			if facts[fact>>3]>>(fact&7)&1 == 0 {
+			if facts[fact>>5]>>(fact&31)&1 == 0 {
 				return fact
 			}
 		}
 		return -1
 	}
-	reached := make([]uint8, len(missed))
+	reached := make([]uint32, len(missed))
 	for i := range missed {
 		reached[i] = ^missed[i]
 	}
@@ -134,7 +144,7 @@ func (a *analysis) deadEnd(reach, missed []uint8, bottom bitset, from, to int) *
 		return nil
 	}
 	stem, end, _ := a.shortest(route{arrives: func(state uint32, _ bool) bool {
-		return bottom.has(state) && lacks(reach[int(state)*a.Stride():]) >= 0
+		return bottom.has(state) && lacks(reach[int(state)*a.factWords():]) >= 0
 	}})
-	return &Lasso{Stem: stem, Process: lacks(reach[int(end)*a.Stride():])}
+	return &Lasso{Stem: stem, Process: lacks(reach[int(end)*a.factWords():])}
 }

@@ -64,8 +64,8 @@ func (g *Graph) Settles(ctx context.Context, conditions []int) (lassos []*Lasso,
 
 func (a *analysis) lassoInto(t traps, r Response) *Lasso {
 	stem, end, _ := a.shortest(route{
-		may: func(edge int, late bool) bool {
-			return !late && r.Trigger != FromStart || late && !a.holds(a.Targets.Items[edge], r.Goal)
+		may: func(_ uint32, e edge, late bool) bool {
+			return !late && r.Trigger != FromStart || late && !a.holds(e.target, r.Goal)
 		},
 		turns:   func(state uint32) bool { return a.opens(state, r) },
 		arrives: func(state uint32, late bool) bool { return late && t.has(state) },
@@ -113,9 +113,11 @@ func (a *analysis) fairTraps(responses []Response) traps {
 			if weakly.empty() {
 				trap(ends, state)
 			}
-			for e, end := a.span(state); e < end; e++ {
-				if a.marks.Items[a.Targets.Items[e]] != closed {
-					t.take(a.Labels.Items[e])
+			var out fan
+			out.load(a.Graph, state)
+			for e := range out.len {
+				if !a.isClosed(out.target(e)) {
+					t.take(out.label(e))
 				}
 			}
 		}
@@ -164,11 +166,13 @@ func (a *analysis) closeAtGoals(responses []Response) {
 // wayOn returns an open state in which a fair run may be next, or else closed.
 func (a *analysis) wayOn(state uint32) uint32 {
 	mustMove := false
-	for e, end := a.span(state); e < end; e++ {
-		if next := a.Targets.Items[e]; a.marks.Items[next] != closed {
+	var out fan
+	out.load(a.Graph, state)
+	for e := range out.len {
+		if next := out.target(e); !a.isClosed(next) {
 			return next
 		}
-		mustMove = mustMove || !a.Labels.Items[e].has(vocab.Optional)
+		mustMove = mustMove || !out.label(e).has(vocab.Optional)
 	}
 	if !mustMove {
 		return state
@@ -196,33 +200,33 @@ func (a *analysis) componentOf(start uint32, set bitset) bitset {
 	return component
 }
 
-// fairCycle builds a cycle from start that gives every process its due, by going
-// each time to the nearest step or state that settles a debt.
+// fairCycle builds a cycle from start that is fair to every process. It goes each time to
+// the nearest step of a process that has had none, or to a state in which that process cannot move.
 func (a *analysis) fairCycle(start uint32, cycles bitset) (cycle []Hop) {
 	component := a.componentOf(start, cycles)
-	inside := func(edge int, _ bool) bool { return component.has(a.Targets.Items[edge]) }
+	inside := func(_ uint32, e edge, _ bool) bool { return component.has(e.target) }
 	t, at := newTurns(), start
 	t.visit(a.Graph, start)
 	for {
 		weakly, strongly := t.owed()
-		r := route{from: at, may: inside, ends: func(edge int) bool {
-			label := a.Labels.Items[edge]
-			able, _ := a.able(a.Targets.Items[edge])
+		r := route{from: at, may: inside, ends: func(e edge) bool {
+			label := e.label
+			able, _ := a.able(e.target)
 			return weakly.has(label.Process()) || strongly.has(label.Process()) && label.has(vocab.Fair) || !weakly.without(able).empty()
 		}}
 		if weakly.empty() && strongly.empty() {
 			if at == start && len(cycle) > 0 {
 				return cycle
 			}
-			r.ends = func(edge int) bool { return a.Targets.Items[edge] == start }
+			r.ends = func(e edge) bool { return e.target == start }
 		}
 		hops, end, ok := a.shortest(r)
 		if !ok {
 			panic("graph: a fair component has no fair cycle")
 		}
 		for _, hop := range hops {
-			t.take(a.Labels.Items[a.edge(hop)])
-			t.visit(a.Graph, a.Targets.Items[a.edge(hop)])
+			t.take(a.edge(hop).label)
+			t.visit(a.Graph, a.edge(hop).target)
 		}
 		cycle, at = append(cycle, hops...), end
 	}

@@ -1,16 +1,8 @@
-// Package graph keeps the edges of a state space, and decides on them what single
-// states cannot: liveness, and the ranges of event counters.
-//
-// States are numbered in whatever order the threads found them, but each state's
-// edges are in a fixed order. Every run reported here comes from a breadth-first
-// search along them, so it does not depend on the numbering. Nothing recurses.
 package graph
 
 import (
 	"context"
-	"errors"
 	"math/bits"
-	"sync/atomic"
 
 	"github.com/mc/mc/checker/internal/offheap"
 	"github.com/mc/mc/checker/internal/vocab"
@@ -25,15 +17,23 @@ func (l Label) Process() int { return int(l >> 8) }
 func (l Label) has(flags vocab.Flags) bool { return vocab.Flags(l)&flags != 0 }
 
 // edges picks out edges by their labels.
-type edges struct{ mask, want Label }
+type edges struct {
+	mask, want Label
+	// stopAt, if set, holds the states that only Maybe steps may leave.
+	stopAt bitset
+}
 
 var allEdges edges
 
 func without(flags vocab.Flags) edges { return edges{mask: Label(flags)} }
 
-func (e edges) of(process int) edges { return edges{e.mask | 0xFF<<8, e.want | Label(process)<<8} }
+func (e edges) of(process int) edges {
+	return edges{e.mask | 0xFF<<8, e.want | Label(process)<<8, e.stopAt}
+}
 
-func (e edges) include(l Label) bool { return l&e.mask == e.want }
+func (e *edges) include(from uint32, l Label) bool {
+	return l&e.mask == e.want && (e.stopAt == nil || l.has(vocab.Optional) || !e.stopAt.has(from))
+}
 
 // Graph is the edges, and some facts about each state. State 0 is the first.
 type Graph struct {
@@ -43,55 +43,26 @@ type Graph struct {
 	// Counting keeps an event number for each edge.
 	Counting bool
 
-	// Spans holds each state's first edge and, in the low bits, their number.
-	Spans   offheap.Array[uint64]
-	Facts   offheap.Array[uint8]
-	Targets offheap.Array[uint32]
-	Labels  offheap.Array[Label]
-	Events  offheap.Array[uint32]
+	// Workers is the number of threads that pack and sweep.
+	Workers int
+	States  int
 
-	States int
-	Edges  atomic.Int64
-	room   int64
+	facts offheap.Array[uint8]
+	// The edges of the first size.Blocks blocks are in packed, and the later ones in recorded.
+	packed   offheap.Array[uint8]
+	blocks   offheap.Array[uint64]
+	recorded recorded
+	size     Size
+	packers  []packer
+	// levels holds the index of each level's first state, and the end of the last.
+	levels []int
 }
-
-const countBits = 24
 
 // Stride is the number of bytes of facts for each state.
 func (g *Graph) Stride() int { return (g.Processes + g.Conditions + 7) / 8 }
 
-// Reserve makes room for that many states, and that many more edges.
-func (g *Graph) Reserve(states, edges int) error {
-	edges += int(g.Edges.Load())
-	err := errors.Join(g.Spans.Reserve(states), g.Facts.Reserve(states*g.Stride()), g.Targets.Reserve(edges), g.Labels.Reserve(edges))
-	g.States, g.room = states, int64(min(len(g.Targets.Items), len(g.Labels.Items)))
-	if g.Counting && err == nil {
-		err = g.Events.Grow(int(g.room))
-	}
-	return err
-}
-
-// Claim returns the first of n edges for the caller to fill, if there is room.
-func (g *Graph) Claim(n int) (first int, ok bool) {
-	for {
-		used := g.Edges.Load()
-		if used+int64(n) > g.room {
-			return 0, false
-		}
-		if g.Edges.CompareAndSwap(used, used+int64(n)) {
-			return int(used), true
-		}
-	}
-}
-
-func (g *Graph) span(state uint32) (first, end int) {
-	span := g.Spans.Items[state]
-	first = int(span >> countBits)
-	return first, first + int(span&(1<<countBits-1))
-}
-
 func (g *Graph) fact(state uint32, fact int) bool {
-	return g.Facts.Items[int(state)*g.Stride()+fact>>3]>>(fact&7)&1 != 0
+	return g.facts.Items[int(state)*g.Stride()+fact>>3]>>(fact&7)&1 != 0
 }
 
 // never is the condition that holds in no state.
@@ -113,11 +84,10 @@ func (g *Graph) Ever(condition int) bool {
 
 // Free releases the graph's memory.
 func (g *Graph) Free() {
-	g.Spans.Free()
-	g.Facts.Free()
-	g.Targets.Free()
-	g.Labels.Free()
-	g.Events.Free()
+	g.facts.Free()
+	g.packed.Free()
+	g.blocks.Free()
+	g.recorded.free()
 }
 
 // Hop is an edge, as a state and the edge's place among those that leave it.
@@ -126,9 +96,10 @@ type Hop struct {
 	Edge  int
 }
 
-func (g *Graph) edge(h Hop) int {
-	first, _ := g.span(h.State)
-	return first + h.Edge
+func (g *Graph) edge(h Hop) edge {
+	var out fan
+	out.load(g, h.State)
+	return out.edge(h.Edge)
 }
 
 // Lasso is a counterexample: a run from the first state, and then perhaps a cycle.

@@ -11,12 +11,12 @@ import (
 type route struct {
 	from uint32
 	// may reports whether an edge can be taken; nil allows all.
-	may func(edge int, late bool) bool
+	may func(from uint32, e edge, late bool) bool
 	// turns reports whether the run may enter the second phase at a state.
 	turns func(state uint32) bool
 	// The run ends at a state that arrives accepts, or with an edge that ends accepts.
 	arrives func(state uint32, late bool) bool
-	ends    func(edge int) bool
+	ends    func(e edge) bool
 }
 
 // shortest returns a shortest run along a route, and the state that it ends in.
@@ -55,15 +55,17 @@ func (a *analysis) shortest(r route) (hops []Hop, end uint32, ok bool) {
 		if r.arrives != nil && r.arrives(state, phase == 1) {
 			return back(entry, nil), state, true
 		}
-		first, last := a.span(state)
-		for e := first; e < last; e++ {
-			if r.may != nil && !r.may(e, phase == 1) {
+		var out fan
+		out.load(a.Graph, state)
+		for i := range out.len {
+			e := out.edge(i)
+			if r.may != nil && !r.may(state, e, phase == 1) {
 				continue
 			}
 			if r.ends != nil && r.ends(e) {
-				return back(entry, []Hop{{state, e - first}}), a.Targets.Items[e], true
+				return back(entry, []Hop{{state, i}}), e.target, true
 			}
-			push(a.Targets.Items[e], entry, e-first, phase)
+			push(e.target, entry, i, phase)
 		}
 	}
 	return nil, 0, false

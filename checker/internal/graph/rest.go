@@ -12,15 +12,17 @@ import (
 // leaves, or nil if there is none.
 func (g *Graph) Restless(ctx context.Context) (busy []int, err error) {
 	err = g.analyse(ctx, func(a *analysis) {
-		marks, targets, labels := a.marks.Items, g.Targets.Items, g.Labels.Items
 		// A closed state can come to rest, or leads to a component that is already known not to.
 		settled := func(state uint32) bool {
 			atRest := true
-			for e, end := g.span(state); e < end; e++ {
-				if !labels[e].has(vocab.Optional) && marks[targets[e]] == closed {
+			var out fan
+			out.load(g, state)
+			for e := range out.len {
+				label := out.label(e)
+				if !label.has(vocab.Optional) && a.isClosed(out.target(e)) {
 					return true
 				}
-				atRest = atRest && labels[e].has(vocab.Restful)
+				atRest = atRest && label.has(vocab.Restful)
 			}
 			return atRest
 		}
@@ -47,9 +49,11 @@ func (g *Graph) Restless(ctx context.Context) (busy []int, err error) {
 			return
 		}
 		_, state := a.nearest(restless)
-		for e, end := g.span(state); e < end; e++ {
-			if !labels[e].has(vocab.Restful) {
-				busy = append(busy, labels[e].Process())
+		var out fan
+		out.load(g, state)
+		for e := range out.len {
+			if label := out.label(e); !label.has(vocab.Restful) {
+				busy = append(busy, label.Process())
 			}
 		}
 	})

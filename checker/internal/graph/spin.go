@@ -32,11 +32,12 @@ func (g *Graph) Spin(ctx context.Context) (lasso *Lasso, err error) {
 
 // onCycles returns the open states that lie on a cycle of some edges, or nil if none does.
 func (a *analysis) onCycles(along edges) (cyclic bitset) {
-	marks, targets, labels := a.marks.Items, a.Targets.Items, a.Labels.Items
 	wayOn := func(state uint32) uint32 {
-		for e, end := a.span(state); e < end; e++ {
-			if marks[targets[e]] != closed && along.include(labels[e]) {
-				return targets[e]
+		var out fan
+		out.load(a.Graph, state)
+		for e := range out.len {
+			if next := out.target(e); !a.isClosed(next) && along.include(state, out.label(e)) {
+				return next
 			}
 		}
 		return closed
@@ -63,10 +64,10 @@ func (a *analysis) lassoRound(cyclic bitset, along edges) *Lasso {
 	stem, start := a.nearest(cyclic)
 	cycle, _, _ := a.shortest(route{
 		from: start,
-		may: func(edge int, _ bool) bool {
-			return along.include(a.Labels.Items[edge]) && cyclic.has(a.Targets.Items[edge])
+		may: func(from uint32, e edge, _ bool) bool {
+			return along.include(from, e.label) && cyclic.has(e.target)
 		},
-		ends: func(edge int) bool { return a.Targets.Items[edge] == start },
+		ends: func(e edge) bool { return e.target == start },
 	})
 	return &Lasso{Stem: stem, Cycle: cycle}
 }

@@ -26,8 +26,10 @@ func (s processes) without(t processes) processes {
 // a fair wait for ever, but not a fair branch.
 func (g *Graph) able(state uint32) (weakly, strongly processes) {
 	var otherwise processes
-	first, end := g.span(state)
-	for _, label := range g.Labels.Items[first:end] {
+	var out fan
+	out.load(g, state)
+	for e := range out.len {
+		label := out.label(e)
 		if label.has(vocab.Optional) {
 			continue
 		}

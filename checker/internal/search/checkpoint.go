@@ -29,7 +29,7 @@ import (
 //	"mc checkpoint 2\n"
 //	one line of JSON: the Identity, and the Engine that wrote it
 //	the snapshot, in gob
-//	the states, then the graph's spans, facts, targets and labels, as in memory
+//	the states, then the graph's sections, as in memory
 //	the CRC-32C of all that, in 4 bytes, little-endian
 //
 // It holds the finished levels and whatever the current one has stored; resuming
@@ -133,11 +133,10 @@ func (s *search) writeCheckpoint(file io.Writer) error {
 
 // graphSections returns the graph of the finished levels.
 func (s *search) graphSections() [][]byte {
-	g, states, edges := s.graph, s.Levels[len(s.Levels)-2], int(s.Edges)
-	if g == nil {
+	if s.graph == nil {
 		return nil
 	}
-	return [][]byte{g.Spans.Bytes(states), g.Facts.Bytes(states * g.Stride()), g.Targets.Bytes(edges), g.Labels.Bytes(edges)}
+	return s.graph.Sections()
 }
 
 // open checks the checkpoint to resume from, if any, and reads up to its states.
@@ -239,8 +238,7 @@ func (s *search) resume(f *checkpointFile) error {
 	}
 	err := s.states.Restore(f.States, read)
 	if err == nil && s.graph != nil {
-		err = s.graph.Reserve(f.States, int(s.Edges))
-		s.graph.Edges.Store(s.Edges)
+		err = s.graph.Resize(s.Graph)
 		for _, section := range s.graphSections() {
 			if err == nil {
 				err = read(section)

@@ -50,10 +50,13 @@ func (s *search) explore() error {
 			return err
 		}
 	}
-	if s.exhausted() {
+	if !s.exhausted() {
+		return nil
+	}
+	if s.endless != nil || s.graph == nil {
 		return s.endless
 	}
-	return nil
+	return s.outOfRoom(s.graph.Complete(s.Levels))
 }
 
 func (s *search) reserveFacts(states int) error {
@@ -106,9 +109,13 @@ func (s *search) finishLevel() error {
 		return err
 	}
 	s.gatherFindings()
-	if s.Levels = append(s.Levels, s.states.Len()); s.graph != nil {
-		s.Edges = s.graph.Edges.Load()
+	if s.graph != nil {
+		if err := s.graph.EndLevel(); err != nil {
+			return s.outOfRoom(err)
+		}
+		s.Graph = s.graph.Size()
 	}
+	s.Levels = append(s.Levels, s.states.Len())
 	if s.endless != nil && s.states.Len() > endlessPatience {
 		return s.endless
 	}

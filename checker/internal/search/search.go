@@ -159,8 +159,9 @@ type search struct {
 // ledger is what the finished levels have established.
 type ledger struct {
 	// Levels holds the index of each level's first state, and the end of the last.
-	Levels             []int
-	Transitions, Edges int64
+	Levels      []int
+	Transitions int64
+	Graph       graph.Size
 	// FoundAt holds, for each checked property, the level at which it was first
 	// violated or, for a Sometimes, met.
 	FoundAt   []int
@@ -288,12 +289,18 @@ func (s *search) wantsGraphForRest() bool {
 	return s.Strict && !s.Store.InFile() && s.goals.include(interp.AtRest)
 }
 
+// compactAt is the size at which a search that keeps edges too begins to save memory on its states.
+const compactAt = 1 << 20
+
 func (s *search) newStores() (err error) {
 	if s.Counting || s.goals.needGraph || s.GraphForRest {
-		s.graph = &graph.Graph{Processes: len(s.Sys.Processes), Conditions: len(s.goals.facts), Counting: s.Counting}
+		s.graph = &graph.Graph{Processes: len(s.Sys.Processes), Conditions: len(s.goals.facts), Counting: s.Counting, Workers: s.Workers}
 	}
 	config := store.Config{Kind: s.Store, Indexed: s.graph != nil, Workers: s.Workers, HashBits: s.HashBits, Affords: s.affords}
 	config.Memory = cmp.Or(s.StoreMemory, s.limit)
+	if s.graph != nil && s.Store == store.Fast {
+		config.CompactAt = compactAt
+	}
 	s.states, err = store.New(config, s.table.Words())
 	s.nextSave = time.Now().Add(s.Checkpoint.Every)
 	return err

@@ -111,7 +111,10 @@ func TestTheDiskStoreFillsItsMemoryAndThenStops(t *testing.T) {
 func TestAFailingFileIsReported(t *testing.T) {
 	t.Parallel()
 	for _, kind := range []Kind{Disk, Fingerprint} {
-		s, seen := newInFile(t, Config{Kind: kind, Memory: 1 << 30}, 1), map[uint64]bool{}
+		s, seen := newInFile(t, Config{Kind: kind, Memory: 1 << 30}, 1), map[uint64]bool{0: true}
+		if err := s.AddFirst(); err != nil {
+			t.Fatal(err)
+		}
 		offerSome(t, s, rand.New(rand.NewPCG(1, 2)), 100, seen)
 		holdsExactly(t, s, seen)
 		good := s.file.file

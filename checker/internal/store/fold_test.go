@@ -53,7 +53,8 @@ func insertAll(t *testing.T, s *Store, state func(int) []uint64) {
 		for i := range batches {
 			threads.Go(func() {
 				b, words := &batches[i], s.Words()
-				if b.States = states; !s.Claim(size) {
+				b.States = states
+				if !s.Claim(size) {
 					t.Error("there is no room after Grow")
 					return
 				}

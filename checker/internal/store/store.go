@@ -35,6 +35,8 @@ type Config struct {
 	Workers int
 	// HashBits, if not 0, cuts the hash short. Tests use it to force collisions.
 	HashBits int
+	// CompactAt, if not 0, is the number of states at which an Indexed, Fast store turns Compact.
+	CompactAt int
 	// Memory is the program's limit in bytes, which a Disk store shares out.
 	Memory int64
 	// Affords, if set, is asked before the table takes that many more bytes.
@@ -89,7 +91,7 @@ func New(config Config, words int) (s *Store, err error) {
 		}
 	}
 	if s.Kind == Disk {
-		return s, s.newRecent()
+		return s, errors.Join(s.newRecent(), s.growBlockTable(1))
 	}
 	return s, s.Grow(1)
 }
@@ -210,6 +212,9 @@ func (s *Store) Grow(n int) error {
 	}
 	if need > maxStates {
 		return ErrTooMany
+	}
+	if s.CompactAt > 0 && need >= int64(s.CompactAt) {
+		s.Kind = Compact
 	}
 	slots := max(s.slots, 256)
 	load, growth := s.sizing()
