@@ -79,10 +79,10 @@ func TestSweepsOnManyThreadsFindTheOneCycle(t *testing.T) {
 	t.Parallel()
 	const width, looping = 10_000, 25_000
 	for _, workers := range []int{1, 4} {
-		g := &Graph{Processes: 1, Conditions: 1, Workers: workers}
+		g := &Graph{Processes: 2, Conditions: 1, Workers: workers}
 		build(t, g, []int{0, 1, width, 2 * width, 3 * width, 4 * width}, func(state int) (list []plainEdge) {
-			to := func(target int, flags vocab.Flags) {
-				list = append(list, plainEdge{edge: edge{uint32(target), NewLabel(0, flags)}})
+			to := func(target int, label Label) {
+				list = append(list, plainEdge{edge: edge{uint32(target), label}})
 			}
 			switch {
 			case state == 0:
@@ -93,7 +93,7 @@ func TestSweepsOnManyThreadsFindTheOneCycle(t *testing.T) {
 				to(state, 0)
 			case state < 3*width:
 				to(state+width, 0)
-				to(state/width*width+state*7%width, vocab.Optional)
+				to(state/width*width+state*7%width, NewLabel(1, vocab.Optional))
 			default:
 				g.ConditionColumn(state, 0).Set(0, 1)
 			}

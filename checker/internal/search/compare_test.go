@@ -17,7 +17,6 @@ import (
 	"github.com/mc/mc/checker/internal/interp"
 	"github.com/mc/mc/checker/internal/load"
 	"github.com/mc/mc/checker/internal/search"
-	"github.com/mc/mc/checker/internal/store"
 	"github.com/mc/mc/checker/internal/walk"
 )
 
