@@ -99,7 +99,7 @@ func TestEverySuiteRuns(t *testing.T) {
 	for _, want := range []string{
 		`SPIN, depth first +32,524 +89,667`, `SPIN, all cores +243 +810`, `Rumur, all cores +32,524 +89,667`,
 		`as fast as the fastest peer`, `mcs n=4 +Rumur, all cores +5,117 +14,912`, `of Rumur's time`, `Liveness takes \d`, `Reduction leaves \d`, `launcher subs=1 +assertions only, compact`,
-		`With 9.0 times the states`, `times the fastest probe`,
+		`The disk store takes \d`, `With 9.0 times the states`, `times the fastest probe`,
 	} {
 		if !regexp.MustCompile(want).MatchString(out.String()) {
 			t.Errorf("no %q in:\n%s", want, &out)

@@ -55,6 +55,7 @@ var suites = []suite{
 	{"reduction", "--reduce none against auto", (*bench).reduction},
 	{"protocols", "The built-in protocols, without reduction", (*bench).protocols},
 	{"source", "PostgreSQL's own C", (*bench).source},
+	{"disk", "States on disk against states in memory", (*bench).disk},
 	{"scale", "Time per state as the search grows", (*bench).scale},
 	{"probes", "The machine's limit for random memory probes", (*bench).probes},
 }

@@ -33,6 +33,7 @@ type sizes struct {
 	reduction []job
 	protocols []job
 	scale     [][2]job
+	disk      []confined
 	tables    []int // bytes of memory to probe
 }
 
@@ -80,6 +81,7 @@ var full = sizes{
 		{{philosophers, "n=14"}, {philosophers, "n=16"}},
 		{{cascade, "n=6 versions=2"}, {cascade, "n=7 versions=2"}},
 	},
+	disk:   []confined{{job{cascade, "n=6 versions=3"}, "128MiB"}, {job{cascade, "n=7 versions=3"}, "512MiB"}},
 	tables: []int{128 << 20, 1 << 30},
 }
 
@@ -101,5 +103,6 @@ var quick = sizes{
 	reduction: []job{{"launcher", "subs=1"}},
 	protocols: []job{{"launcher", "subs=1"}},
 	scale:     [][2]job{{{philosophers, "n=5"}, {philosophers, "n=7"}}},
+	disk:      []confined{{job{philosophers, "n=7"}, "1GiB"}},
 	tables:    []int{1 << 16},
 }

@@ -72,9 +72,9 @@ type checkpointHeader struct {
 }
 
 type snapshot struct {
-	// Unbegun marks a search that was stopped during its random walks. Going on from
+	// WalksCut marks a search that was stopped during its random walks. Going on from
 	// shorter walks could change the counts, and there is nothing to lose.
-	Unbegun  bool
+	WalksCut bool
 	Variable []bool
 	Grain    grain
 	Table    *steps.Saved
@@ -107,7 +107,7 @@ func (s *search) save() error {
 }
 
 func (s *search) writeCheckpoint(file io.Writer) error {
-	saved := snapshot{Unbegun: s.unbegun, Variable: s.variable, Grain: s.grain, Table: s.table.Save(), Ledger: s.ledger, States: s.states.Len(), Covered: slices.Clone(s.Sys.Covered)}
+	saved := snapshot{WalksCut: s.walksCut, Variable: s.variable, Grain: s.grain, Table: s.table.Save(), Ledger: s.ledger, States: s.states.Len(), Covered: slices.Clone(s.Sys.Covered)}
 	s.table.Covered(saved.Covered)
 	saved.Random, _ = s.source.MarshalBinary() // a PCG always can
 	if s.reducer != nil {
@@ -167,7 +167,7 @@ func (c Checkpoint) open() (_ *checkpointFile, remarks []string, err error) {
 		f.close()
 		return nil, nil, fault.New("checkpoint %s %v", c.Resume, err)
 	}
-	if f.Unbegun {
+	if f.WalksCut {
 		f.close()
 		return nil, nil, nil
 	}

@@ -190,7 +190,8 @@ func (s *search) totalCounters(r *Result) error {
 }
 
 func (s *search) inParallel(jobs []func() error) error {
-	errs, turns := make([]error, len(jobs)), make(chan struct{}, min(s.Workers, 4)) // each needs memory of its own
+	// Each needs memory of its own. Two are enough for one to sweep while the other is on a single thread.
+	errs, turns := make([]error, len(jobs)), make(chan struct{}, min(s.Workers, 2))
 	var running sync.WaitGroup
 	for i, job := range jobs {
 		turns <- struct{}{}
@@ -212,7 +213,8 @@ func (s *search) spellOut(c *walk.Counterexample, lasso *graph.Lasso) error {
 			return err
 		}
 		before := len(c.Moves)
-		if c.Moves = out.Edges[hop.Edge].Moves(c.Moves); i >= len(lasso.Stem) {
+		c.Moves = out.Edges[hop.Edge].Moves(c.Moves)
+		if i >= len(lasso.Stem) {
 			c.Loop += len(c.Moves) - before
 		}
 	}

@@ -24,7 +24,8 @@ func (w *worker) column(i int) (truths []uint64, bit int) {
 
 // examineEverywhere looks for the open Always and Sometimes goals in the current states.
 func (w *worker) examineEverywhere() {
-	if w.evaluate(); w.cursor.Err != nil {
+	w.evaluate()
+	if w.cursor.Err != nil {
 		return
 	}
 	var some, all uint64

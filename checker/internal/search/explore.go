@@ -72,8 +72,6 @@ func (s *search) violated() bool {
 	return slices.ContainsFunc(s.goals.all, func(g goal) bool { return g.kind != interp.Sometimes && s.FoundAt[g.index] != notFound })
 }
 
-func (s *search) overStates() bool { return s.MaxStates > 0 && int64(s.states.Len()) > s.MaxStates }
-
 // pause looks at the limits and the clock, while the workers are stopped.
 func (s *search) pause() error {
 	if s.overStates() {

@@ -36,7 +36,8 @@ func newGoals(sys *interp.System, properties []int, liveness bool) (g goals) {
 			if !c.Exists() || p.Kind.IsLiveness() && !liveness {
 				return -1
 			}
-			if g.conditions = append(g.conditions, c); p.Kind.IsLiveness() {
+			g.conditions = append(g.conditions, c)
+			if p.Kind.IsLiveness() {
 				g.facts = append(g.facts, len(g.conditions)-1)
 			}
 			return len(g.conditions) - 1
@@ -111,7 +112,7 @@ func (g goal) failingMove(w *worker, i int) (interp.Move, bool) {
 // notable yields the processes whose steps have a sign in state i.
 func (w *worker) notable(i int, sign steps.Summary) iter.Seq2[int, []steps.Outcome] {
 	return func(yield func(int, []steps.Outcome) bool) {
-		for process := range w.Sys.Processes {
+		for process := range w.processes {
 			if w.cursor.Steps(process).Has(i, sign) == 0 {
 				continue
 			}

@@ -116,7 +116,8 @@ func TestFoldingWideStatesChangesNothing(t *testing.T) {
 	config := everything(sized{"parallel-apply", "", ""}.setUp(t))
 	config.Workers = 2
 	want := run(t, config)
-	if config.Store = store.Compact; want.States < 300_000 {
+	config.Store = store.Compact
+	if want.States < 300_000 {
 		t.Fatalf("%d states are too few to be folded", want.States)
 	}
 	sameResult(t, "the compact store", want, run(t, config))

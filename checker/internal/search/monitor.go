@@ -24,7 +24,12 @@ type monitor struct {
 	// flag is raised to make the search pause.
 	flag atomic.Pointer[atomic.Bool]
 
-	_                          [64]byte
+	tally
+}
+
+// tally is how far the workers have got, for reports of progress.
+type tally struct {
+	_                          [64]byte // they all write here, so it shares no cache line
 	stored, transitions, depth atomic.Int64
 }
 
@@ -96,9 +101,9 @@ func (m *monitor) stop() {
 	m.done.Wait()
 }
 
-func (m *monitor) publish(states, moreTransitions int) {
-	m.stored.Store(int64(states))
-	m.transitions.Add(int64(moreTransitions))
+func (t *tally) publish(states, moreTransitions int) {
+	t.stored.Store(int64(states))
+	t.transitions.Add(int64(moreTransitions))
 }
 
 // affords reports whether that many more bytes stay within the limit, if need be

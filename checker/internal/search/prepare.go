@@ -57,7 +57,7 @@ func (s *search) wander(most int, known func() int) error {
 		if length%walkLength == 0 {
 			state, length = make([]uint64, s.table.Words()), 0
 		}
-		for w.visit(state); errors.Is(w.cursor.Err, steps.ErrCramped); w.visit(state) {
+		for w.visit(state); errors.Is(w.cursor.Err, steps.ErrNeedsRoom); w.visit(state) {
 			recode, err := s.table.MakeRoom(0)
 			if err != nil {
 				return err
@@ -78,7 +78,8 @@ func (s *search) wander(most int, known func() int) error {
 				return err
 			}
 		}
-		if length++; len(w.out.Edges) == 0 {
+		length++
+		if len(w.out.Edges) == 0 {
 			length = 0
 			continue
 		}
@@ -98,7 +99,7 @@ func (s *search) wander(most int, known func() int) error {
 	if err := s.checkMaps(); err != nil {
 		return err
 	}
-	s.unbegun = s.ctx.Err() != nil
+	s.walksCut = s.ctx.Err() != nil
 	for _, g := range s.goals.all {
 		if g.kind == interp.Sometimes && w.found[g.index] {
 			s.FoundAt[g.index] = beforeSearch

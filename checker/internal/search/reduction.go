@@ -40,7 +40,7 @@ func (w *worker) extend(level int) {
 }
 
 // conditionsAt appends the conditions that every state of a level is asked.
-func (s *search) conditionsAt(level int, conditions []int) []int {
+func (s *space) conditionsAt(level int, conditions []int) []int {
 	conditions = append(conditions, s.goals.facts...)
 	for _, g := range s.goals.all {
 		if found := s.FoundAt[g.index]; g.kind.OfStates() && (found == notFound || found >= level) {

@@ -57,7 +57,7 @@ func (s *search) lookAhead() error {
 		}
 		speeds.Vary(random, spell)
 		var err error
-		if codes, err = w.stepAhead(codes, speeds, random.Uint32()); err != nil {
+		if codes, err = s.stepAhead(w, codes, speeds, random.Uint32()); err != nil {
 			return err
 		}
 	}
@@ -69,7 +69,7 @@ func (s *search) lookAhead() error {
 
 // stepAhead notes what is written in a state, and returns the next, or nil if the run ends.
 // States are held as codes, which outlast a change of layout. Faults are left for the search.
-func (w *worker) stepAhead(codes []uint32, speeds walk.Speeds, luck uint32) ([]uint32, error) {
+func (s *search) stepAhead(w *worker, codes []uint32, speeds walk.Speeds, luck uint32) ([]uint32, error) {
 	for {
 		state := w.table.Pack(codes)
 		w.cursor.Err = nil
@@ -77,14 +77,14 @@ func (w *worker) stepAhead(codes []uint32, speeds walk.Speeds, luck uint32) ([]u
 		if w.cursor.Err == nil && w.out.Summaries[0]&steps.Surprises != 0 {
 			w.checkAssumptions(0)
 		}
-		if !errors.Is(w.cursor.Err, steps.ErrCramped) {
+		if !errors.Is(w.cursor.Err, steps.ErrNeedsRoom) {
 			taken := speeds.Pick(luck, len(w.out.Edges), func(i int) int { return w.out.Edges[i].Process() })
 			if w.cursor.Err != nil || taken < 0 {
 				return nil, nil //nolint:nilerr // the search meets it in its turn
 			}
 			return w.table.Codes(w.out.States[taken*len(state):]), nil
 		}
-		if err := w.widen(); err != nil {
+		if err := s.widen(); err != nil {
 			return nil, err
 		}
 	}

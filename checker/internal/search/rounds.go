@@ -18,7 +18,7 @@ const chunkStates = 256
 var errFull = errors.New("the store needs room")
 
 // task does some of a span, and returns where it has got to. An error other than
-// errFull and steps.ErrCramped ends the sweep.
+// errFull and steps.ErrNeedsRoom ends the sweep.
 type task func(w *worker, todo span) (done int, err error)
 
 // sweep runs a task over a span on all the workers, in rounds. Between rounds,
@@ -29,7 +29,8 @@ func (s *search) sweep(all span, do task, pause func() error) error {
 	work := func(w *worker) {
 		w.cursor.Halt = &s.halt
 		defer func() {
-			if w.cursor.Halt = nil; w.err != nil {
+			w.cursor.Halt = nil
+			if w.err != nil {
 				s.halt.Store(true)
 			}
 		}()
@@ -81,7 +82,7 @@ func (s *search) makeRoom(workers []*worker) error {
 		switch err := w.err; {
 		case errors.Is(err, errFull):
 			wanted = max(wanted, len(w.out.Edges)*len(s.workers))
-		case err == nil, errors.Is(err, steps.ErrCramped):
+		case err == nil, errors.Is(err, steps.ErrNeedsRoom):
 		case failure == nil || err.Error() < failure.Error():
 			failure = err
 		}
@@ -104,7 +105,7 @@ func (s *search) makeRoom(workers []*worker) error {
 
 // widen lets the step table make room, and rewrites the states if that moves bits.
 func (s *search) widen() error {
-	if !s.table.Cramped() {
+	if !s.table.NeedsRoom() {
 		return nil
 	}
 	recode, err := s.table.MakeRoom(s.states.Len())

@@ -1,10 +1,3 @@
-// Package search explores a model's states breadth first, a level at a time, on
-// all cores.
-//
-// Threads race within a level, so nothing is decided until it ends: what has been
-// found by then is the same whatever their number. Assumptions (that a cell is
-// never written, that steps commute) are checked at the same points, and the
-// search starts again without one that has proved wrong.
 package search
 
 import (
@@ -13,137 +6,48 @@ import (
 	"errors"
 	"math/rand/v2"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"github.com/mc/mc/checker/internal/fault"
 	"github.com/mc/mc/checker/internal/graph"
 	"github.com/mc/mc/checker/internal/interp"
-	"github.com/mc/mc/checker/internal/profile"
-	"github.com/mc/mc/checker/internal/reduce"
 	"github.com/mc/mc/checker/internal/steps"
 	"github.com/mc/mc/checker/internal/store"
 	"github.com/mc/mc/checker/internal/walk"
 )
 
-// Config describes a search.
-type Config struct {
-	Sys *interp.System
-	// Properties lists those to check.
-	Properties []int
-	All        bool
-	Workers    int
-	Reduce     bool
-	Store      store.Kind
-	MaxStates  int64
-	MaxMemory  int64
-	SkipTraces bool
-	Profiling  Profiling
-	// Grace, if set, ends the search for the ways to the violations that were found.
-	Grace context.Context
-	// Strict keeps the graph for Result.Restless, even if no property needs it.
-	Strict bool
-	// Counting asks for the ranges of counters, with timers firing only at rest.
-	Counting bool
-
-	Checkpoint Checkpoint
-	Progress   func(Progress)
-
-	// Tests use these to force collisions, to cut the random walks to a few steps
-	// (or none, if negative), to split maps early and to break the reduction.
-	HashBits int
-	Walks    int
-	// ColdAfter is the number of misses after which a step may no longer be recorded.
-	ColdAfter int
-	SplitAt   int
-	Flaw      reduce.Flaw
-	// SurveyAt replaces the number of states at which dead cells are looked for.
-	SurveyAt int
-	// StoreMemory replaces the memory that the store plans with.
-	StoreMemory int64
-}
-
-// Progress is how far a search has got.
-type Progress struct {
-	States, Transitions int64
-	Depth               int
-}
-
-// Verdict is what is known of a property.
-type Verdict uint8
-
-// The verdicts.
-const (
-	Unknown Verdict = iota
-	Holds
-	Violated
-)
-
-// Finding is the result for one property.
-type Finding struct {
-	Property int
-	Verdict  Verdict
-	// Run is nil for a Sometimes, and if traces were not asked for.
-	Run *walk.Counterexample
-	// Untraced is true if Run is missing because the Grace ended.
-	Untraced bool
-	// Exercised is true if a LeadsTo was triggered, or an AtRest was ever at rest.
-	Exercised bool
-}
-
-// Result is the outcome of a search.
-type Result struct {
-	Progress
-	Findings []Finding
-	Complete bool
-	// Stopped says what cut the search short.
-	Stopped string
-	Reduced bool
-	Remarks []string
-	// Variable marks the cells whose reads were steps.
-	Variable []bool
-	// Moved marks the processes that took a step, and Covered the statements run.
-	Moved, Covered []bool
-	// Restless lists processes that, after some runs, keep the system from ever
-	// coming to rest again. It is looked for if there is a graph and an AtRest holds.
-	Restless []int
-	// Traps lists those that were reached.
-	Traps interp.Traps
-	// Profile is nil unless Profiling asks for one. Spent is indexed by Phase.
-	Profile    *profile.Profile
-	Spent      [phases]time.Duration
-	StateBytes int
-	// Counters is nil if no run comes to an end.
-	Counters map[string]graph.Range
-}
-
-// search is one attempt under one set of variable cells.
+// search is one attempt, under one choice of slots.
 type search struct {
 	Config
 	*monitor
+	slots
+	space
+	dice
+	mishaps
+	starts   []interp.Outcome
+	workers  []*worker
+	remarks  []string
+	nextSave time.Time
+}
+
+// slots says what a state is made of.
+type slots struct {
 	variable []bool
 	grain
 	// fine is Sys, cut into slots by the grain.
 	fine *interp.System
 	// unsplittable holds the number of values at which a map's cell was found to have no keys to give.
 	unsplittable map[int]int
-	goals        goals
-	table        *steps.Table
-	starts       []interp.Outcome
-	reducer      *reduce.Reducer
-	workers      []*worker
-	events       events
-	remarks      []string
-	source       *rand.PCG
-	random       *rand.Rand
-	nextSave     time.Time
+}
 
-	// The rest is made anew when the reduction is planned again.
-	states *store.Store
-	graph  *graph.Graph
-	ledger
-	// halt ends a round of work early.
-	halt atomic.Bool
+// dice steers the random runs. A checkpoint keeps its source.
+type dice struct {
+	source *rand.PCG
+	random *rand.Rand
+}
+
+// mishaps is what has gone wrong, for the conclusion to allow for.
+type mishaps struct {
 	// endless is set while some process loops over cells that nothing has written.
 	endless error
 	// garbled is set if room ran out while the states were being rewritten or restored.
@@ -152,34 +56,9 @@ type search struct {
 	fileFailed bool
 	// outgrown is set if a value has passed its limit, which the cut then names.
 	outgrown bool
-	// unbegun is set if the random walks were interrupted.
-	unbegun bool
+	// walksCut is set if the random walks were interrupted.
+	walksCut bool
 }
-
-// ledger is what the finished levels have established.
-type ledger struct {
-	// Levels holds the index of each level's first state, and the end of the last.
-	Levels      []int
-	Transitions int64
-	Graph       graph.Size
-	// FoundAt holds, for each checked property, the level at which it was first
-	// violated or, for a Sometimes, met.
-	FoundAt   []int
-	Exercised []bool
-	// Merged counts the steps that were merged with the one before.
-	Merged int64
-	// ReplanAt is the number of states at which a plan that has proved wrong is replaced.
-	ReplanAt int
-	Traps    interp.Traps
-	// GraphForRest is set if the graph is kept for Strict.
-	GraphForRest bool
-}
-
-const (
-	notFound = -1
-	// beforeSearch marks what was found by the walks, or before any process's first step.
-	beforeSearch = -2
-)
 
 // Run searches. Limits and the context give a result; only a bad model, or a
 // checkpoint that cannot be read or written, gives an error.
@@ -202,7 +81,7 @@ func Run(ctx context.Context, config Config) (*Result, error) {
 		walk.Discover(m.ctx, config.Sys, variable, nil)
 	}
 	for {
-		s := &search{Config: config, monitor: m, variable: variable, grain: cutBy, remarks: remarks}
+		s := &search{Config: config, monitor: m, slots: slots{variable: variable, grain: cutBy}, remarks: remarks}
 		result, err := s.attempt(saved)
 		again, ok := errors.AsType[*restart](err)
 		if !ok {
@@ -226,6 +105,7 @@ func (s *search) attempt(saved *checkpointFile) (_ *Result, err error) {
 	defer s.free()
 	defer func() { s.table.Free() }()
 	s.goals = newGoals(s.Sys, s.Properties, !s.Store.InFile())
+	s.processes, s.maxStates, s.progress = len(s.Sys.Processes), s.MaxStates, &s.tally
 	s.fine, s.unsplittable = s.Sys.Refine(s.Keys), map[int]int{}
 	if s.table, s.starts, err = steps.New(s.fine, s.fine.Variable(s.variable), s.goals.conditions); err != nil {
 		return nil, err
@@ -234,7 +114,7 @@ func (s *search) attempt(saved *checkpointFile) (_ *Result, err error) {
 		s.table.SetTrial(s.ColdAfter)
 	}
 	for range s.Workers {
-		s.workers = append(s.workers, newWorker(s))
+		s.workers = append(s.workers, newWorker(&s.space))
 	}
 	s.watch(&s.halt)
 	if saved != nil {

@@ -95,7 +95,7 @@ func (s *search) shortestRun(g goal) (*walk.Counterexample, error) {
 
 func (w *worker) findViolations(todo span, g goal, way *waypoints) (int, error) {
 	var found []waypoint
-	todo.to = w.bite(todo)
+	todo.to = w.expandBatch(todo)
 	for i := range todo.to - todo.from {
 		if w.cursor.Err == nil && g.metIn(w, i) {
 			point := waypoint{index: todo.from + i, first: ^uint64(0)}
@@ -109,7 +109,7 @@ func (w *worker) findViolations(todo span, g goal, way *waypoints) (int, error) 
 }
 
 func (w *worker) findWaypoints(todo span, way *waypoints) (int, error) {
-	todo.to = w.bite(todo)
+	todo.to = w.expandBatch(todo)
 	w.batch.States = w.out.States
 	way.states.Find(&w.batch)
 	var found []waypoint
@@ -209,11 +209,11 @@ func (s *search) follow(c *walk.Counterexample, g goal, way *waypoints, depth in
 func (s *search) successors(index int) (*steps.Successors, error) {
 	for w := s.workers[0]; ; {
 		w.cursor.Err = nil
-		w.bite(span{index, index + 1})
+		w.expandBatch(span{index, index + 1})
 		if err := s.outOfRoom(s.states.Err()); err != nil {
 			return nil, err
 		}
-		if !errors.Is(w.cursor.Err, steps.ErrCramped) {
+		if !errors.Is(w.cursor.Err, steps.ErrNeedsRoom) {
 			return &w.out, w.cursor.Err
 		}
 		if err := s.widen(); err != nil {

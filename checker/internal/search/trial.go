@@ -109,6 +109,7 @@ func (s *search) survey() (bool, error) {
 // stroll is a random run that is taken between two levels of a search.
 type stroll struct {
 	*worker
+	search *search
 	// codes is the state, in a form that outlasts a change of layout.
 	codes  []uint32
 	speeds walk.Speeds
@@ -117,18 +118,18 @@ type stroll struct {
 }
 
 func (s *search) newStroll() *stroll {
-	return &stroll{worker: s.workers[0], codes: make([]uint32, s.table.Slots()), speeds: make([]int, len(s.Sys.Processes))}
+	return &stroll{worker: s.workers[0], search: s, codes: make([]uint32, s.table.Slots()), speeds: make([]int, len(s.Sys.Processes))}
 }
 
 // advance takes an edge, merged or not. visit, if it is not nil, is shown the state and
 // the edge's place in the worker's successors, which is negative if there are none.
 func (r *stroll) advance(merged bool, visit func(state []uint64, taken int)) error {
-	if r.ctx.Err() != nil {
-		r.unbegun = true
+	if r.search.ctx.Err() != nil {
+		r.search.walksCut = true
 		return errReplan
 	}
-	r.speeds.Vary(r.random, spell)
-	for luck := r.random.Uint32(); ; {
+	r.speeds.Vary(r.search.random, spell)
+	for luck := r.search.random.Uint32(); ; {
 		state := r.table.Pack(r.codes)
 		r.cursor.Err = nil
 		r.expandStates(state)
@@ -142,14 +143,14 @@ func (r *stroll) advance(merged bool, visit func(state []uint64, taken int)) err
 		if r.cursor.Err == nil && visit != nil {
 			visit(state, taken)
 		}
-		if !errors.Is(r.cursor.Err, steps.ErrCramped) {
+		if !errors.Is(r.cursor.Err, steps.ErrNeedsRoom) {
 			r.over = r.cursor.Err != nil || taken < 0
 			if !r.over {
 				r.codes = r.table.Codes(r.out.States[taken*len(state):])
 			}
 			return nil
 		}
-		if err := r.widen(); err != nil {
+		if err := r.search.widen(); err != nil {
 			return err
 		}
 	}

@@ -14,7 +14,7 @@ import (
 
 // worker is one thread's buffers, and what it has seen in the current level.
 type worker struct {
-	*search
+	*space
 	cursor *steps.Cursor
 	out    steps.Successors
 	batch  store.Batch
@@ -40,8 +40,8 @@ type worker struct {
 	_                   [64]byte // keeps workers off each other's cache lines
 }
 
-func newWorker(s *search) *worker {
-	return &worker{search: s, cursor: s.table.NewCursor(), found: make([]bool, len(s.Properties))}
+func newWorker(s *space) *worker {
+	return &worker{space: s, cursor: s.table.NewCursor(), found: make([]bool, len(s.goals.all))}
 }
 
 // expandStates finds the successors of some states, which become the current ones.
@@ -50,9 +50,9 @@ func (w *worker) expandStates(states []uint64) {
 	w.cursor.Expand(states, &w.out)
 }
 
-// bite expands as much of a span as makes a good batch, and returns where that ends.
-func (w *worker) bite(todo span) int {
-	end := min(todo.to, todo.from+w.cursor.Appetite())
+// expandBatch expands as much of a span as makes a good batch, and returns where that ends.
+func (w *worker) expandBatch(todo span) int {
+	end := min(todo.to, todo.from+w.cursor.BatchSize())
 	w.expandStates(w.states.States(todo.from, end, &w.unfolded))
 	if w.reducer != nil {
 		w.reduceEdges(todo.from)
@@ -64,11 +64,12 @@ func (w *worker) state(i int) []uint64 { return w.current[i*w.table.Words():][:w
 
 // expand examines the states of a span and stores their successors.
 func (w *worker) expand(todo span) (done int, err error) {
-	done = w.bite(todo)
-	if w.examine(); w.graph != nil {
+	done = w.expandBatch(todo)
+	w.examine()
+	if w.graph != nil {
 		w.recordFacts(todo.from)
 	}
-	if w.Counting && w.cursor.Err == nil {
+	if w.graph != nil && w.graph.Counting && w.cursor.Err == nil {
 		w.recordCounts()
 	}
 	if err = w.cursor.Err; err == nil {
@@ -179,7 +180,8 @@ func (w *worker) insert(first int) error {
 	if g != nil {
 		w.recordEdges(first, edges)
 	}
-	if w.publish(w.states.Len(), n); w.MaxStates > 0 && int64(w.states.Len()) > w.MaxStates {
+	w.progress.publish(w.states.Len(), n)
+	if w.overStates() {
 		w.halt.Store(true)
 	}
 	return nil

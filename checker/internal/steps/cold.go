@@ -89,7 +89,7 @@ func (c *Cursor) improvise(root int, state []uint64) (entry uint64) {
 	t.translate(&c.draft, root, outcomes)
 	entry = t.writeRecord(root, &c.draft, c.draft.summary, c.takeScratch)
 	if entry == 0 {
-		t.cramped, c.Err = true, ErrCramped
+		t.needsRoom, c.Err = true, ErrNeedsRoom
 	}
 	return entry
 }

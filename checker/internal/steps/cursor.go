@@ -7,14 +7,14 @@ import (
 	"github.com/mc/mc/checker/internal/interp"
 )
 
-// ErrCramped asks the caller to stop all cursors, call MakeRoom and try again.
-var ErrCramped = errors.New("the step table needs room")
+// ErrNeedsRoom asks the caller to stop all cursors, call MakeRoom and try again.
+var ErrNeedsRoom = errors.New("the step table needs room")
 
 // Cursor is one thread's access to a table.
 type Cursor struct {
 	table   *Table
 	machine *interp.Machine
-	// Err is why a lookup failed: ErrCramped, or a fault in the model. The results
+	// Err is why a lookup failed: ErrNeedsRoom, or a fault in the model. The results
 	// of every call since it was set are void. The caller clears it.
 	Err error
 	// Halt, while it is true, makes lookups give up rather than run the interpreter.

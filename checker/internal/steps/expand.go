@@ -183,8 +183,8 @@ func (c *Cursor) Steps(process int) Leaves {
 	return c.leaves[process*n:][:n]
 }
 
-// Appetite is how many states to expand at once, for a batch of moderate size.
-func (c *Cursor) Appetite() int {
+// BatchSize is how many states to expand at once, for a batch of moderate size.
+func (c *Cursor) BatchSize() int {
 	const mostStates, mostSuccessors = 256, 1 << 16
 	return min(mostStates, 1+mostSuccessors/max(1+int(c.table.mostBranches.Load())*c.processes, c.spreading.perState))
 }

@@ -136,7 +136,7 @@ func (c *Cursor) growScratch(need uint64) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if !c.scratch.grow(&t.flat, need) {
-		t.cramped, c.Err = true, ErrCramped
+		t.needsRoom, c.Err = true, ErrNeedsRoom
 	}
 }
 

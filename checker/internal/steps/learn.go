@@ -49,7 +49,7 @@ func (c *Cursor) Outcomes(process int, state []uint64) []Outcome {
 // returns the entry that the way ends in, or 0 if it sets Err.
 func (c *Cursor) miss(root int, state []uint64) uint64 {
 	if c.Err == nil && c.Halt != nil && c.Halt.Load() {
-		c.Err = ErrCramped
+		c.Err = ErrNeedsRoom
 	}
 	if c.Err != nil {
 		return 0
@@ -69,7 +69,7 @@ func (l *lesson) run() uint64 {
 		t.noteMiss(l.root, l.machine.Spent-before)
 	}
 	if l.Err == nil && (entry == 0 || t.known.size > maxKnownBytes) {
-		t.cramped, l.Err = true, ErrCramped
+		t.needsRoom, l.Err = true, ErrNeedsRoom
 	}
 	if l.Err != nil {
 		return 0

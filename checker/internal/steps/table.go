@@ -43,7 +43,7 @@ type Table struct {
 	known          known
 	flat           flat
 	conditionReads map[conditionRead]bool
-	cramped        bool
+	needsRoom      bool
 	// forms holds each root's, and trial is the number of misses that it is judged on.
 	forms []form
 	trial int64
@@ -160,8 +160,8 @@ func (t *Table) Slots() int { return len(t.slots) }
 // Positions is the number of places where a process has been seen to stand.
 func (t *Table) Positions() int { return len(t.positions) }
 
-// Cramped reports whether a cursor has stopped for MakeRoom.
-func (t *Table) Cramped() bool { return t.cramped }
+// NeedsRoom reports whether a cursor has stopped for MakeRoom.
+func (t *Table) NeedsRoom() bool { return t.needsRoom }
 
 // Recoder rewrites a packed state for a new layout.
 type Recoder func(to, from []uint64)
@@ -169,7 +169,7 @@ type Recoder func(to, from []uint64)
 // MakeRoom gives slots the bits that their codes need, and the trees space. If
 // that moves any bits, it returns how to rewrite the states, which number states.
 func (t *Table) MakeRoom(states int) (Recoder, error) {
-	t.cramped = false
+	t.needsRoom = false
 	if t.known.size > maxKnownBytes || t.flat.used > maxEntries {
 		t.dropTrees()
 	}
