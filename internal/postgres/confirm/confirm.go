@@ -79,7 +79,8 @@ func Run(ctx context.Context, s *Scenario, build Build, opts Options) (result *R
 	} else {
 		defer func() {
 			result.Run.Log, result.Control.Log = "", ""
-			if removeErr := l.remove(); err == nil {
+			removeErr := l.remove()
+			if err == nil {
 				err = removeErr
 			}
 		}()

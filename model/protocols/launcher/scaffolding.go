@@ -139,7 +139,8 @@ func watchWaits(n size) {
 	waitForAttach := workers.Parts.WaitForAttach
 	workers.Parts.WaitForAttach = func(ws *logical.Workers, w *logical.Worker, handle *pg.BackgroundWorker) bool {
 		attached := waitForAttach(ws, w, handle)
-		if last := lastLaunch.Get(); pg.MyProc() == launcher.Proc {
+		if pg.MyProc() == launcher.Proc {
+			last := lastLaunch.Get()
 			launchResult(*last == slotReused || attached == (*last == workerAttached))
 			*last = notAttached
 		}

@@ -48,7 +48,8 @@ func XactLogCommitRecord(txn, origin int) {
 func xact_redo_commit() {
 	flushed := model.Choose(walLength + 1)
 	for i := range walLength {
-		if record := wal[i]; i < flushed {
+		record := wal[i]
+		if i < flushed {
 			recovered[record.origin] = max(recovered[record.origin], record.txn)
 		} else {
 			commits[record.txn]--

@@ -163,7 +163,8 @@ func (la *leader) apply_handle_stream_abort(m message) {
 func stream_abort_internal(m message) {
 	model.Atomic(func() {
 		model.Note("drops what is aborted from the file of transaction %d", m.xid)
-		if file := &txns[m.xid].file; m.kind == subxactAbort {
+		if m.kind == subxactAbort {
+			file := &txns[m.xid].file
 			file.truncate(file.length - 1)
 		} else {
 			stream_cleanup_files(m.xid)
