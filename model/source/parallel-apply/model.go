@@ -84,7 +84,7 @@ func streamed(log []publisher.Event) (count int) {
 
 func readParameters() {
 	n.workers = server.Count("workers", 2, 4, "max_parallel_apply_workers_per_subscription")
-	n.queueCap = server.Count("queue-cap", 1, 99, "messages that fit in a worker's queue")
+	n.queueCap = server.Count("queue-cap", 1, 99, "messages that fit in a worker's queue, besides the one that it is handling")
 	n.immediate = model.Bool("immediate", false, "debug_logical_replication_streaming = immediate: every transaction goes to its worker by file")
 	n.delays = model.Bool("delays", false, "the leader may find that the next event has not arrived yet")
 	n.errors = server.Count("errors", 0, 9, "errors that may be injected into the leader or a worker")
@@ -95,5 +95,4 @@ func readParameters() {
 	n.hasty = server.Count("hasty", 0, 2, "how many of those starts may come before the old leader's process has ended")
 	n.spin = model.Bool("spin", false, "no-spin also judges a worker whose leader has failed")
 	model.Require(n.victim == "any" || n.victim == "leader" || n.victim == "worker", "victim must be leader, worker or any")
-	model.Require(n.queueCap >= 1, "queue-cap must be at least 1")
 }

@@ -65,14 +65,14 @@ func readParameters() []publisher.Event {
 	n.tables = server.Count("tables", 1, 2, "tables to synchronize")
 	n.ready = server.Count("ready", max(1-n.tables, 0), 1, "tables that are READY from the start; one if there is no other")
 	n.workers = server.Count("workers", 1, 4, "max_parallel_apply_workers_per_subscription")
-	n.queueCap = server.Count("queue-cap", 1, 99, "messages that fit in a parallel worker's queue")
+	n.queueCap = server.Count("queue-cap", 1, 99, "messages that fit in a parallel worker's queue, besides the one that it is handling")
 	n.command = model.String("user", "none", "commands at any moment: none, drop, disable (then enable) or add (the last table)")
 	n.exits = server.Count("exits", 0, 3, "how often an apply worker or a parallel worker may be terminated")
 	n.hasty = server.Count("hasty", 0, 2, "how often a worker may be launched again while another is still exiting")
 	n.overlap = model.Bool("overlap", false, "the log is written at any moment, and not only once table sync is over")
 	n.late = model.Bool("late", false, "the postmaster's notices may come arbitrarily late")
 
-	model.Require(n.subs >= 1 && allTables() >= 1 && n.queueCap >= 1, "subs, queue-cap and the number of tables must be at least 1")
+	model.Require(n.subs >= 1 && allTables() >= 1, "subs and the number of tables must be at least 1")
 	model.Require(slices.Contains([]string{"none", "drop", "disable", "add"}, n.command), "user must be none, drop, disable or add")
 	model.Require(n.command != "add" || n.tables >= 1, "user=add needs a table to synchronize")
 	model.Require(!slices.ContainsFunc(log, func(e publisher.Event) bool { return e.Kind == publisher.StreamPrepare }),

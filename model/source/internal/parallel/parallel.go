@@ -23,7 +23,8 @@ import (
 type Options struct {
 	// Segments is how many workers' segments may exist at once.
 	Segments int
-	// QueueCapacity is how many messages fit in a worker's queue.
+	// QueueCapacity is how many messages fit in a worker's queue besides the one that it is
+	// handling, whose room it gives back only at its next receive.
 	QueueCapacity int
 	// Transactions is the highest remote xid.
 	Transactions int

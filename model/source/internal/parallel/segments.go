@@ -31,7 +31,7 @@ var (
 func startSegments(options Options) {
 	for i := range options.Segments {
 		queues = append(queues,
-			pg.NewShmMqForHandles[string]("the queue of segment "+strconv.Itoa(i), options.QueueCapacity),
+			pg.NewShmMqForHandles[string]("the queue of segment "+strconv.Itoa(i), options.QueueCapacity+1),
 			pg.NewShmMqForHandles[string]("the error queue of segment "+strconv.Itoa(i), 1))
 	}
 	segments = pg.NewDSMPool("parallel apply", options.Segments, func(index int) {
