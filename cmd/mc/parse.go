@@ -3,12 +3,17 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/mc/mc/internal/base/words"
 )
+
+// subjectFlags say what is checked, so with two values the result could be read as one
+// of both. Any other flag may be overridden by a later one.
+var subjectFlags = []string{"variant", "from", "for", "source", "base", "witness"}
 
 // parseFlags is flags.Parse, but refuses the slips that pflag would take for
 // something else than was meant.
@@ -25,9 +30,7 @@ func parseFlags(flags *pflag.FlagSet, args []string) error {
 		if name, long := strings.CutPrefix(value, "--"); long && flags.Lookup(name) != nil {
 			return fmt.Errorf("--%s needs a value before %s", flag.Name, value)
 		}
-		// A later limit or format may override an earlier one. With two names or paths,
-		// the result could be read as one of both.
-		if flag.Value.Type() == "string" && flag.Changed && flag.Value.String() != value {
+		if slices.Contains(subjectFlags, flag.Name) && flag.Value.Type() == "string" && flag.Changed && flag.Value.String() != value {
 			return onlyOne(flag.Name)
 		}
 		return flags.Set(flag.Name, value)

@@ -111,5 +111,6 @@ func TestPatchesToTheRealOrigins(t *testing.T) {
 		{"sleepers forgotten", inOrigin("replorigin_session_reset", `ConditionVariableBroadcast\((\w+)\);`, "ConditionVariableInit($1);\n$0"), 3, "trap ConditionVariableInit"},
 		{"another lock taken", inOrigin("replorigin_drop_by_name", `roident, 0,`, "roident, 1,"), 3, "trap a lock on a part of an object"},
 		{"lock made shared", inOrigin("replorigin_session_setup", `LW_EXCLUSIVE`, "LW_SHARED"), 1, ""},
+		{"progress moved back", inOrigin("replorigin_session_advance", `remote_lsn <`, "remote_lsn !="), 1, "breaks no-duplicate"},
 	})
 }

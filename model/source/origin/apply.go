@@ -142,10 +142,14 @@ func apply(txn int) {
 	pg.RESUME_INTERRUPTS()
 }
 
-// recordCommit is what writing the commit record does for the origin.
+// recordCommit is what writing the commit record does for the origin. A worker's own
+// transactions have no position on the publisher, and must not move it back.
 func recordCommit() {
-	if txn := origins.MyLSN(); txn != 0 {
+	txn := origins.MyLSN()
+	if txn != 0 {
 		observeCommit(txn)
+	}
+	if origins.MyIdent() != 0 {
 		origins.Advance(txn)
 	}
 }
