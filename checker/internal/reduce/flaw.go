@@ -14,6 +14,7 @@ const (
 	CutOnlyLater            // at a conflict, end only the strand that comes to it second
 	AssumeIndifference      // let a reader go on although the change alters what it does
 	ExcuseViews             // or although it only counts as reading, for a condition's sake
+	DropLateReads           // forget the cells that such a reader touches only after the change
 	MergeOptional           // merge Maybe steps and timers
 	MergeViolations         // merge steps that violate an Assertion
 	DropPauses              // forget that a merged step paused

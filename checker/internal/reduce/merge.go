@@ -246,7 +246,7 @@ func (m *Merger) indifferent(reader *strand, reading int, writer *strand, writin
 		}
 		m.reads[w] = (m.reads[w] | written) &^ f.touched()[w]
 	}
-	return flags == link.flags && m.claim(reader, reading, writer, m.reads)
+	return flags == link.flags && (m.Flaw.Is(DropLateReads) || m.claim(reader, reading, writer, m.reads))
 }
 
 // claim makes a link count as touching the slots that it comes to only after the writer's

@@ -95,6 +95,12 @@ var schemes = []scheme{
 	{`Always("p", func() bool { return w.x+w.y != 2 })`, []string{"w.x = 1\nw.x = 0", "w.y = 1\nw.y = 0"}},
 	// A trap lies behind a value that is there only for a moment.
 	{`NoSpin("p")`, []string{"w.x = 1\nw.x = 0", "w.own[1] = 1\nif w.x == 1 {\nmodel.Unchecked(\"f\", \"unknown\")\n}"}},
+	// Two waits look at each other's flag only once a third process has written.
+	{`Always("p", func() bool { return l.slot[0]+l.slot[1] != 2 })`, []string{
+		"w.own[0] = 1\nmodel.Await(func() bool { return w.x == 0 || w.own[1] == 0 })\nif w.x == 1 {\nl.slot[0] = 1\n}",
+		"w.own[1] = 1\nmodel.Await(func() bool { return w.x == 0 || w.own[0] == 0 })\nif w.x == 1 {\nl.slot[1] = 1\n}",
+		"w.x = 1",
+	}},
 	// The only pause of a loop is in the middle of an edge.
 	{`NoSpin("p")`, []string{"for {\nw.own[0] = 1\nmodel.Pause()\nw.own[0] = 0\n}"}},
 	// A cell is read only on a rare branch.
