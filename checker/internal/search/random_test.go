@@ -94,7 +94,7 @@ func TestRandomModelsAgreeWithTheReference(t *testing.T) {
 			got, err := agrees(ref, config)
 			if whole == nil {
 				whole = got
-			} else if err == nil && len(got.Findings) == len(whole.Findings) {
+			} else if err == nil && config.Store != store.Disk && len(got.Findings) == len(whole.Findings) { // on disk, conditions of liveness are not run
 				err = reachesTheSame(whole, got)
 			}
 			if err != nil {
