@@ -11,6 +11,7 @@ import (
 	"github.com/mc/mc/checker"
 	"github.com/mc/mc/internal/base/words"
 	"github.com/mc/mc/internal/target"
+	"github.com/mc/mc/internal/tools/subject"
 	"github.com/mc/mc/traces"
 )
 
@@ -85,6 +86,9 @@ func (r *replay) run(ctx context.Context, con *console, args []string) (exitCode
 	model := loaded.Model
 	on.Config = target.ReplayConfig(model, saved, r.config)
 	replayed, err := model.Replay(ctx, saved, on.Config)
+	if err == nil && r.ref == "" && r.source.Args() == nil {
+		replayed, err = subject.Retell(ctx, model, on.Config, saved, replayed)
+	}
 	if ctx.Err() != nil {
 		con.notef("mc: interrupted")
 		return exitIncomplete, nil //nolint:nilerr // an interrupt is exit 3, not an error
