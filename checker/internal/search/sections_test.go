@@ -156,7 +156,7 @@ func (g *generator) section(depth int) string {
 		{"l.write()", "w.guarded", "l.writing = false"},
 		{"l.read()", "", "l.reading[model.Self()] = false"},
 		{"l.read()", "", "l.reading[model.Self()] = false"},
-		{"", "", ""},
+		{"", "", "w.own[model.Self()] = r"}, // no lock, and a write so that a loop of it has a step
 	}
 	kind := kinds[g.below(len(kinds))]
 	inside := "r = w.guarded\ncheck(r == w.guarded)\n"
