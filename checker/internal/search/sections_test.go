@@ -104,7 +104,7 @@ var schemes = []scheme{
 	// The only pause of a loop is in the middle of an edge.
 	{`NoSpin("p")`, []string{"for {\nw.own[0] = 1\nmodel.Pause()\nw.own[0] = 0\n}"}},
 	// A cell is read only on a rare branch.
-	{`NoSpin("p")`, []string{"for {\nw.x = model.Choose(3)\nif model.Choose(3) == 0 && model.Choose(3) == 0 {\ncheck(w.x != 2)\n}\n}"}},
+	{`NoSpin("p")`, []string{"for {\nw.x = model.Choose(3)\nfor r = 0; r < 7 && model.Choose(4) == 0; r++ {\n}\nif r == 7 {\ncheck(w.x != 2)\n}\n}"}},
 }
 
 func seededSections(seed int) string {
@@ -140,6 +140,7 @@ func (g *generator) sections() (s scheme) {
 	}
 	s.property = fmt.Sprintf(g.property(), "p")
 	if g.below(3) == 0 {
+		g.self = 0
 		s.processes[0], s.property = g.section(1)+"\nw.y = 2", served
 	}
 	return s
