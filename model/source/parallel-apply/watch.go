@@ -93,11 +93,21 @@ func observeError(sqlstate string) {
 	model.Atomic(func() {
 		me := kin[model.Self()]
 		if me.isLeader {
-			noError(me.bereaved || sqlstate == objectInUse && leaderLives > 1)
+			noError(me.bereaved || sqlstate == objectInUse && (leaderLives > 1 || someoneIsExiting()))
 		} else {
 			noError(me.leader == nil)
 		}
 	})
+}
+
+// someoneIsExiting explains an origin in use: from 19 on, a worker keeps its share until its process ends.
+func someoneIsExiting() bool {
+	for i := range pool.Workers {
+		if p := pool.Workers[i].Proc; !p.Running() && !p.Gone() {
+			return true
+		}
+	}
+	return false
 }
 
 func observeDeadlock(failure pg.ErrorData) {
