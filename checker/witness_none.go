@@ -61,7 +61,7 @@ func (q *question) explainUnmet(ctx context.Context, w *Witness, p interp.Proper
 	sys := q.config.Sys
 	approach, err := story.TellApproach(q.grace, sys, found.Variable, p.Condition)
 	if err != nil && q.grace.Err() != nil {
-		return nil
+		return nil //nolint:nilerr // out of time, the answer goes without its explanation
 	} else if err != nil {
 		return err
 	}

@@ -76,7 +76,8 @@ func (t *Trace) sectionEnd(from int) int {
 
 func (t *Trace) fold(shown []bool) (passages []passage) {
 	hidden := false // whether the last passage is
-	for from, to := 0, 0; from < len(t.Steps); from = to {
+	var to int
+	for from := 0; from < len(t.Steps); from = to {
 		to = t.sectionEnd(from)
 		follows := hidden && !t.opensCycle(from) && !t.opensRepeat(from)
 		hidden = !slices.Contains(shown[from:to], true)
@@ -92,7 +93,8 @@ func (t *Trace) fold(shown []bool) (passages []passage) {
 // digest has only the key steps and those up to a rank, each with no more than it is there for.
 func (t *Trace) digest(rank int) (passages []passage) {
 	shown := t.upToRank(rank)
-	for from, to := 0, 0; from < len(t.Steps); from = to {
+	var to int
+	for from := 0; from < len(t.Steps); from = to {
 		to = t.sectionEnd(from)
 		p, lead := passage{from: -1}, 0
 		var steps []Step

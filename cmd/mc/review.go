@@ -87,7 +87,7 @@ func (r *reviewRun) run(ctx context.Context, con *console, args []string) (exitC
 	if err != nil && ctx.Err() != nil {
 		_, err = r.refuse(con, errors.New("interrupted"))
 		con.notef("%s", explainError(err))
-		return exitIncomplete, nil
+		return exitIncomplete, nil //nolint:nilerr // an interrupt is exit 3, not an error
 	}
 	if err != nil {
 		return r.refuse(con, err)

@@ -136,7 +136,7 @@ func TestWeakLockersCommute(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		states[variant] = int64(result.States)
+		states[variant] = result.States
 	}
 	if states["weak-together"] != states["weak-apart"] {
 		t.Errorf("sharing a lock in weak modes changes the number of states: %v", states)

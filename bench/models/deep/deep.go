@@ -13,7 +13,7 @@ type item struct {
 	next            *item
 }
 
-var turn int
+var turn int //nolint:unused // writing it is what makes a step
 
 func descend(depth int, list *item, work func()) int {
 	if depth == 0 {

@@ -24,7 +24,8 @@ func (t *Table) findWindows() {
 		return
 	}
 	small := func(slot int) bool { return t.IsCell(int32(slot)) && len(t.layout.Slots[slot]) == 1 }
-	for first, end := 0, 0; first < len(t.slots); first = end {
+	var end int
+	for first := 0; first < len(t.slots); first = end {
 		end = first + 1
 		if !small(first) {
 			continue

@@ -15,10 +15,10 @@ func (l *lowerer) value(n cc.ExpressionNode) *ir.Expr { return l.decay(l.expr(n)
 func (l *lowerer) test(n cc.ExpressionNode) *ir.Expr { return l.convert(l.value(n), ir.BoolType) }
 
 func (l *lowerer) decay(e *ir.Expr) *ir.Expr {
-	switch {
-	case e.Type.Kind == ir.Function:
+	switch e.Type.Kind {
+	case ir.Function:
 		return l.address(e)
-	case e.Type.Kind == ir.Array:
+	case ir.Array:
 		return &ir.Expr{Op: ir.Decay, Type: l.PointerTo(e.Type.Elem), Pos: e.Pos, Args: []*ir.Expr{e}}
 	}
 	return e

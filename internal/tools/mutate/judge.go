@@ -175,7 +175,7 @@ func judge(ctx context.Context, o Options, mutant *Mutant, baselines []*Baseline
 	edited, err := o.Edit(mutant.Position.File, mutant.Text())
 	switch {
 	case ctx.Err() != nil:
-		return Outcome{Mutant: mutant, Status: Undecided, Reason: "interrupted"}, nil
+		return Outcome{Mutant: mutant, Status: Undecided, Reason: "interrupted"}, nil //nolint:nilerr // an interrupt leaves the mutant undecided
 	case err != nil:
 		return refusal(mutant, "", err)
 	case edited == nil:

@@ -57,10 +57,10 @@ func newProbe(s side, d *csource.Definition, statement *csource.Statement) probe
 	p := probe{side: s, file: d.File}
 	add := func(t *csource.Statement) { p.spans = append(p.spans, span{first: t.Line(), last: t.EndLine()}) }
 	at := slices.Index(d.Statements, statement)
-	switch {
-	case statement.Kind == csource.Passive:
+	switch statement.Kind {
+	case csource.Passive:
 		p.spans = []span{{first: d.Line(), last: d.EndLine(), partly: true}}
-	case statement.Kind == csource.Marker:
+	case csource.Marker:
 		// It has been passed if what it leads to has run.
 		for _, next := range d.Statements[at+1:] {
 			if next.Kind == csource.Directive || statement.Word() == "else" && !next.Within(statement) {

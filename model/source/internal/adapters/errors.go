@@ -22,10 +22,12 @@ type report struct {
 	severity severity
 	code     int
 	message  string
+	// outer is the report among whose arguments this one is made.
+	outer *report
 }
 
 var (
-	myReport = model.NewStatic("ereport", report{})
+	myReport = model.NewStatic[*report]("ereport", nil)
 	myCaught = model.NewStatic[*pg.ErrorData]("caught error", nil)
 
 	// OnError, if set, is told the SQLSTATE of each ERROR or FATAL that the C is about to raise.
@@ -35,24 +37,26 @@ var (
 // BeginReport starts an ereport.
 //
 //mc:c mc_begin_report
-func BeginReport(level int) { *myReport.Get() = report{severity: severity(level)} }
+func BeginReport(level int) {
+	*myReport.Get() = &report{severity: severity(level), outer: *myReport.Get()}
+}
 
 // Errmsg keeps a report's format.
 //
 //mc:c errmsg errmsg_internal errmsg_plural
-func Errmsg(format string) { myReport.Get().message = format }
+func Errmsg(format string) { (*myReport.Get()).message = format }
 
 // Errcode keeps a report's SQLSTATE.
 //
 //mc:c errcode
-func Errcode(code int) { myReport.Get().code = code }
+func Errcode(code int) { (*myReport.Get()).code = code }
 
 // Errfinish makes the report, and does not return from an error.
 //
 //mc:c errfinish
 func Errfinish() {
 	r := *myReport.Get()
-	*myReport.Get() = report{}
+	*myReport.Get() = r.outer
 	switch r.severity {
 	case debug:
 	case log:
@@ -60,6 +64,7 @@ func Errfinish() {
 	case warning:
 		model.Note("WARNING: %s", r.message)
 	default:
+		*myReport.Get() = nil
 		if OnError != nil {
 			OnError(sqlstate(r.code))
 		}

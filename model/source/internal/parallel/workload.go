@@ -33,9 +33,10 @@ func ParseLog(text string) (log []publisher.Event) {
 		chunks := &live[e.Xid]
 		model.Require(mayFollow(e.Kind, last[e.Xid]) && (e.Kind != publisher.SubAbort || len(*chunks) > 0),
 			fmt.Sprintf("log: event %d, %q, cannot follow what transaction %d has done by then", i+1, word, e.Xid))
-		if e.Kind == publisher.Chunk {
+		switch e.Kind {
+		case publisher.Chunk:
 			*chunks = append(*chunks, i)
-		} else if e.Kind == publisher.SubAbort {
+		case publisher.SubAbort:
 			undone := (*chunks)[len(*chunks)-1]
 			*chunks, e.Subxid = (*chunks)[:len(*chunks)-1], firstSubxid+undone
 			log[undone].Subxid = e.Subxid
