@@ -77,6 +77,9 @@ func scriptOf(page string) []byte {
 	return txtar.Format(&archive)
 }
 
+// progressLines matches what a command says of itself on a slow machine.
+var progressLines = regexp.MustCompile(`(?m)^(.* states/s|mutant \d+ of \d+: .*|.* runs?, .* steps?, \w+s)$`)
+
 // shows compares the last output with a page's, apart from spacing. A page may
 // leave the whole output out.
 func shows(ts *testscript.TestScript, _ bool, args []string) {
@@ -85,7 +88,7 @@ func shows(ts *testscript.TestScript, _ bool, args []string) {
 	for i, part := range parts {
 		parts[i] = regexp.QuoteMeta(strings.TrimSpace(part))
 	}
-	output := strings.Join(strings.Fields(ts.ReadFile("stdout")), " ")
+	output := strings.Join(strings.Fields(progressLines.ReplaceAllString(ts.ReadFile("stdout"), "")), " ")
 	if shown != "" && !regexp.MustCompile(`^`+strings.Join(parts, ".*")+`$`).MatchString(output) {
 		ts.Fatalf("the page shows:\n%s", ts.ReadFile(args[0]))
 	}
