@@ -164,7 +164,8 @@ func TestLiveness(t *testing.T) {
 						cycle = append(cycle, step.Process)
 					}
 				}
-				if slices.Sort(cycle); !slices.Equal(slices.Compact(cycle), c.cycle) {
+				slices.Sort(cycle)
+				if !slices.Equal(slices.Compact(cycle), c.cycle) {
 					t.Errorf("reduce %s: the cycle is taken by %v, want %v", reduce, cycle, c.cycle)
 				}
 			}

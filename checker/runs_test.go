@@ -51,7 +51,8 @@ func TestATraceHasFewSwitchesAndMarksWhatDoesNotMatter(t *testing.T) {
 	t.Parallel()
 	var got []string
 	for _, step := range firstTrace(t, searchWith(t, inline(t, handoff), checker.Options{Reduce: checker.ReduceNone})).Steps {
-		if got = append(got, step.Process); step.Incidental {
+		got = append(got, step.Process)
+		if step.Incidental {
 			got[len(got)-1] += "?"
 		}
 	}

@@ -43,7 +43,8 @@ func (m *Model) Simulate(ctx context.Context, options SimulateOptions) (_ *Resul
 	for range threads {
 		running.Go(func() { h.work(ctx, hunter) })
 	}
-	if running.Wait(); h.err != nil {
+	running.Wait()
+	if h.err != nil {
 		return nil, h.err
 	}
 	r := &Result{Model: m.build.describe(sys), Verdict: Unknown, Exact: true, Runs: h.runs, Transitions: h.steps, Depth: h.longest}

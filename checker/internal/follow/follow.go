@@ -152,7 +152,8 @@ func (f *follower) search(ctx context.Context) (*Result, error) {
 		if f.best[n.key] == expanded && !n.failed {
 			continue
 		}
-		if states++; ctx.Err() != nil {
+		states++
+		if ctx.Err() != nil {
 			return &Result{Stopped: search.Interruption(ctx).Error()}, nil //nolint:nilerr // a limit is a result
 		} else if f.MaxStates > 0 && states > f.MaxStates {
 			return &Result{Stopped: fmt.Sprintf("the limit of %d states was reached", f.MaxStates)}, nil
@@ -204,12 +205,14 @@ func (f *follower) visit(n *node) (fits bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	if n.violates = append(n.violates, broken...); len(broken) > 0 && !n.tainted {
+	n.violates = append(n.violates, broken...)
+	if len(broken) > 0 && !n.tainted {
 		n.tainted = true
 		heap.Push(&f.queue, n)
 		return false, nil
 	}
-	if f.best[n.key] = expanded; done {
+	f.best[n.key] = expanded
+	if done {
 		return true, nil
 	}
 	f.expand(n)
@@ -298,7 +301,8 @@ func (f *follower) take(n node, b *branch) {
 	}
 	for _, after := range slices.Backward(positions) {
 		successor := n
-		if successor.step.After = after; f.Watcher.Holds(after, process) {
+		successor.step.After = after
+		if f.Watcher.Holds(after, process) {
 			successor.cost += holdCost
 		}
 		f.push(&successor, f.next)

@@ -39,7 +39,8 @@ func (l *loader) withCoverFunc(syntax []*ast.File) []*ast.File {
 func (l *loader) markDeclaration(decl ast.Decl) {
 	function := "init"
 	if fn, ok := decl.(*ast.FuncDecl); ok {
-		if function = fn.Name.Name; fn.Recv != nil && len(fn.Recv.List) == 1 {
+		function = fn.Name.Name
+		if fn.Recv != nil && len(fn.Recv.List) == 1 {
 			receiver := fn.Recv.List[0].Type
 			if star, ok := receiver.(*ast.StarExpr); ok {
 				receiver = star.X

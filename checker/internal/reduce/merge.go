@@ -153,11 +153,11 @@ func (m *Merger) mustEnd(s *strand) bool {
 	return changed.meets(m.watched) ||
 		s.releases(s.last()) && !m.Flaw.Is(PassRelease) ||
 		slices.Equal(s.end(), s.start) ||
-		len(m.Order.Dodgeable) > 0 && (m.mayDodge(s.process, s.end()) || m.mayDodge(s.process, s.before(s.last())))
+		len(m.Order.Avoidable) > 0 && (m.mayAvoidFairStep(s.process, s.end()) || m.mayAvoidFairStep(s.process, s.before(s.last())))
 }
 
-func (m *Merger) mayDodge(process int, state []uint64) bool {
-	_, found := slices.BinarySearch(m.Order.Dodgeable, m.cursor.Position(process, state))
+func (m *Merger) mayAvoidFairStep(process int, state []uint64) bool {
+	_, found := slices.BinarySearch(m.Order.Avoidable, m.cursor.Position(process, state))
 	return found
 }
 

@@ -35,9 +35,9 @@ type Order struct {
 	Visible []int32
 	// Waits lists, for the slot that a Fairly step reads first, all that can block it.
 	Waits []Wait
-	// Dodgeable lists the positions that a process can leave without taking the Fairly
+	// Avoidable lists the positions that a process can leave without taking the Fairly
 	// step that is there. A step to one, or from one, ends its strand.
-	Dodgeable []int32
+	Avoidable []int32
 }
 
 // Sight is a slot that a goal reads.
@@ -48,7 +48,7 @@ type Wait struct{ First, Slot int32 }
 
 func (o Order) equal(other Order) bool {
 	return slices.Equal(o.Sights, other.Sights) && slices.Equal(o.Visible, other.Visible) &&
-		slices.Equal(o.Waits, other.Waits) && slices.Equal(o.Dodgeable, other.Dodgeable)
+		slices.Equal(o.Waits, other.Waits) && slices.Equal(o.Avoidable, other.Avoidable)
 }
 
 // ObserveStep adds to the facts.
@@ -93,7 +93,7 @@ func (r *Reducer) ObserveCondition(condition int, reads []steps.Value) {
 
 // neededOrder works out the order from all the facts so far.
 func (r *Reducer) neededOrder() Order {
-	visible, fair, dodgeable, waits := map[int32]bool{}, map[int32]bool{}, map[int32]bool{}, map[Wait]bool{}
+	visible, fair, avoidable, waits := map[int32]bool{}, map[int32]bool{}, map[int32]bool{}, map[Wait]bool{}
 	var sights []Sight
 	for f := range r.Facts {
 		if f.Kind == goalReads {
@@ -105,7 +105,7 @@ func (r *Reducer) neededOrder() Order {
 		fair[f.Position] = true
 		if r.Facts[Fact{Kind: takesOther, Position: f.Position}] && !r.Flaw.Is(IgnoreDodging) ||
 			r.Facts[Fact{Kind: signalled, Process: f.Process}] && !r.Flaw.Is(IgnoreSignals) {
-			dodgeable[f.Position], visible[f.Slot] = true, true
+			avoidable[f.Position], visible[f.Slot] = true, true
 		}
 	}
 	delete(visible, noSlot)
@@ -116,7 +116,7 @@ func (r *Reducer) neededOrder() Order {
 	}
 	slices.SortFunc(sights, func(a, b Sight) int { return cmp.Or(cmp.Compare(a.Goal, b.Goal), cmp.Compare(a.Slot, b.Slot)) })
 	return Order{
-		Sights: sights, Visible: slices.Sorted(maps.Keys(visible)), Dodgeable: slices.Sorted(maps.Keys(dodgeable)),
+		Sights: sights, Visible: slices.Sorted(maps.Keys(visible)), Avoidable: slices.Sorted(maps.Keys(avoidable)),
 		Waits: slices.SortedFunc(maps.Keys(waits), func(a, b Wait) int { return cmp.Or(cmp.Compare(a.First, b.First), cmp.Compare(a.Slot, b.Slot)) }),
 	}
 }

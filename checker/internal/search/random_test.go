@@ -107,7 +107,8 @@ func TestRandomModelsAgreeWithTheReference(t *testing.T) {
 				}
 			}
 		}
-		if compared++; smaller {
+		compared++
+		if smaller {
 			reduced++
 		}
 		return true

@@ -118,7 +118,8 @@ func seededSections(seed int) string {
 	}
 	text := "w := &world{}\nl := &locks{world: w}\ncheck := properties.Assertion(\"check\")\n_, _ = l, check\n"
 	for i, body := range s.processes {
-		if g.self = i; seed >= 9*len(schemes) && g.below(3) == 0 {
+		g.self = i
+		if seed >= 9*len(schemes) && g.below(3) == 0 {
 			body = g.assignment("") + "\n" + body
 		}
 		text += "model.Process(\"p\", func() {\nr := 0\n_ = r\n" + body + "\n})\n"

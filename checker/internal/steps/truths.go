@@ -48,7 +48,8 @@ func (r *Truths) Of(conditions []int, states []uint64) []uint64 {
 	// A condition may just have been seen to read more than the mask covers.
 	sound := r.cursor.Err == nil && r.cursor.table.epoch.Load() == r.epoch
 	for i, m := range r.misses {
-		if r.results[m.state] = r.found[i]; sound {
+		r.results[m.state] = r.found[i]
+		if sound {
 			entry := r.entries[m.entry:][:words+2]
 			for w, mask := range r.mask {
 				entry[w] = r.missed[i*words+w] & mask
@@ -91,7 +92,8 @@ func (r *Truths) lookUp(states []uint64, words int) {
 		for w, mask := range r.mask {
 			difference |= entry[w] ^ state[w]&mask
 		}
-		if r.results[i] = entry[words]; difference != 0 {
+		r.results[i] = entry[words]
+		if difference != 0 {
 			r.misses, r.missed = append(r.misses, miss{i, at}), append(r.missed, state...)
 		}
 	}

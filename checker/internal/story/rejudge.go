@@ -15,7 +15,8 @@ func judge(first *walk.Run, c walk.Counterexample, saved *traces.Trace, result *
 	property := slices.IndexFunc(sys.Properties, func(p interp.Property) bool { return p.Name == name })
 	harmless := walk.Counterexample{Property: NoProperty, Moves: c.Moves}
 	if property < 0 {
-		if result.Reason = "the model follows every step"; name != "" {
+		result.Reason = "the model follows every step"
+		if name != "" {
 			result.Reason += ", but has no property " + name
 		}
 		return harmless
@@ -45,7 +46,8 @@ func judge(first *walk.Run, c walk.Counterexample, saved *traces.Trace, result *
 			break
 		}
 	}
-	if result.Violated = verdict.Violates; !verdict.Violates {
+	result.Violated = verdict.Violates
+	if !verdict.Violates {
 		result.Reason = "the model follows every step, but the run no longer violates " + name + ": " + verdict.Why
 		return harmless
 	}

@@ -125,7 +125,8 @@ func (r *replayer) follow(ctx context.Context) (*Replayed, walk.Counterexample) 
 		result.Parted, result.Reason, c.Moves = i, r.whyNot(process, step), r.moves
 		return result, c
 	}
-	if c.Moves = r.moves; loopAt >= 0 {
+	c.Moves = r.moves
+	if loopAt >= 0 {
 		c.Loop = len(r.moves) - loopAt
 	}
 	return result, c

@@ -73,7 +73,8 @@ func (s *shortener) replay(moves []interp.Move) (taken []interp.Move, ok bool) {
 		if outcome == nil {
 			continue
 		}
-		if taken = append(taken, move); r.StepBreaks(s.property, outcome) {
+		taken = append(taken, move)
+		if r.StepBreaks(s.property, outcome) {
 			return taken, true
 		}
 		if outcome.Status == interp.Failed {

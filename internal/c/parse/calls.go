@@ -33,7 +33,8 @@ func (l *lowerer) callExpression(n *cc.PostfixExpression) *ir.Expr {
 	callee := n.PostfixExpression
 	if primary, ok := callee.(*cc.PrimaryExpression); ok && primary.Case == cc.PrimaryExpressionIdent {
 		if d, ok := primary.ResolvedTo().(*cc.Declarator); ok && l.variables[d] == nil && d.Type().Kind() == cc.Function {
-			if s.name = primary.Token.SrcStr(); !d.IsSynthetic() {
+			s.name = primary.Token.SrcStr()
+			if !d.IsSynthetic() {
 				s.declared = l.typeOf(d.Type())
 			}
 			return l.call(s)

@@ -99,7 +99,8 @@ func (g *generator) number(t *typ) string {
 		n.SetUint64(g.random.Uint64())
 	}
 	span := new(big.Int).Lsh(big.NewInt(1), uint(t.bits))
-	if n.Mod(n, span); t.signed && n.Bit(t.bits-1) == 1 {
+	n.Mod(n, span)
+	if t.signed && n.Bit(t.bits-1) == 1 {
 		n.Sub(n, span)
 	}
 	return fmt.Sprintf("%s(%s)", t, n)

@@ -60,7 +60,8 @@ func legend(names map[hole]string) string {
 	for h, name := range names {
 		pairs = append(pairs, fmt.Sprintf("%s %s is %s", h.kind, h.key, serial.ReplaceAllString(name, "")))
 	}
-	if slices.Sort(pairs); len(pairs) == 0 {
+	slices.Sort(pairs)
+	if len(pairs) == 0 {
 		return ""
 	}
 	return "In it, " + strings.Join(pairs, ", ") + "."

@@ -77,7 +77,8 @@ func (l *Life) findWorkers() {
 		case e.Kind == Started, w == nil && e.showsWorker():
 			w = add(pid, e)
 		}
-		if e.Worker = w; w == nil {
+		e.Worker = w
+		if w == nil {
 			continue
 		}
 		w.take(e)

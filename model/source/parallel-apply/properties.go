@@ -45,7 +45,8 @@ func noOrphan() bool {
 	workers := 0
 	for i := range pool.Workers {
 		if p := pool.Workers[i].Proc; !p.Gone() && !kin[p.ID].isLeader {
-			if workers++; kin[p.ID].leader == nil {
+			workers++
+			if kin[p.ID].leader == nil {
 				return false
 			}
 		}

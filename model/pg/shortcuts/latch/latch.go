@@ -161,7 +161,8 @@ func epollWait(timeout bool) (signalled bool) {
 	model.Waiting(func() model.Wait { return model.Wait{For: "a signal"} })
 	blocked = true
 	pending := func() bool { return wake }
-	if signalled = true; timeout {
+	signalled = true
+	if timeout {
 		signalled = model.Nap(pending)
 	} else {
 		model.Sleep(pending)
