@@ -15,6 +15,7 @@ import (
 	"github.com/mc/mc/checker/internal/offheap"
 	"github.com/mc/mc/checker/internal/search"
 	"github.com/mc/mc/checker/internal/store"
+	"github.com/mc/mc/checker/internal/vocab"
 	"github.com/mc/mc/checker/internal/walk"
 )
 
@@ -126,7 +127,7 @@ func selected(sys *interp.System, names []string) (properties []int, err error) 
 	var valid []string
 	for i, p := range sys.Properties {
 		valid = append(valid, p.Name)
-		if len(names) == 0 || p.Kind == interp.Assertions || slices.Contains(names, p.Name) {
+		if len(names) == 0 || p.Kind == vocab.Assertions || slices.Contains(names, p.Name) {
 			properties = append(properties, i)
 		}
 	}
@@ -165,13 +166,13 @@ func vacuities(sys *interp.System, found *search.Result) (list []Vacuity) {
 	}
 	for _, f := range found.Findings {
 		switch p := sys.Properties[f.Property]; {
-		case f.Exercised && p.Kind == interp.AtRest && f.Verdict == search.Holds && len(busy) > 0:
+		case f.Exercised && p.Kind == vocab.AtRest && f.Verdict == search.Holds && len(busy) > 0:
 			list = append(list, Vacuity{"never-rests-again", p.Name, fmt.Sprintf(
 				"%s is not looked at after some runs, because the system never comes to rest again (still busy: %s)", p.Name, strings.Join(busy, ", "))})
 		case f.Exercised:
-		case p.Kind == interp.LeadsTo:
+		case p.Kind == vocab.LeadsTo:
 			list = append(list, Vacuity{"never-triggered", p.Name, fmt.Sprintf("%s holds only because its first condition never arises", p.Name)})
-		case p.Kind == interp.AtRest:
+		case p.Kind == vocab.AtRest:
 			list = append(list, Vacuity{"never-at-rest", p.Name, fmt.Sprintf("%s holds only because the system is never at rest", p.Name)})
 		}
 	}
@@ -196,7 +197,7 @@ func (b *build) coverage(covered []bool) (statements []Statement) {
 func (m *Model) Count(ctx context.Context, options Options) (_ *Counts, err error) {
 	defer m.build.finish(&err)
 	config, err := m.build.searchConfig(Options{
-		Config: options.Config, Properties: []string{string(interp.Assertions)}, Reduce: ReduceNone, SkipTraces: true,
+		Config: options.Config, Properties: []string{string(vocab.Assertions)}, Reduce: ReduceNone, SkipTraces: true,
 		Workers: options.Workers, MaxStates: options.MaxStates, MaxMemory: options.MaxMemory, Progress: options.Progress,
 	}, time.Now())
 	if err != nil || !m.build.program.Counts() {

@@ -10,6 +10,7 @@ import (
 	"github.com/mc/mc/checker/internal/fault"
 	"github.com/mc/mc/checker/internal/interp"
 	"github.com/mc/mc/checker/internal/story"
+	"github.com/mc/mc/checker/internal/vocab"
 	"github.com/mc/mc/checker/internal/walk"
 	"github.com/mc/mc/traces"
 )
@@ -95,7 +96,7 @@ func (w *Walk) after(ctx context.Context, moves []interp.Move) (*Walk, error) {
 	const mostNext = 500
 	marked := slices.Clone(w.variable)
 	run, last := w.end(w.sys, marked, moves)
-	failed := last != nil && last.Status == interp.Failed
+	failed := last != nil && last.Status == vocab.Failed
 	if !failed && run.MarkWritten(marked) {
 		return w.withMarks(ctx, moves, marked)
 	}
@@ -210,7 +211,7 @@ func (w *Walk) remarking(remark string) *Walk {
 func (w *Walk) claim(what string) (sys *interp.System, properties []int, line Position, err error) {
 	last := []int{len(w.sys.Properties)}
 	for i, p := range w.sys.Properties {
-		if p.Name == what && p.Kind == interp.Sometimes {
+		if p.Name == what && p.Kind == vocab.Sometimes {
 			return w.sys.Denying(p), last, line, nil
 		}
 		properties = append(properties, i)

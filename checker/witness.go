@@ -12,6 +12,7 @@ import (
 	"github.com/mc/mc/checker/internal/interp"
 	"github.com/mc/mc/checker/internal/search"
 	"github.com/mc/mc/checker/internal/story"
+	"github.com/mc/mc/checker/internal/vocab"
 	"github.com/mc/mc/checker/internal/walk"
 	"github.com/mc/mc/traces"
 )
@@ -84,7 +85,7 @@ func (q *question) configure() (err error) {
 func (q *question) unknown() error {
 	var names []string
 	for _, p := range q.config.Sys.Properties {
-		if p.Kind == interp.Sometimes {
+		if p.Kind == vocab.Sometimes {
 			names = append(names, p.Name)
 		}
 	}
@@ -139,7 +140,7 @@ func (q *question) tell(sys *interp.System, variable []bool, c walk.Counterexamp
 
 // meet answers for a Sometimes property.
 func (q *question) meet(ctx context.Context, p interp.Property) (*Witness, error) {
-	if p.Kind != interp.Sometimes {
+	if p.Kind != vocab.Sometimes {
 		return nil, fault.New("%s is of the kind %s, and only a Sometimes has a witness; --property %[1]s looks for a run that violates it", p.Name, p.Kind)
 	}
 	sys := q.config.Sys.Denying(p)
@@ -220,7 +221,7 @@ func carryOut(r *walk.Run, c *walk.Counterexample, line Position) (more []interp
 	process, failed := c.Moves[len(c.Moves)-1].Process, false
 	for _, move := range c.Moves {
 		outcome := r.Take(move)
-		failed = outcome == nil || outcome.Status == interp.Failed
+		failed = outcome == nil || outcome.Status == vocab.Failed
 	}
 	for !failed && len(more) < mostSteps && standsAt(r, process, line) {
 		outcomes := r.Outcomes(process)
@@ -234,9 +235,9 @@ func carryOut(r *walk.Run, c *walk.Counterexample, line Position) (more []interp
 		more = append(more, interp.Move{Process: process, Branch: branch})
 		outcome := r.Take(more[len(more)-1])
 		// Coming to the line again would be another execution of it.
-		failed = outcome.Status == interp.Failed || slices.Contains(outcome.Violates, c.Property)
+		failed = outcome.Status == vocab.Failed || slices.Contains(outcome.Violates, c.Property)
 	}
-	if c.Moves[0].Branch == interp.AtStart && r.Starts[process].Status != interp.Failed {
+	if c.Moves[0].Branch == interp.AtStart && r.Starts[process].Status != vocab.Failed {
 		c.Moves = nil
 	}
 	return more

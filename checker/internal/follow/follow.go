@@ -17,6 +17,7 @@ import (
 
 	"github.com/mc/mc/checker/internal/interp"
 	"github.com/mc/mc/checker/internal/search"
+	"github.com/mc/mc/checker/internal/vocab"
 	"github.com/mc/mc/checker/internal/walk"
 )
 
@@ -233,12 +234,12 @@ func (f *follower) broken(atRest bool) (properties []int, err error) {
 	for _, property := range f.Properties {
 		holds := true
 		switch kind := f.Sys.Properties[property].Kind; {
-		case kind == interp.Always, kind == interp.AtRest && atRest:
+		case kind == vocab.Always, kind == vocab.AtRest && atRest:
 			if holds, err = f.memo.holds(f.state, property); err != nil {
 				return nil, err
 			}
-		case kind == interp.Deadlock && atRest:
-			holds = !slices.ContainsFunc(slices.Concat(f.branches...), func(b branch) bool { return b.Status == interp.Blocked })
+		case kind == vocab.Deadlock && atRest:
+			holds = !slices.ContainsFunc(slices.Concat(f.branches...), func(b branch) bool { return b.Status == vocab.Blocked })
 		}
 		if !holds {
 			properties = append(properties, property)
@@ -268,11 +269,11 @@ func (f *follower) expand(n *node) {
 	}
 }
 
-func costOf(flags interp.Flags) (cost int) {
-	if flags&interp.Optional != 0 {
+func costOf(flags vocab.Flags) (cost int) {
+	if flags&vocab.Optional != 0 {
 		cost += optionalCost
 	}
-	if flags&interp.Timer != 0 {
+	if flags&vocab.Timer != 0 {
 		cost += timerCost
 	}
 	return cost
@@ -288,9 +289,9 @@ func (f *follower) take(n node, b *branch) {
 	if prologue, moved := f.memo.starts[process].Story.Logs, &f.next[len(f.memo.values)+process]; len(prologue) > 0 && *moved == 0 {
 		lines, *moved = slices.Concat(prologue, lines), 1
 	}
-	n.failed, n.wrote = b.Status == interp.Failed, len(lines) > 0
+	n.failed, n.wrote = b.Status == vocab.Failed, len(lines) > 0
 	for _, property := range f.Properties {
-		if slices.Contains(b.Violates, property) || n.failed && f.Sys.Properties[property].Kind == interp.Assertions {
+		if slices.Contains(b.Violates, property) || n.failed && f.Sys.Properties[property].Kind == vocab.Assertions {
 			n.violates = append(n.violates, property)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/vocab"
 	"github.com/mc/mc/checker/internal/walk"
 )
 
@@ -122,7 +123,7 @@ func (m *memo) discoverFrom(s state) {
 			if len(moves) == 0 {
 				break
 			}
-			if outcome := run.Take(moves[random.IntN(len(moves))]); outcome == nil || outcome.Status == interp.Failed || outcome.Endless != nil {
+			if outcome := run.Take(moves[random.IntN(len(moves))]); outcome == nil || outcome.Status == vocab.Failed || outcome.Endless != nil {
 				break
 			}
 		}

@@ -61,7 +61,7 @@ func (m *Machine) processCall(in *code.Instr, r []code.Value) stop {
 		m.requireProcess()
 		m.resetStatics()
 	case code.InPoll:
-		m.outcome.Flags |= Paused
+		m.outcome.Flags |= vocab.Paused
 		m.outcome.polled = true
 		m.explainWait()
 	case code.InIdlePoll:
@@ -74,16 +74,16 @@ func (m *Machine) processCall(in *code.Instr, r []code.Value) stop {
 		if m.atomicAt == 0 {
 			m.refuse("Fairly belongs inside model.Atomic, before its wait")
 		}
-		m.outcome.Flags |= Fair | vocab.FairBranch
+		m.outcome.Flags |= vocab.Fair | vocab.FairBranch
 	case code.InBlock, code.InIdle:
-		m.outcome.Status = Idle
-		if code.Intrinsic(in.N) == code.InBlock && m.outcome.Flags&Optional == 0 {
-			m.outcome.Status = Blocked
+		m.outcome.Status = vocab.Idle
+		if code.Intrinsic(in.N) == code.InBlock && m.outcome.Flags&vocab.Optional == 0 {
+			m.outcome.Status = vocab.Blocked
 		}
 		m.explainWait()
 		return abandoned
 	case code.InTimer:
-		m.outcome.Flags |= Timer
+		m.outcome.Flags |= vocab.Timer
 		m.explainWait()
 	default:
 		m.requireProcess()
@@ -105,11 +105,11 @@ func (m *Machine) stepCall(in *code.Instr, r []code.Value) {
 	case code.InWait:
 		m.beginAtomic()
 		m.conditionAt = len(m.frames)
-		m.outcome.Flags = m.outcome.Flags&^vocab.FairBranch | Waited
+		m.outcome.Flags = m.outcome.Flags&^vocab.FairBranch | vocab.Waited
 	case code.InMaybe:
-		m.outcome.Flags |= Optional
+		m.outcome.Flags |= vocab.Optional
 	case code.InPause:
-		m.outcome.Flags |= Waited | Paused
+		m.outcome.Flags |= vocab.Waited | vocab.Paused
 	case code.InChoose:
 		r[in.Dst] = code.Int(m.choose(a.N))
 	case code.InRestart:
@@ -156,7 +156,7 @@ func (m *Machine) fail(message string) stop {
 	if m.self < 0 || m.quiet > 0 {
 		m.refuse("an Assert fails %s: %s", m.context(), message)
 	}
-	m.outcome.Status = Failed
+	m.outcome.Status = vocab.Failed
 	if story := m.outcome.Story; story != nil {
 		story.Failure, story.End = "assertion failed: "+message, m.place()
 	}

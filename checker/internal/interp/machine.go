@@ -5,6 +5,7 @@ import (
 
 	"github.com/mc/mc/checker/internal/code"
 	"github.com/mc/mc/checker/internal/fault"
+	"github.com/mc/mc/checker/internal/vocab"
 )
 
 // Limits on one step, or on set-up. They turn a runaway model into an error.
@@ -106,7 +107,7 @@ func (m *Machine) Start(process int) (_ Outcome, err error) {
 	} else {
 		m.proceed()
 	}
-	if m.outcome.Status == Failed {
+	if m.outcome.Status == vocab.Failed {
 		m.frames = m.frames[:0]
 		m.saveThread()
 	}
@@ -173,20 +174,20 @@ func (m *Machine) branch() {
 	}
 	m.piece.goOnToEnd()
 	m.outcome.signals = len(m.signals) > 0
-	for i := 0; i < len(m.signals) && m.outcome.Status == Moved && !m.scouting; i++ {
+	for i := 0; i < len(m.signals) && m.outcome.Status == vocab.Moved && !m.scouting; i++ {
 		m.deliver(m.signals[i])
 	}
-	if m.outcome.Status == Moved {
+	if m.outcome.Status == vocab.Moved {
 		m.saveMemory()
 	} else {
 		m.outcome.Writes = nil
 	}
 	for _, cell := range m.dirty {
-		if m.outcome.Status == Failed && !m.variable[cell] {
+		if m.outcome.Status == vocab.Failed && !m.variable[cell] {
 			m.outcome.Unmarked = append(m.outcome.Unmarked, cell)
 		}
 	}
-	if m.outcome.Status >= Blocked {
+	if m.outcome.Status >= vocab.Blocked {
 		m.outcome.Violates, m.outcome.Counts = nil, nil
 	}
 }
@@ -215,7 +216,7 @@ func (m *Machine) enter(process int) {
 func (m *Machine) proceed() {
 	switch m.run() {
 	case panicked:
-		m.outcome.Status = Failed
+		m.outcome.Status = vocab.Failed
 		if story := m.outcome.Story; story != nil {
 			story.Failure = "panic: " + m.describePanic(m.escaped)
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mc/mc/checker/internal/code"
 	"github.com/mc/mc/checker/internal/fault"
+	"github.com/mc/mc/checker/internal/vocab"
 )
 
 // A step that loops over ten queues depends on all ten, but what it does with the
@@ -178,7 +179,7 @@ func (m *Machine) resume(from Piece, process int) {
 	p, d := &m.piece, decoder{Machine: m, slot: paused, text: from.Text, met: m.met[:0]}
 	p.patience, p.limit, p.given = laterPatience, laterPatience.Straight, min(from.Branches, 1)
 	p.number, p.spread, p.tally.looked, p.tally.found = d.number(), d.number(), d.number(), d.number()
-	m.outcome.Flags, m.atomicAt, m.conditionAt = Flags(d.number()), d.number(), d.number()
+	m.outcome.Flags, m.atomicAt, m.conditionAt = vocab.Flags(d.number()), d.number(), d.number()
 	bits := d.number()
 	m.stepped, p.held, m.observing = bits&1 != 0, bits&2 != 0, process < 0
 	for range d.number() {

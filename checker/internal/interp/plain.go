@@ -3,6 +3,8 @@ package interp
 import (
 	"maps"
 	"slices"
+
+	"github.com/mc/mc/checker/internal/vocab"
 )
 
 // Plain is a whole state kept as its encodings, for everything that is not the
@@ -96,19 +98,19 @@ func (s Plain) Key() string {
 }
 
 // Possible reports whether the outcome is a step that can be taken.
-func (o *Outcome) Possible() bool { return o.Status <= Failed }
+func (o *Outcome) Possible() bool { return o.Status <= vocab.Failed }
 
 // Ordinary reports whether the outcome keeps a state from being at rest.
-func (o *Outcome) Ordinary() bool { return o.Possible() && o.Flags&(Optional|Timer) == 0 }
+func (o *Outcome) Ordinary() bool { return o.Possible() && o.Flags&(vocab.Optional|vocab.Timer) == 0 }
 
 // Awaits reports whether a process with these outcomes is blocked in Await or Poll.
 func Awaits(outcomes []Outcome) bool {
 	blocked := false
 	for i := range outcomes {
-		if outcomes[i].Ordinary() && outcomes[i].Flags&HeldUp == 0 {
+		if outcomes[i].Ordinary() && outcomes[i].Flags&vocab.HeldUp == 0 {
 			return false
 		}
-		blocked = blocked || outcomes[i].Status == Blocked
+		blocked = blocked || outcomes[i].Status == vocab.Blocked
 	}
 	return blocked
 }

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+
+	"github.com/mc/mc/checker/internal/vocab"
 )
 
 // A Poll's timer can always fire, so no interleaving of a pass of its loop is lost.
@@ -39,7 +41,7 @@ func (m *Machine) judgePolls(state State, process int, outcomes []Outcome) []Out
 	var blocked []Outcome
 	for i := range outcomes {
 		o := &outcomes[i]
-		if !o.polled || o.Status != Moved || o.Flags&Optional != 0 {
+		if !o.polled || o.Status != vocab.Moved || o.Flags&vocab.Optional != 0 {
 			continue
 		}
 		s := m.newScout(state, process)
@@ -50,13 +52,13 @@ func (m *Machine) judgePolls(state State, process int, outcomes []Outcome) []Out
 		case fruitful:
 			continue
 		case futile:
-			o.Flags |= Optional
+			o.Flags |= vocab.Optional
 		case heldUp:
-			o.Flags |= HeldUp
+			o.Flags |= vocab.HeldUp
 		}
-		blocked = []Outcome{{Status: Blocked, Flags: Waited, Choices: o.Choices, Story: o.Story}}
+		blocked = []Outcome{{Status: vocab.Blocked, Flags: vocab.Waited, Choices: o.Choices, Story: o.Story}}
 		if o.mayIdle && found == futile {
-			blocked[0].Status = Idle
+			blocked[0].Status = vocab.Idle
 		}
 	}
 	return append(outcomes, blocked...)
@@ -152,7 +154,7 @@ func (s *scout) goOn(at overlay) prospect {
 }
 
 func (s *scout) follow(from overlay, o *Outcome) prospect {
-	if o.Status != Moved || o.signals || len(o.Violates) > 0 || o.Endless != nil || s.tired() {
+	if o.Status != vocab.Moved || o.signals || len(o.Violates) > 0 || o.Endless != nil || s.tired() {
 		return fruitful
 	}
 	next, back := overlay{s.start, maps.Clone(from.changed)}, false

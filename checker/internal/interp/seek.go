@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/checker/internal/code"
+	"github.com/mc/mc/checker/internal/vocab"
 )
 
 // A witness is a counterexample to "this never happens". These return a copy of the
@@ -25,7 +26,7 @@ func (s *System) Denying(p Property) *System {
 	}
 	program.Constants = append(slices.Clip(program.Constants), p.Condition.fn)
 	program.Funcs = append(slices.Clip(program.Funcs), not)
-	p.Kind, p.Condition.fn = Always, code.Value{N: int64(not.ID)}
+	p.Kind, p.Condition.fn = vocab.Always, code.Value{N: int64(not.ID)}
 	return s.claiming(&program, p)
 }
 
@@ -33,7 +34,7 @@ func (s *System) Denying(p Property) *System {
 func (s *System) Forbidding(statements []int) *System {
 	program := *s.Program
 	program.Forbidden = statements
-	return s.claiming(&program, Property{Kind: Assertion})
+	return s.claiming(&program, Property{Kind: vocab.Assertion})
 }
 
 func (s *System) claiming(program *code.Program, p Property) *System {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mc/mc/checker/internal/code"
 	"github.com/mc/mc/checker/internal/fault"
+	"github.com/mc/mc/checker/internal/vocab"
 )
 
 // Limits on what set-up declares.
@@ -59,8 +60,8 @@ func SetUp(program *code.Program, variant string, values map[string]string) (_ *
 	m.checkDeclarations()
 	position := program.Position(program.Model.Pos)
 	sys.Properties = append(sys.Properties,
-		Property{Name: "assertions", Kind: Assertions, Position: position},
-		Property{Name: "deadlock", Kind: Deadlock, Position: position})
+		Property{Name: "assertions", Kind: vocab.Assertions, Position: position},
+		Property{Name: "deadlock", Kind: vocab.Deadlock, Position: position})
 	numberNamesakes(sys.Processes)
 	sys.Covered = m.Covered
 	m.freeze()
@@ -129,7 +130,7 @@ func (m *Machine) declare(in *code.Instr, r []code.Value) {
 		r[in.Dst] = code.Int(m.declareProcess(m.nameOf("process", arg(0)), arg(1)))
 	case code.InProperty:
 		r[in.Dst] = code.Int(m.declareProperty(Property{
-			Kind: Kind(m.text(arg(0))), Name: m.nameOf("property", arg(1)), Position: m.place().Position,
+			Kind: vocab.Kind(m.text(arg(0))), Name: m.nameOf("property", arg(1)), Position: m.place().Position,
 			Condition: Condition{arg(2)}, Trigger: Condition{arg(3)}, Role: m.setUp.role,
 		}))
 	}
@@ -215,7 +216,7 @@ func (m *Machine) declareProcess(name string, body code.Value) int {
 }
 
 func (m *Machine) declareProperty(p Property) int {
-	if p.Name == string(Assertions) || p.Name == string(Deadlock) {
+	if p.Name == string(vocab.Assertions) || p.Name == string(vocab.Deadlock) {
 		m.refuse("property %q is built in: choose another name", p.Name)
 	}
 	for _, earlier := range m.sys.Properties {
@@ -223,7 +224,7 @@ func (m *Machine) declareProperty(p Property) int {
 			m.refuse("property %q is already declared at %s", p.Name, earlier.Position)
 		}
 	}
-	if p.Kind.HasCondition() && !p.Condition.Exists() || p.Kind == LeadsTo && !p.Trigger.Exists() {
+	if p.Kind.HasCondition() && !p.Condition.Exists() || p.Kind == vocab.LeadsTo && !p.Trigger.Exists() {
 		m.refuse("property %q has a nil condition", p.Name)
 	}
 	if len(m.sys.Properties) == maxProperties {

@@ -4,6 +4,7 @@ import (
 	"go/token"
 
 	"github.com/mc/mc/checker/internal/code"
+	"github.com/mc/mc/checker/internal/vocab"
 )
 
 // System is a model after set-up. It is read-only.
@@ -61,7 +62,7 @@ type Process struct {
 // Property is a declared property, or one of the two built-in ones that end the list.
 type Property struct {
 	Name     string
-	Kind     Kind
+	Kind     vocab.Kind
 	Position token.Position
 	// Condition is the property's own, and Trigger is what a LeadsTo starts from.
 	Condition, Trigger Condition
@@ -103,8 +104,8 @@ type State interface {
 
 // Outcome is one branch of a step.
 type Outcome struct {
-	Status Status
-	Flags  Flags
+	Status vocab.Status
+	Flags  vocab.Flags
 	// Writes holds each slot that the step assigns, changed or not. It may name a
 	// cell that the machine was told is constant.
 	Writes []Write

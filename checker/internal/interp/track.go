@@ -6,6 +6,7 @@ import (
 	"github.com/mc/mc/checker/internal/cause"
 	"github.com/mc/mc/checker/internal/code"
 	"github.com/mc/mc/checker/internal/fault"
+	"github.com/mc/mc/checker/internal/vocab"
 )
 
 // Tracker takes the steps of one run a second time, instruction by instruction, to
@@ -111,7 +112,7 @@ func (t *Tracker) Step(index int, state State, process int, choices []int) (_ *S
 	t.index = index
 	seen := t.follow(state, process, choices)
 	t.index++
-	if t.m.outcome.Status != Moved {
+	if t.m.outcome.Status != vocab.Moved {
 		return seen, nil
 	}
 	for i := range seen.Writes {
@@ -166,7 +167,7 @@ func (t *Tracker) follow(state State, process int, choices []int) *Sighting {
 		m.choices = append(m.choices, choice{taken: taken})
 	}
 	m.branch()
-	if m.outcome.Status == Failed && t.seen.End == 0 && m.outcome.Story.End.Position.IsValid() {
+	if m.outcome.Status == vocab.Failed && t.seen.End == 0 && m.outcome.Story.End.Position.IsValid() {
 		t.end() // a guard has stopped the instruction halfway
 	}
 	for _, s := range m.signals {

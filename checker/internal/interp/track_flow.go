@@ -6,6 +6,7 @@ import (
 
 	"github.com/mc/mc/checker/internal/cause"
 	"github.com/mc/mc/checker/internal/code"
+	"github.com/mc/mc/checker/internal/vocab"
 )
 
 // How strongly a value depends on each of its sources. Data that is copied or
@@ -101,7 +102,7 @@ func (t *Tracker) execute(f *frame, in *code.Instr) stop {
 		}
 		f.pc = next
 	}
-	if s == abandoned || len(m.outcome.Violates) > violations || m.outcome.Flags&^flags&(Timer|Paused) != 0 {
+	if s == abandoned || len(m.outcome.Violates) > violations || m.outcome.Flags&^flags&(vocab.Timer|vocab.Paused) != 0 {
 		t.end()
 	}
 	if s != running {

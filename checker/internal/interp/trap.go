@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/checker/internal/code"
+	"github.com/mc/mc/checker/internal/vocab"
 )
 
 // Trap is a call of model.Unchecked that was reached.
@@ -58,7 +59,7 @@ func (m *Machine) trap(name, reason string) stop {
 }
 
 func (m *Machine) endAt(trap *Trap) {
-	m.outcome.Status, m.outcome.Trap = Failed, trap
+	m.outcome.Status, m.outcome.Trap = vocab.Failed, trap
 	if story := m.outcome.Story; story != nil {
 		story.Failure, story.End = trap.Name+" is unchecked: "+trap.Reason, m.place()
 	}

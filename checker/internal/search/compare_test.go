@@ -17,6 +17,7 @@ import (
 	"github.com/mc/mc/checker/internal/interp"
 	"github.com/mc/mc/checker/internal/load"
 	"github.com/mc/mc/checker/internal/search"
+	"github.com/mc/mc/checker/internal/vocab"
 	"github.com/mc/mc/checker/internal/walk"
 )
 
@@ -97,7 +98,7 @@ func agrees(ref *reference, config search.Config) (*search.Result, error) {
 		if f.Verdict != want.verdict {
 			return nil, fmt.Errorf("%s has verdict %d, want %d", name, f.Verdict, want.verdict)
 		}
-		if ref.sys.Properties[f.Property].Kind == interp.AtRest && f.Verdict == search.Holds && !config.Store.InFile() && (got.Restless != nil) != ref.restless() {
+		if ref.sys.Properties[f.Property].Kind == vocab.AtRest && f.Verdict == search.Holds && !config.Store.InFile() && (got.Restless != nil) != ref.restless() {
 			return nil, fmt.Errorf("the processes that never rest are %v, but the reference says %v", got.Restless, ref.restless())
 		}
 		if f.Run == nil {

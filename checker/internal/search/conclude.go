@@ -7,9 +7,9 @@ import (
 
 	"github.com/mc/mc/checker/internal/fault"
 	"github.com/mc/mc/checker/internal/graph"
-	"github.com/mc/mc/checker/internal/interp"
 	"github.com/mc/mc/checker/internal/reduce"
 	"github.com/mc/mc/checker/internal/steps"
+	"github.com/mc/mc/checker/internal/vocab"
 	"github.com/mc/mc/checker/internal/walk"
 )
 
@@ -33,7 +33,7 @@ func (s *search) conclude(stopped string) (*Result, error) {
 		r.Stopped += s.growing() + s.furtherWith(stopped)
 	}
 	// A failed step has no successor, so what lies beyond it is unknown.
-	failed := slices.ContainsFunc(s.goals.all, func(g goal) bool { return g.kind == interp.Assertions && s.FoundAt[g.index] != notFound })
+	failed := slices.ContainsFunc(s.goals.all, func(g goal) bool { return g.kind == vocab.Assertions && s.FoundAt[g.index] != notFound })
 	failed = failed || len(s.Traps) > 0
 	r.Traps = s.Traps
 	r.Complete = s.exhausted() && stopped == "" && !failed
@@ -41,9 +41,9 @@ func (s *search) conclude(stopped string) (*Result, error) {
 	for _, g := range s.goals.all {
 		f := Finding{Property: g.property, Exercised: s.Exercised[g.index]}
 		switch found := s.FoundAt[g.index] != notFound; {
-		case g.kind == interp.Sometimes && found && stopped == "" && !failed:
+		case g.kind == vocab.Sometimes && found && stopped == "" && !failed:
 			f.Verdict = Holds
-		case g.kind == interp.Sometimes && r.Complete, g.kind != interp.Sometimes && found:
+		case g.kind == vocab.Sometimes && r.Complete, g.kind != vocab.Sometimes && found:
 			f.Verdict = Violated
 		case r.Complete && !g.kind.IsLiveness():
 			f.Verdict = Holds
@@ -57,7 +57,7 @@ func (s *search) conclude(stopped string) (*Result, error) {
 	} else if r.Complete && slices.ContainsFunc(s.goals.all, func(g goal) bool { return g.kind.IsLiveness() }) {
 		r.Complete, r.Stopped = false, "this store keeps no edges, so it cannot decide liveness properties"
 	}
-	if s.Strict && s.graph == nil && s.goals.include(interp.AtRest) {
+	if s.Strict && s.graph == nil && s.goals.include(vocab.AtRest) {
 		r.Remarks = append(r.Remarks, "this store keeps no edges, so --strict could not look for states that never come to rest")
 	}
 	s.clock.lap(Analysing)
@@ -69,7 +69,7 @@ func (s *search) conclude(stopped string) (*Result, error) {
 func (s *search) traceSafety(r *Result) (err error) {
 	for _, g := range s.goals.all {
 		f := &r.Findings[g.index]
-		if f.Verdict != Violated || g.kind == interp.Sometimes || g.kind.IsLiveness() || s.SkipTraces {
+		if f.Verdict != Violated || g.kind == vocab.Sometimes || g.kind.IsLiveness() || s.SkipTraces {
 			continue
 		}
 		if s.garbled {
@@ -125,14 +125,14 @@ func (s *search) questions(r *Result, lassos []*graph.Lasso) (questions []func()
 	var responses []graph.Response
 	for _, g := range s.goals.all {
 		switch {
-		case g.kind == interp.Settles:
+		case g.kind == vocab.Settles:
 			settling, settled = append(settling, g.index), append(settled, fact(g.condition))
 		case g.kind.OfFairRuns():
-			r.Findings[g.index].Exercised = g.kind == interp.Eventually || s.graph.Ever(fact(g.trigger))
+			r.Findings[g.index].Exercised = g.kind == vocab.Eventually || s.graph.Ever(fact(g.trigger))
 			responding, responses = append(responding, g.index), append(responses, graph.Response{Trigger: fact(g.trigger), Goal: fact(g.condition)})
 		case g.kind.OfWaysOut():
 			escaping, escapes = append(escaping, g.index), append(escapes, fact(g.condition))
-		case g.kind == interp.NoSpin:
+		case g.kind == vocab.NoSpin:
 			questions = append(questions, func() (err error) {
 				lassos[g.index], err = s.graph.Spin(s.ctx)
 				return err
@@ -155,7 +155,7 @@ func (s *search) questions(r *Result, lassos []*graph.Lasso) (questions []func()
 	ask(escaping, func() ([]*graph.Lasso, error) { return s.graph.Reaches(s.ctx, escapes) })
 	ask(responding, func() ([]*graph.Lasso, error) { return s.graph.LeadsTo(s.ctx, responses) })
 	ask(settling, func() ([]*graph.Lasso, error) { return s.graph.Settles(s.ctx, settled) })
-	if slices.ContainsFunc(s.goals.all, func(g goal) bool { return g.kind == interp.AtRest && r.Findings[g.index].Verdict == Holds }) {
+	if slices.ContainsFunc(s.goals.all, func(g goal) bool { return g.kind == vocab.AtRest && r.Findings[g.index].Verdict == Holds }) {
 		questions = append(questions, func() (err error) {
 			r.Restless, err = s.graph.Restless(s.ctx)
 			return err

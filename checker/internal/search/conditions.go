@@ -1,8 +1,8 @@
 package search
 
 import (
-	"github.com/mc/mc/checker/internal/interp"
 	"github.com/mc/mc/checker/internal/steps"
+	"github.com/mc/mc/checker/internal/vocab"
 )
 
 // evaluate finds the watched conditions in the current states.
@@ -37,7 +37,7 @@ func (w *worker) examineEverywhere() {
 				some, all = some|truth, all&truth
 			}
 		}
-		if g.kind == interp.Always && all>>bit&1 == 0 || g.kind == interp.Sometimes && some>>bit&1 != 0 {
+		if g.kind == vocab.Always && all>>bit&1 == 0 || g.kind == vocab.Sometimes && some>>bit&1 != 0 {
 			w.found[g.index] = true
 		}
 	}

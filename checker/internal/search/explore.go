@@ -8,6 +8,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/vocab"
 )
 
 // cut is why a search ends early without a fault.
@@ -29,7 +30,7 @@ func (s *search) explore() error {
 			s.Traps.Add(*start.Trap)
 		}
 	}
-	if slices.ContainsFunc(s.starts, func(start interp.Outcome) bool { return start.Status == interp.Failed }) {
+	if slices.ContainsFunc(s.starts, func(start interp.Outcome) bool { return start.Status == vocab.Failed }) {
 		return nil
 	}
 	for !s.exhausted() && (s.All || !s.violated()) {
@@ -69,7 +70,7 @@ func (s *search) reserveFacts(states int) error {
 func (s *search) exhausted() bool { return s.Levels[len(s.Levels)-2] == s.Levels[len(s.Levels)-1] }
 
 func (s *search) violated() bool {
-	return slices.ContainsFunc(s.goals.all, func(g goal) bool { return g.kind != interp.Sometimes && s.FoundAt[g.index] != notFound })
+	return slices.ContainsFunc(s.goals.all, func(g goal) bool { return g.kind != vocab.Sometimes && s.FoundAt[g.index] != notFound })
 }
 
 // pause looks at the limits and the clock, while the workers are stopped.
@@ -130,7 +131,7 @@ func (s *search) gatherFindings() {
 			if w.found[g.index] && s.FoundAt[g.index] == notFound {
 				s.FoundAt[g.index] = len(s.Levels) - 2
 			}
-			s.Exercised[g.index] = s.Exercised[g.index] || g.kind == interp.AtRest && w.rested
+			s.Exercised[g.index] = s.Exercised[g.index] || g.kind == vocab.AtRest && w.rested
 		}
 	}
 	s.resetWorkers()

@@ -6,13 +6,14 @@ import (
 
 	"github.com/mc/mc/checker/internal/interp"
 	"github.com/mc/mc/checker/internal/steps"
+	"github.com/mc/mc/checker/internal/vocab"
 )
 
 // goal is a checked property, with the numbers of its conditions in the table.
 type goal struct {
 	// index is its place among the checked properties, and property among all.
 	index, property    int
-	kind               interp.Kind
+	kind               vocab.Kind
 	condition, trigger int
 }
 
@@ -48,7 +49,7 @@ func newGoals(sys *interp.System, properties []int, liveness bool) (g goals) {
 	return g
 }
 
-func (g *goals) include(kind interp.Kind) bool {
+func (g *goals) include(kind vocab.Kind) bool {
 	return slices.ContainsFunc(g.all, func(one goal) bool { return one.kind == kind })
 }
 
@@ -77,13 +78,13 @@ func (g goal) metIn(w *worker, i int) bool {
 	c, state, summary := w.cursor, w.state(i), w.out.Summaries[i]
 	atRest := summary&steps.Ordinary == 0
 	switch g.kind {
-	case interp.Always:
+	case vocab.Always:
 		return !c.Holds(g.condition, state)
-	case interp.Sometimes:
+	case vocab.Sometimes:
 		return c.Holds(g.condition, state)
-	case interp.AtRest:
+	case vocab.AtRest:
 		return atRest && !c.Holds(g.condition, state)
-	case interp.Deadlock:
+	case vocab.Deadlock:
 		return atRest && summary&steps.Awaits != 0
 	}
 	_, ok := g.failingMove(w, i)
@@ -93,7 +94,7 @@ func (g goal) metIn(w *worker, i int) bool {
 // failingMove returns the first step that violates the goal in state i.
 func (g goal) failingMove(w *worker, i int) (interp.Move, bool) {
 	sign := steps.MayViolate(g.property)
-	if g.kind == interp.Assertions {
+	if g.kind == vocab.Assertions {
 		sign |= steps.Fails
 	}
 	if w.out.Summaries[i]&sign == 0 {
@@ -101,7 +102,7 @@ func (g goal) failingMove(w *worker, i int) (interp.Move, bool) {
 	}
 	for process, outcomes := range w.notable(i, sign) {
 		for branch, o := range outcomes {
-			if g.kind == interp.Assertions && o.Fails() || o.Rare != nil && slices.Contains(o.Rare.Violates, g.property) {
+			if g.kind == vocab.Assertions && o.Fails() || o.Rare != nil && slices.Contains(o.Rare.Violates, g.property) {
 				return interp.Move{Process: process, Branch: branch}, true
 			}
 		}

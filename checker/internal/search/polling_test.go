@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/vocab"
 )
 
 // pollingModel writes a model in which one or two processes poll under a lock, and
@@ -74,7 +74,7 @@ func TestPollsAgreeWithWaitsWrittenByHand(t *testing.T) {
 		}
 		for property, p := range ref.sys.Properties {
 			// A poller that meets a held lock must queue for it, which a waiter need not, so fair runs differ.
-			if got, want := ref.judge(property).verdict, byHand.judge(property).verdict; got != want && p.Kind != interp.Settles {
+			if got, want := ref.judge(property).verdict, byHand.judge(property).verdict; got != want && p.Kind != vocab.Settles {
 				t.Errorf("%s has verdict %d, but %d by hand\n%s", p.Name, got, want, bodies[i])
 			}
 			verdicts[fmt.Sprint(p.Name, ref.judge(property).verdict)] = true

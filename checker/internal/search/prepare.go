@@ -7,6 +7,7 @@ import (
 
 	"github.com/mc/mc/checker/internal/interp"
 	"github.com/mc/mc/checker/internal/steps"
+	"github.com/mc/mc/checker/internal/vocab"
 	"github.com/mc/mc/checker/internal/walk"
 )
 
@@ -30,7 +31,7 @@ func (s *search) prepare() error {
 	if err := s.begin(); err != nil {
 		return err
 	}
-	if slices.ContainsFunc(s.starts, func(start interp.Outcome) bool { return start.Status == interp.Failed }) {
+	if slices.ContainsFunc(s.starts, func(start interp.Outcome) bool { return start.Status == vocab.Failed }) {
 		return nil
 	}
 	if !s.Reduce {
@@ -101,7 +102,7 @@ func (s *search) wander(most int, known func() int) error {
 	}
 	s.walksCut = s.ctx.Err() != nil
 	for _, g := range s.goals.all {
-		if g.kind == interp.Sometimes && w.found[g.index] {
+		if g.kind == vocab.Sometimes && w.found[g.index] {
 			s.FoundAt[g.index] = beforeSearch
 		}
 	}
@@ -112,7 +113,7 @@ func (s *search) wander(most int, known func() int) error {
 func (w *worker) visit(state []uint64) {
 	w.cursor.Err = nil
 	w.goals.open(func(g goal) bool {
-		return g.kind == interp.Always || g.kind == interp.Sometimes && w.FoundAt[g.index] == notFound
+		return g.kind == vocab.Always || g.kind == vocab.Sometimes && w.FoundAt[g.index] == notFound
 	})
 	w.expandStates(state)
 	w.examine()

@@ -27,7 +27,7 @@ type refState struct {
 
 type refEdge struct {
 	to, process int
-	flags       interp.Flags
+	flags       vocab.Flags
 }
 
 // expected is a property's verdict, and the length of a shortest safety counterexample.
@@ -60,7 +60,7 @@ func (r *reference) visitAll(variable []bool, limit int) (written []int, err err
 		return nil, err
 	}
 	r.starts, r.states = starts, []*refState{{plain: first}}
-	if slices.ContainsFunc(starts, func(o interp.Outcome) bool { return o.Status == interp.Failed }) {
+	if slices.ContainsFunc(starts, func(o interp.Outcome) bool { return o.Status == vocab.Failed }) {
 		r.states[0].outcomes = make([][]interp.Outcome, len(starts))
 		return nil, nil
 	}
@@ -76,7 +76,7 @@ func (r *reference) visitAll(variable []bool, limit int) (written []int, err err
 			for _, o := range outcomes {
 				before := len(written)
 				written = append(written, o.Unmarked...)
-				if o.Status != interp.Moved {
+				if o.Status != vocab.Moved {
 					continue
 				}
 				for _, w := range o.Writes {
@@ -119,19 +119,19 @@ func (s *refState) any(test func(interp.Outcome) bool) bool {
 	return slices.ContainsFunc(slices.Concat(s.outcomes...), test)
 }
 
-func moves(o interp.Outcome) bool { return o.Status == interp.Moved || o.Status == interp.Failed }
+func moves(o interp.Outcome) bool { return o.Status == vocab.Moved || o.Status == vocab.Failed }
 func urgent(o interp.Outcome) bool {
-	return moves(o) && o.Flags&(interp.Optional|interp.Timer) == 0
+	return moves(o) && o.Flags&(vocab.Optional|vocab.Timer) == 0
 }
 
 func (s *refState) blocked(p int) bool {
-	return !slices.ContainsFunc(s.outcomes[p], func(o interp.Outcome) bool { return urgent(o) && o.Flags&interp.HeldUp == 0 }) &&
-		slices.ContainsFunc(s.outcomes[p], func(o interp.Outcome) bool { return o.Status == interp.Blocked })
+	return !slices.ContainsFunc(s.outcomes[p], func(o interp.Outcome) bool { return urgent(o) && o.Flags&vocab.HeldUp == 0 }) &&
+		slices.ContainsFunc(s.outcomes[p], func(o interp.Outcome) bool { return o.Status == vocab.Blocked })
 }
 
 // fails reports whether some run ends at a failed assertion or a trap.
 func (r *reference) fails() bool {
-	failed := func(o interp.Outcome) bool { return o.Status == interp.Failed }
+	failed := func(o interp.Outcome) bool { return o.Status == vocab.Failed }
 	return slices.ContainsFunc(r.starts, failed) || slices.ContainsFunc(r.states, func(s *refState) bool { return s.any(failed) })
 }
 
@@ -153,19 +153,19 @@ func (r *reference) judge(property int) expected {
 func (r *reference) safety(property int) int {
 	p := r.sys.Properties[property]
 	breaks := func(o interp.Outcome) bool {
-		return p.Kind == interp.Assertions && o.Status == interp.Failed && o.Trap == nil || slices.Contains(o.Violates, property)
+		return p.Kind == vocab.Assertions && o.Status == vocab.Failed && o.Trap == nil || slices.Contains(o.Violates, property)
 	}
 	if slices.ContainsFunc(r.starts, breaks) {
 		return 1
 	}
-	if slices.ContainsFunc(r.starts, func(o interp.Outcome) bool { return o.Status == interp.Failed }) {
+	if slices.ContainsFunc(r.starts, func(o interp.Outcome) bool { return o.Status == vocab.Failed }) {
 		return -1
 	}
 	for _, s := range r.states {
 		switch {
-		case p.Kind == interp.Always && !r.holds(s, p.Condition),
-			p.Kind == interp.AtRest && !s.any(urgent) && !r.holds(s, p.Condition),
-			p.Kind == interp.Deadlock && !s.any(urgent) && s.any(func(o interp.Outcome) bool { return o.Status == interp.Blocked }):
+		case p.Kind == vocab.Always && !r.holds(s, p.Condition),
+			p.Kind == vocab.AtRest && !s.any(urgent) && !r.holds(s, p.Condition),
+			p.Kind == vocab.Deadlock && !s.any(urgent) && s.any(func(o interp.Outcome) bool { return o.Status == vocab.Blocked }):
 			return s.depth
 		case s.any(breaks):
 			return s.depth + 1
@@ -199,36 +199,36 @@ func (r *reference) canReach(targets stateSet, may func(from int, e refEdge) boo
 }
 
 func (r *reference) violatesLiveness(p interp.Property) bool {
-	mandatory := func(_ int, e refEdge) bool { return e.flags&(interp.Optional|interp.HeldUp) == 0 }
+	mandatory := func(_ int, e refEdge) bool { return e.flags&(vocab.Optional|vocab.HeldUp) == 0 }
 	satisfying := func(c interp.Condition) stateSet {
 		return r.where(func(_ int, s *refState) bool { return r.holds(s, c) })
 	}
 	switch p.Kind {
-	case interp.Sometimes:
+	case vocab.Sometimes:
 		return !slices.Contains(satisfying(p.Condition), true)
-	case interp.Recoverable:
+	case vocab.Recoverable:
 		return slices.Contains(r.canReach(satisfying(p.Condition), mandatory), false)
-	case interp.NeverStuck:
+	case vocab.NeverStuck:
 		for process := range r.sys.Processes {
 			if slices.Contains(r.canReach(r.where(func(_ int, s *refState) bool { return !s.blocked(process) }), mandatory), false) {
 				return true
 			}
 		}
-	case interp.NoSpin:
+	case vocab.NoSpin:
 		for process := range r.sys.Processes {
 			if r.cycles(func(e refEdge) bool {
-				return e.process == process && e.flags&(interp.Optional|interp.Timer|interp.Paused) == 0
+				return e.process == process && e.flags&(vocab.Optional|vocab.Timer|vocab.Paused) == 0
 			}) {
 				return true
 			}
 		}
-		return r.cycles(func(e refEdge) bool { return e.flags&(interp.Waited|interp.Optional) == 0 })
-	case interp.Settles:
+		return r.cycles(func(e refEdge) bool { return e.flags&(vocab.Waited|vocab.Optional) == 0 })
+	case vocab.Settles:
 		good := satisfying(p.Condition)
 		return slices.Contains(r.fairRuns(r.where(func(int, *refState) bool { return false }), good), true)
-	case interp.Eventually:
+	case vocab.Eventually:
 		return r.avoids(satisfying(p.Condition))[0]
-	case interp.LeadsTo:
+	case vocab.LeadsTo:
 		avoids, triggers := r.avoids(satisfying(p.Condition)), satisfying(p.Trigger)
 		return slices.Contains(r.where(func(i int, _ *refState) bool { return avoids[i] && triggers[i] }), true)
 	}
@@ -238,7 +238,7 @@ func (r *reference) violatesLiveness(p interp.Property) bool {
 // restless reports whether some state can never come to rest without a Maybe step.
 func (r *reference) restless() bool {
 	atRest := r.where(func(_ int, s *refState) bool { return !s.any(urgent) })
-	return slices.Contains(r.canReach(atRest, func(_ int, e refEdge) bool { return e.flags&interp.Optional == 0 }), false)
+	return slices.Contains(r.canReach(atRest, func(_ int, e refEdge) bool { return e.flags&vocab.Optional == 0 }), false)
 }
 
 func (r *reference) cycles(along func(refEdge) bool) bool {
@@ -259,14 +259,14 @@ func (r *reference) avoids(goal stateSet) stateSet { return r.fairRuns(goal, goa
 // fairRuns returns the states from which a fair run never meets the goal, and does
 // not end up among the good states for ever, by the fixed point of Emerson and Lei.
 func (r *reference) fairRuns(goal, good stateSet) stateSet {
-	able := func(s *refState, process int, flags interp.Flags) bool {
+	able := func(s *refState, process int, flags vocab.Flags) bool {
 		return slices.ContainsFunc(s.edges, func(e refEdge) bool {
-			return (process < 0 || e.process == process) && e.flags&interp.Optional == 0 && e.flags&flags == flags
+			return (process < 0 || e.process == process) && e.flags&vocab.Optional == 0 && e.flags&flags == flags
 		})
 	}
 	owedFairly := func(s *refState, process int) bool {
-		return able(s, process, vocab.FairBranch) || able(s, process, interp.Fair) && !slices.ContainsFunc(s.edges, func(e refEdge) bool {
-			return e.process == process && e.flags&(interp.Optional|interp.Fair) == 0
+		return able(s, process, vocab.FairBranch) || able(s, process, vocab.Fair) && !slices.ContainsFunc(s.edges, func(e refEdge) bool {
+			return e.process == process && e.flags&(vocab.Optional|vocab.Fair) == 0
 		})
 	}
 	fair := r.where(func(i int, _ *refState) bool { return !goal[i] })
@@ -279,7 +279,7 @@ func (r *reference) fairRuns(goal, good stateSet) stateSet {
 				return slices.ContainsFunc(s.edges, func(e refEdge) bool { return inside(i, e) && (e.process == p || !able(s, p, 0)) })
 			}), inside)
 			servedFairly := r.canReach(r.where(func(i int, s *refState) bool {
-				return slices.ContainsFunc(s.edges, func(e refEdge) bool { return inside(i, e) && e.process == p && e.flags&interp.Fair != 0 })
+				return slices.ContainsFunc(s.edges, func(e refEdge) bool { return inside(i, e) && e.process == p && e.flags&vocab.Fair != 0 })
 			}), inside)
 			fair = r.where(func(i int, s *refState) bool { return served[i] && (servedFairly[i] || !owedFairly(s, p)) })
 		}

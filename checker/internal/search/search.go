@@ -13,6 +13,7 @@ import (
 	"github.com/mc/mc/checker/internal/interp"
 	"github.com/mc/mc/checker/internal/steps"
 	"github.com/mc/mc/checker/internal/store"
+	"github.com/mc/mc/checker/internal/vocab"
 	"github.com/mc/mc/checker/internal/walk"
 )
 
@@ -166,7 +167,7 @@ func (s *search) begin() (err error) {
 }
 
 func (s *search) wantsGraphForRest() bool {
-	return s.Strict && !s.Store.InFile() && s.goals.include(interp.AtRest)
+	return s.Strict && !s.Store.InFile() && s.goals.include(vocab.AtRest)
 }
 
 // compactAt is the size at which a search that keeps edges too begins to save memory on its states.

@@ -10,6 +10,7 @@ import (
 	"github.com/mc/mc/checker/internal/reduce"
 	"github.com/mc/mc/checker/internal/steps"
 	"github.com/mc/mc/checker/internal/store"
+	"github.com/mc/mc/checker/internal/vocab"
 )
 
 // worker is one thread's buffers, and what it has seen in the current level.
@@ -142,7 +143,7 @@ func (w *worker) recordCounts() {
 		for ; e < int(end); e++ {
 			edge, kept := out.Edges[e], len(w.counts)
 			outcomes := w.cursor.Outcomes(edge.Process(), w.state(i))
-			if outcomes == nil || edge.Flags()&interp.Timer != 0 && out.Summaries[i]&steps.Ordinary != 0 {
+			if outcomes == nil || edge.Flags()&vocab.Timer != 0 && out.Summaries[i]&steps.Ordinary != 0 {
 				continue
 			}
 			out.Edges[kept] = edge

@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/vocab"
 )
 
 // Edge describes how a successor is reached: by one branch of a process's step,
@@ -19,7 +20,7 @@ const (
 )
 
 // Flags are those of the first step, with Waited and Paused if any step has them.
-func (e Edge) Flags() interp.Flags { return interp.Flags(e) }
+func (e Edge) Flags() vocab.Flags { return vocab.Flags(e) }
 
 // Process is the process that moves.
 func (e Edge) Process() int { return int(uint8(e >> processShift)) }

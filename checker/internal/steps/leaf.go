@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/vocab"
 )
 
 // Value is a slot, numbered as in the table, and a code.
@@ -15,8 +16,8 @@ type Value struct {
 
 // Outcome is a branch of a step.
 type Outcome struct {
-	Status interp.Status
-	Flags  interp.Flags
+	Status vocab.Status
+	Flags  vocab.Flags
 	Writes []Value
 	// Rare is nil for nearly every step.
 	Rare *Rare
@@ -34,11 +35,11 @@ type Rare struct {
 
 // Leads reports whether the outcome has a successor.
 func (o *Outcome) Leads() bool {
-	return o.Status == interp.Moved && (o.Rare == nil || len(o.Rare.Written) == 0)
+	return o.Status == vocab.Moved && (o.Rare == nil || len(o.Rare.Written) == 0)
 }
 
 // Fails reports whether the outcome violates "assertions".
-func (o *Outcome) Fails() bool { return o.Status == interp.Failed && o.Rare.Trap == nil }
+func (o *Outcome) Fails() bool { return o.Status == vocab.Failed && o.Rare.Trap == nil }
 
 // leaf is what a piece of a step or of a condition does, given the values it reads.
 // There may be millions, so it keeps its outcomes as text.
@@ -92,7 +93,7 @@ func (t *Table) translate(d *draft, process int, outcomes []interp.Outcome) {
 }
 
 func notableBits(o *interp.Outcome, written []int) (bits Summary) {
-	if o.Status == interp.Failed {
+	if o.Status == vocab.Failed {
 		bits |= Fails
 	}
 	if len(written) > 0 || o.Endless != nil || o.Trap != nil {
@@ -143,7 +144,7 @@ func (l *leaf) spell(d *draft) {
 		return n
 	}
 	for len(text) > 0 {
-		o, first := Outcome{Status: interp.Status(text[0]), Flags: interp.Flags(text[1])}, len(d.writes)
+		o, first := Outcome{Status: vocab.Status(text[0]), Flags: vocab.Flags(text[1])}, len(d.writes)
 		text = text[2:]
 		if rare := number(); rare > 0 {
 			o.Rare = (*l.rare)[rare-1]

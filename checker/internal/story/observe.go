@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/vocab"
 	"github.com/mc/mc/checker/internal/walk"
 	"github.com/mc/mc/traces"
 )
@@ -112,7 +113,7 @@ func (o *observer) take(move interp.Move) *traces.Step {
 	o.moves, o.seen = append(o.moves, move), append(o.seen, seen)
 	step.Reads, step.Locals, step.Inner, step.Stack = reads, locals, o.inner(seen), frames(seen.Stack)
 	for _, w := range seen.Writes {
-		if now, shown := o.value(w.Slot); shown && !w.Changes && (!w.Inner || len(seen.Writes) == 1) && o.last.Status == interp.Moved {
+		if now, shown := o.value(w.Slot); shown && !w.Changes && (!w.Inner || len(seen.Writes) == 1) && o.last.Status == vocab.Moved {
 			step.Rewrites = append(step.Rewrites, now)
 		}
 	}

@@ -34,7 +34,7 @@ type cue struct {
 	interp.Move
 	index    int
 	position uint64
-	flags    interp.Flags
+	flags    vocab.Flags
 }
 
 // take is one try at the run.
@@ -124,8 +124,8 @@ func (t *take) step(move interp.Move) *interp.Outcome {
 }
 
 // isChosen reports whether a step is a fault or a command, not an idle pass of a poll.
-func isChosen(flags interp.Flags) bool {
-	return flags&(interp.Optional|vocab.Paused) == interp.Optional
+func isChosen(flags vocab.Flags) bool {
+	return flags&(vocab.Optional|vocab.Paused) == vocab.Optional
 }
 
 // with returns the take as it would be if a slot held another value, or nil if that
@@ -149,7 +149,7 @@ func (s *stage) play(t *take, move interp.Move) {
 		}
 	}
 	outcome := t.step(move)
-	t.spoilt = t.spoilt || outcome.Status == interp.Failed || t.StepBreaks(s.property, outcome) || t.Breaks(s.property) || t.Err != nil
+	t.spoilt = t.spoilt || outcome.Status == vocab.Failed || t.StepBreaks(s.property, outcome) || t.Breaks(s.property) || t.Err != nil
 }
 
 // branch returns a process's first possible move that fits.
@@ -225,7 +225,7 @@ func (s *stage) endsWell(t *take) bool {
 	// What the other kinds forbid may only have been put off until a timer fires.
 	for range 2 {
 		for process := range t.positions {
-			move, ok := t.branch(process, func(o *interp.Outcome) bool { return o.Flags&(interp.Timer|interp.Optional) == interp.Timer })
+			move, ok := t.branch(process, func(o *interp.Outcome) bool { return o.Flags&(vocab.Timer|vocab.Optional) == vocab.Timer })
 			if !ok {
 				continue
 			}
@@ -240,7 +240,7 @@ func (s *stage) endsWell(t *take) bool {
 		return holds && !t.trigger.Exists()
 	}
 	for process := range t.positions {
-		if p.Kind == interp.NeverStuck && interp.Awaits(t.Outcomes(process)) {
+		if p.Kind == vocab.NeverStuck && interp.Awaits(t.Outcomes(process)) {
 			return false
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/vocab"
 	"github.com/mc/mc/checker/internal/walk"
 	"github.com/mc/mc/traces"
 )
@@ -34,7 +35,7 @@ func judge(first *walk.Run, c walk.Counterexample, saved *traces.Trace, result *
 		if !busy || len(c.Moves) > 0 && c.Moves[0].Branch == interp.AtStart {
 			break
 		}
-		if kind := sys.Properties[property].Kind; extra == 0 && kind != interp.Always && !kind.OfSteps() {
+		if kind := sys.Properties[property].Kind; extra == 0 && kind != vocab.Always && !kind.OfSteps() {
 			verdict.Why = "it no longer stops there, because " + sys.Processes[move.Process].Name + " can go on"
 		}
 		outcome := end.Take(move)
@@ -42,7 +43,7 @@ func judge(first *walk.Run, c walk.Counterexample, saved *traces.Trace, result *
 		if _, busy := end.Runnable(); !busy || end.Breaks(property) || end.StepBreaks(property, outcome) {
 			verdict.Violates = walk.Judge(first.Clone(), c).Violates
 		}
-		if outcome.Status == interp.Failed {
+		if outcome.Status == vocab.Failed {
 			break
 		}
 	}
@@ -66,7 +67,7 @@ func firstBreak(run *walk.Run, c walk.Counterexample) (steps int, broken bool) {
 		if outcome == nil {
 			break
 		}
-		if run.StepBreaks(c.Property, outcome) || outcome.Status != interp.Failed && run.Breaks(c.Property) {
+		if run.StepBreaks(c.Property, outcome) || outcome.Status != vocab.Failed && run.Breaks(c.Property) {
 			return i + 1, true
 		}
 	}

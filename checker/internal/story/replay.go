@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/vocab"
 	"github.com/mc/mc/checker/internal/walk"
 	"github.com/mc/mc/traces"
 )
@@ -146,11 +147,11 @@ func (r *replayer) processNamed(name string) int {
 // match takes the saved step, after a detour if need be.
 func (r *replayer) match(process int, want *traces.Step) bool {
 	at, moves := r.Teller, slices.Clip(r.moves)
-	if at.last != nil && at.last.Status == interp.Failed {
+	if at.last != nil && at.last.Status == vocab.Failed {
 		return false
 	}
 	branches := []int{}
-	if start := at.run.Starts[process]; len(moves) == 0 && len(r.saved.Steps) == 1 && (start.Status == interp.Failed || len(start.Violates) > 0) {
+	if start := at.run.Starts[process]; len(moves) == 0 && len(r.saved.Steps) == 1 && (start.Status == vocab.Failed || len(start.Violates) > 0) {
 		branches = append(branches, interp.AtStart)
 	}
 	for range mostDetour {
@@ -165,7 +166,7 @@ func (r *replayer) match(process int, want *traces.Step) bool {
 				return true
 			}
 		}
-		if len(outcomes) != 1 || !outcomes[0].Ordinary() || outcomes[0].Status == interp.Failed {
+		if len(outcomes) != 1 || !outcomes[0].Ordinary() || outcomes[0].Status == vocab.Failed {
 			return false
 		}
 		at, moves, branches = at.clone(), append(moves, interp.Move{Process: process}), branches[:0]
@@ -227,13 +228,13 @@ func (r *replayer) whyNot(process int, want *traces.Step) string {
 	}
 	saved := fmt.Sprintf("the saved step (%s:%d) %s", want.File, want.Line, effect(want))
 	s := r.standing(process)
-	if r.last != nil && r.last.Status == interp.Failed {
+	if r.last != nil && r.last.Status == vocab.Failed {
 		return "the step before it now fails: " + r.last.Story.Failure
 	} else if s.Status == traces.Finished {
 		return fmt.Sprintf("%s has finished, whereas %s", s.Process, saved)
 	}
 	for branch, outcome := range r.run.Outcomes(process) {
-		if outcome.Flags&interp.Timer != 0 && !want.Timer {
+		if outcome.Flags&vocab.Timer != 0 && !want.Timer {
 			continue
 		}
 		if got := r.clone().Take(interp.Move{Process: process, Branch: branch}); got != nil {

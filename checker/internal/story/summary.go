@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/vocab"
 	"github.com/mc/mc/checker/internal/walk"
 	"github.com/mc/mc/traces"
 )
@@ -27,32 +28,32 @@ func (t *Teller) summary(c walk.Counterexample, verdict walk.Verdict) string {
 		ending = "a fair run can go round for ever"
 	}
 	switch p.Kind {
-	case interp.Always:
+	case vocab.Always:
 		if len(c.Moves) == 0 {
 			return "In the first state, " + condition + " is false."
 		}
 		return "After the last step, " + condition + " is false."
-	case interp.AtRest:
+	case vocab.AtRest:
 		return "The system comes to rest, with only timers and optional steps left, while " + condition + " is false."
-	case interp.Deadlock:
+	case vocab.Deadlock:
 		return "The system comes to rest with " + list(stuck) + " blocked."
-	case interp.Eventually:
+	case vocab.Eventually:
 		return "Without " + condition + " ever being true, " + ending + "."
-	case interp.LeadsTo:
+	case vocab.LeadsTo:
 		if verdict.Since == 0 {
 			return "The first state calls for " + condition + ", but " + ending + " without it."
 		}
 		return fmt.Sprintf("Step %d calls for %s, but %s without it.", verdict.Since, condition, ending)
-	case interp.Settles:
+	case vocab.Settles:
 		if c.Loop > 0 {
 			return "A fair run can go round for ever, and " + condition + " is false again each time."
 		}
 		return "The run can end while " + condition + " is false."
-	case interp.Recoverable:
+	case vocab.Recoverable:
 		return "From the last state, no run without optional steps makes " + condition + " true."
-	case interp.NeverStuck:
+	case vocab.NeverStuck:
 		return "From the last state, no run without optional steps unblocks " + list(stuck) + "."
-	case interp.NoSpin:
+	case vocab.NoSpin:
 		return "The steps of the cycle can repeat for ever, and none of them has to wait."
 	}
 	return t.failure(c)

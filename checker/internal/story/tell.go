@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/vocab"
 	"github.com/mc/mc/checker/internal/walk"
 	"github.com/mc/mc/traces"
 )
@@ -100,7 +101,7 @@ func (t *Teller) Take(move interp.Move) *traces.Step {
 	step := traces.Step{
 		Process: t.trace.Processes[p], File: place.Position.Filename, Line: place.Position.Line,
 		Function: place.Function, Call: place.Call, Mirrors: place.Mirrors,
-		Choices: outcome.Choices, Optional: outcome.Flags&interp.Optional != 0, Timer: outcome.Flags&interp.Timer != 0,
+		Choices: outcome.Choices, Optional: outcome.Flags&vocab.Optional != 0, Timer: outcome.Flags&vocab.Timer != 0,
 		WokenBy: t.wokenBy[p], Logs: told.Logs, Changes: t.changes(),
 	}
 	notes := told.Notes
@@ -133,7 +134,7 @@ func (t *Teller) startPlace(outcome *interp.Outcome) interp.Place {
 	switch {
 	case told.End.Position.IsValid():
 		return told.End
-	case told.Panicked != nil && outcome.Status == interp.Failed:
+	case told.Panicked != nil && outcome.Status == vocab.Failed:
 		return *told.Panicked
 	case len(outcome.Violates) > 0:
 		return told.Violations[outcome.Violates[0]]
@@ -170,9 +171,9 @@ func status(outcomes []interp.Outcome) (traces.Status, *interp.Outcome) {
 		switch {
 		case o.Ordinary():
 			own = traces.Runnable
-		case o.Status == interp.Blocked:
+		case o.Status == vocab.Blocked:
 			own = traces.Blocked
-		case o.Flags&interp.Optional != 0:
+		case o.Flags&vocab.Optional != 0:
 			own = traces.Optional
 		case o.Possible():
 			own = traces.Napping
@@ -207,7 +208,7 @@ func (t *Teller) standing(p int) traces.Standing {
 func (t *Teller) Finish() (*traces.Trace, error) {
 	for p := range t.trace.Processes {
 		s := t.standing(p)
-		if steps := t.trace.Steps; t.last != nil && t.last.Status == interp.Failed && steps[len(steps)-1].Process == s.Process {
+		if steps := t.trace.Steps; t.last != nil && t.last.Status == vocab.Failed && steps[len(steps)-1].Process == s.Process {
 			end := t.last.Story.End
 			s = traces.Standing{Process: s.Process, Status: traces.Failed, File: end.Position.Filename, Line: end.Position.Line, Function: end.Function, Call: end.Call}
 		}

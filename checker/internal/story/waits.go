@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/vocab"
 	"github.com/mc/mc/checker/internal/walk"
 	"github.com/mc/mc/traces"
 )
@@ -81,7 +82,7 @@ func findWriters(ctx context.Context, first *walk.Run, moves []interp.Move) writ
 				known[w.Slot][w.Value] = append(known[w.Slot][w.Value], move.Process)
 			}
 		}
-		return outcome.Status == interp.Moved && outcome.Endless == nil
+		return outcome.Status == vocab.Moved && outcome.Endless == nil
 	}
 	own := first.Clone()
 	for _, move := range moves {

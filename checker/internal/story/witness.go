@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/vocab"
 	"github.com/mc/mc/checker/internal/walk"
 	"github.com/mc/mc/traces"
 )
@@ -111,5 +112,5 @@ func wander(r *walk.Run, random *rand.Rand, moves []interp.Move) ([]interp.Move,
 	}
 	move := possible[walk.Pick(random, len(possible), func(i int) bool { return len(moves) > 0 && possible[i].Process == moves[len(moves)-1].Process })]
 	outcome := r.Take(move)
-	return append(moves, move), outcome != nil && outcome.Status == interp.Moved && outcome.Endless == nil
+	return append(moves, move), outcome != nil && outcome.Status == vocab.Moved && outcome.Endless == nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/vocab"
 )
 
 // Discover marks the cells that a few random runs write, so that the search
@@ -52,12 +53,12 @@ func Discover(ctx context.Context, sys *interp.System, variable []bool, from []i
 				speeds.Vary(random, runLength/4)
 				i = speeds.Pick(random.Uint32(), len(moves), func(i int) int { return moves[i].Process })
 			}
-			if outcome := run.Take(moves[i]); outcome == nil || outcome.Status == interp.Failed || outcome.Endless != nil {
+			if outcome := run.Take(moves[i]); outcome == nil || outcome.Status == vocab.Failed || outcome.Endless != nil {
 				break
 			}
 			last = moves[i].Process
 		}
-		if run.Err != nil || slices.ContainsFunc(run.Starts, func(o interp.Outcome) bool { return o.Status == interp.Failed }) {
+		if run.Err != nil || slices.ContainsFunc(run.Starts, func(o interp.Outcome) bool { return o.Status == vocab.Failed }) {
 			return
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/mc/mc/checker/internal/fault"
 	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/vocab"
 )
 
 // KeepsGrowing reports whether random runs can make what a slot holds larger again
@@ -41,7 +42,7 @@ func KeepsGrowing(from *Run, slot int) bool {
 				move := moves[Pick(random, len(moves), func(i int) bool { return moves[i].Process == last })]
 				last = move.Process
 				outcome := run.Take(move)
-				if outcome.Status == interp.Failed {
+				if outcome.Status == vocab.Failed {
 					break
 				}
 				for _, w := range outcome.Writes {

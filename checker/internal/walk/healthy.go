@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/vocab"
 )
 
 // Stroll takes the numbered run again and returns its moves, with the cells whose reads
@@ -16,7 +17,7 @@ func (h *Hunter) Stroll(ctx context.Context, number uint64) (moves []interp.Move
 	seen := map[string]bool{r.State.Key(): true}
 	for i, move := range h.taken {
 		outcome := r.Take(move)
-		if key := r.State.Key(); !seen[key] || outcome != nil && outcome.Status == interp.Failed {
+		if key := r.State.Key(); !seen[key] || outcome != nil && outcome.Status == vocab.Failed {
 			seen[key], end = true, i+1
 		}
 	}

@@ -43,7 +43,7 @@ func Judge(r *Run, c Counterexample) Verdict {
 		if i == len(c.Moves) {
 			break
 		}
-		if last != nil && last.Status == interp.Failed || r.Outcome(c.Moves[i]) == nil {
+		if last != nil && last.Status == vocab.Failed || r.Outcome(c.Moves[i]) == nil {
 			return Verdict{Why: "one of its steps is not possible"}
 		}
 		if i >= len(c.Moves)-c.Loop {
@@ -55,13 +55,13 @@ func Judge(r *Run, c Counterexample) Verdict {
 		return Verdict{Why: "its cycle does not come back to the same state"}
 	}
 	switch {
-	case p.Kind == interp.Settles && since < len(c.Moves)-c.Loop:
+	case p.Kind == vocab.Settles && since < len(c.Moves)-c.Loop:
 		return Verdict{Why: "the condition comes to be true for good"}
-	case p.Kind == interp.Settles:
+	case p.Kind == vocab.Settles:
 		return judgeFair(r, c, 0, dues)
 	case p.Kind.OfFairRuns():
 		return judgeFair(r, c, since, dues)
-	case p.Kind == interp.NoSpin:
+	case p.Kind == vocab.NoSpin:
 		return Verdict{Violates: c.Loop > 0 && dues.spins(), Why: "a process waits on the way round"}
 	case p.Kind.OfWaysOut():
 		return judgeDeadEnd(r, p)
@@ -69,7 +69,7 @@ func Judge(r *Run, c Counterexample) Verdict {
 		return Verdict{Violates: last != nil && r.StepBreaks(c.Property, last), Why: "its last step does not fail"}
 	}
 	v := Verdict{Violates: r.Breaks(c.Property), Why: "the property is true in its last state"}
-	if p.Kind == interp.Deadlock {
+	if p.Kind == vocab.Deadlock {
 		v.Stuck, v.Why = r.awaiting(), "no process is left blocked"
 	}
 	return v
@@ -89,15 +89,15 @@ func (r *Run) awaiting() (processes []int) {
 func pending(r *Run, p interp.Property, now, since int) int {
 	goal, _ := r.Holds(p.Condition)
 	switch {
-	case p.Kind == interp.Settles && goal:
+	case p.Kind == vocab.Settles && goal:
 		return since
-	case p.Kind == interp.Settles:
+	case p.Kind == vocab.Settles:
 		return now
 	case goal:
 		return -1
 	}
 	triggered := now == 0
-	if p.Kind == interp.LeadsTo {
+	if p.Kind == vocab.LeadsTo {
 		triggered, _ = r.Holds(p.Trigger)
 	}
 	if since < 0 && triggered {
@@ -118,18 +118,18 @@ func newDues(processes int) *dues {
 	return &dues{excused: make([]bool, processes), ableFairly: make([]bool, processes), movedFairly: make([]bool, processes)}
 }
 
-func obliges(o interp.Outcome) bool { return o.Possible() && o.Flags&interp.Optional == 0 }
+func obliges(o interp.Outcome) bool { return o.Possible() && o.Flags&vocab.Optional == 0 }
 
 func (d *dues) step(r *Run, move interp.Move) {
 	for p := range d.excused {
 		outcomes := r.Outcomes(p)
 		d.excused[p] = d.excused[p] || p == move.Process || !slices.ContainsFunc(outcomes, obliges)
-		otherwise := slices.ContainsFunc(outcomes, func(o interp.Outcome) bool { return obliges(o) && o.Flags&interp.Fair == 0 })
+		otherwise := slices.ContainsFunc(outcomes, func(o interp.Outcome) bool { return obliges(o) && o.Flags&vocab.Fair == 0 })
 		branch := slices.ContainsFunc(outcomes, func(o interp.Outcome) bool { return obliges(o) && o.Flags&vocab.FairBranch != 0 })
 		d.ableFairly[p] = d.ableFairly[p] || branch || slices.ContainsFunc(outcomes, obliges) && !otherwise
 	}
 	flags := r.Outcome(move).Flags
-	d.movedFairly[move.Process] = d.movedFairly[move.Process] || flags&interp.Fair != 0
+	d.movedFairly[move.Process] = d.movedFairly[move.Process] || flags&vocab.Fair != 0
 	d.flags |= flags
 	if !slices.Contains(d.movers, move.Process) {
 		d.movers = append(d.movers, move.Process)
@@ -163,10 +163,10 @@ func judgeDeadEnd(r *Run, p interp.Property) Verdict {
 	for queue := []*Run{r.Clone()}; len(queue) > 0 && len(seen) < mostStates; queue = queue[1:] {
 		at := queue[0]
 		stuck = slices.DeleteFunc(stuck, func(process int) bool { return !interp.Awaits(at.Outcomes(process)) })
-		if p.Kind == interp.NeverStuck && len(stuck) == 0 {
+		if p.Kind == vocab.NeverStuck && len(stuck) == 0 {
 			return Verdict{Why: "every blocked process can get past its wait"}
 		}
-		if p.Kind == interp.Recoverable {
+		if p.Kind == vocab.Recoverable {
 			if recovered, _ := at.Holds(p.Condition); recovered {
 				return Verdict{Why: "the system can recover from its last state"}
 			}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/vocab"
 )
 
 // Run is a state, and what each process can do in it.
@@ -158,10 +159,10 @@ func (r *Run) Breaks(property int) bool {
 		}
 	}
 	switch p.Kind {
-	case interp.Always, interp.AtRest:
+	case vocab.Always, vocab.AtRest:
 		holds, _ := r.Holds(p.Condition)
 		return !holds && r.Err == nil
-	case interp.Deadlock:
+	case vocab.Deadlock:
 		for process := range r.next {
 			if interp.Awaits(r.Outcomes(process)) {
 				return true
@@ -173,8 +174,8 @@ func (r *Run) Breaks(property int) bool {
 
 // StepBreaks reports whether a step violates a property that is about single steps.
 func (r *Run) StepBreaks(property int, outcome *interp.Outcome) bool {
-	if r.Sys.Properties[property].Kind == interp.Assertions {
-		return outcome.Status == interp.Failed && outcome.Trap == nil
+	if r.Sys.Properties[property].Kind == vocab.Assertions {
+		return outcome.Status == vocab.Failed && outcome.Trap == nil
 	}
 	return slices.Contains(outcome.Violates, property)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/vocab"
 )
 
 // Sought is the outcome of Seek.
@@ -47,7 +48,7 @@ func Seek(ctx context.Context, from *Run, variable []bool, properties []int) (So
 				slices.Reverse(moves)
 				return Sought{Found: Counterexample{Property: property, Moves: moves}}, nil
 			}
-			if key := next.State.Key(); outcome.Status == interp.Moved && !seen[key] {
+			if key := next.State.Key(); outcome.Status == vocab.Moved && !seen[key] {
 				seen[key], nodes = true, append(nodes, node{next, i, move})
 			}
 		}
@@ -73,7 +74,7 @@ func seekAtRandom(ctx context.Context, from *Run, variable []bool, properties []
 			outcome := r.Take(moves[len(moves)-1])
 			if property := r.Broken(properties, outcome); property >= 0 {
 				return Sought{Found: Shorten(from, Counterexample{Property: property, Moves: moves})}, nil
-			} else if outcome.Status == interp.Failed {
+			} else if outcome.Status == vocab.Failed {
 				break
 			}
 		}
@@ -85,7 +86,7 @@ func seekAtRandom(ctx context.Context, from *Run, variable []bool, properties []
 // led to it if there is one; or else -1.
 func (r *Run) Broken(properties []int, last *interp.Outcome) int {
 	for _, property := range properties {
-		if last != nil && r.StepBreaks(property, last) || (last == nil || last.Status != interp.Failed) && r.Breaks(property) {
+		if last != nil && r.StepBreaks(property, last) || (last == nil || last.Status != vocab.Failed) && r.Breaks(property) {
 			return property
 		}
 	}

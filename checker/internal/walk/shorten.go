@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/vocab"
 )
 
 // shorteningSteps bounds the work of Shorten, the same way on every machine.
@@ -77,7 +78,7 @@ func (s *shortener) replay(moves []interp.Move) (taken []interp.Move, ok bool) {
 		if r.StepBreaks(s.property, outcome) {
 			return taken, true
 		}
-		if outcome.Status == interp.Failed {
+		if outcome.Status == vocab.Failed {
 			return nil, false
 		}
 	}

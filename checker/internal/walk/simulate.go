@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mc/mc/checker/internal/interp"
+	"github.com/mc/mc/checker/internal/vocab"
 )
 
 // Hunter takes numbered random runs. A run depends only on the seed and its number.
@@ -134,7 +135,7 @@ func (h *Hunter) endsOwing(run *Run, c *Counterexample) bool {
 			if met, _ := run.Holds(p.Condition); met {
 				continue
 			}
-		case p.Kind == interp.NeverStuck:
+		case p.Kind == vocab.NeverStuck:
 			if len(run.awaiting()) == 0 {
 				continue
 			}
