@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"strings"
 	"syscall"
 	"testing"
@@ -59,6 +60,10 @@ func TestClosedPipeCostsNoFile(t *testing.T) {
 
 func TestSignalEndsASearchWithItsCounts(t *testing.T) {
 	inModels(t)
+	// Under nohup the signal is ignored, and mc would inherit that. Catching it here gives mc the default.
+	hangups := make(chan os.Signal, 1)
+	signal.Notify(hangups, syscall.SIGHUP)
+	defer signal.Stop(hangups)
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
 		cmd, terminal := onTerminal(t, "NO_COLOR=1", "check", "counter.go", "-D", "limit=0", "-D", "bound=0", "--workers", "1", "--timeout", "1m")
 		screen := bufio.NewReader(terminal)
