@@ -93,17 +93,17 @@ func observeError(sqlstate string) {
 	model.Atomic(func() {
 		me := kin[model.Self()]
 		if me.isLeader {
-			noError(me.bereaved || sqlstate == objectInUse && (leaderLives > 1 || someoneIsExiting()))
+			noError(me.bereaved || sqlstate == objectInUse && (leaderLives > 1 || someoneLingers()))
 		} else {
 			noError(me.leader == nil)
 		}
 	})
 }
 
-// someoneIsExiting explains an origin in use: from 19 on, a worker keeps its share until its process ends.
-func someoneIsExiting() bool {
+// someoneLingers explains an origin in use: from 19 on, a worker keeps its share until its process ends, even if its leader has gone.
+func someoneLingers() bool {
 	for i := range pool.Workers {
-		if p := pool.Workers[i].Proc; !p.Running() && !p.Gone() {
+		if p := pool.Workers[i].Proc; !p.Gone() && (!p.Running() || !kin[p.ID].isLeader && kin[p.ID].leader == nil) {
 			return true
 		}
 	}
