@@ -118,7 +118,7 @@ func TestEachPropertyHoldsInSomeScenario(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, release := range []string{"16.2", "19devel"} {
+		for _, release := range releases {
 			model, holds := load(t, protocol, release).Model, map[string]bool{}
 			for _, s := range scenarios {
 				if s.Large {
@@ -129,6 +129,9 @@ func TestEachPropertyHoldsInSomeScenario(t *testing.T) {
 					params += " " + name + "=" + value
 				}
 				for _, p := range check(t, model, params, false).Properties {
+					if p.Name == "assertions" && p.Verdict != checker.Holds {
+						t.Errorf("%s on %s with%s: an assertion fails, which leaves every other property unknown", protocol, release, params)
+					}
 					holds[p.Name] = holds[p.Name] || p.Verdict == checker.Holds
 				}
 			}

@@ -60,7 +60,7 @@ mc_stop_subscription(Oid subid)
 	List	   *found;
 	ListCell   *cell;
 
-#if PG_VERSION_NUM >= 170000
+#if PG_VERSION_NUM >= 180000
 	found = logicalrep_workers_find(subid, false, true);
 #else
 	LWLockAcquire(LogicalRepWorkerLock, LW_SHARED);
