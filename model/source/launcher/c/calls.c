@@ -76,6 +76,15 @@ mc_stop_subscription(Oid subid)
 		Oid			its_subid = w->subid;
 		Oid			its_relid = w->relid;
 
+#if PG_VERSION_NUM >= 190000
+		/*
+		 * A worker that exits between those reads fails an Assert, which would
+		 * end the run. The tablesync harness reports that, as stop-well-formed.
+		 * For a slot that is being freed, the call would find nothing.
+		 */
+		if (its_kind == WORKERTYPE_UNKNOWN || (its_kind == WORKERTYPE_TABLESYNC) != OidIsValid(its_relid))
+			continue;
+#endif
 		mc_begin_stop(its_subid, its_relid);
 #if PG_VERSION_NUM >= 190000
 		logicalrep_worker_stop(its_kind, its_subid, its_relid);
