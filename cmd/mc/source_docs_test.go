@@ -52,10 +52,7 @@ func TestTheExtensionExample(t *testing.T) {
 // TestPagesOnARealTree runs the blocks marked "shell", which need a checkout of PostgreSQL 18 named
 // postgres, or a tree of 16 named pg16.
 func TestPagesOnARealTree(t *testing.T) {
-	tree := filepath.Join(os.Getenv("MC_TEST_PG_SOURCES"), "18.3")
-	if _, err := os.Stat(filepath.Join(tree, "configure.ac")); err != nil {
-		t.Skip("this test needs the source tree 18.3, under MC_TEST_PG_SOURCES")
-	}
+	tree := testenv.SourceTree(t, "18.3")
 	testenv.Program(t, "git")
 	const setUp = `ln -s "$TREE"/../16.2 pg16 && mkdir -p postgres/src && cp "$TREE"/configure.ac postgres && cp -R "$TREE"/src/include "$TREE"/src/backend postgres/src && ` +
 		`chmod -R u+w postgres && cd postgres && git init -q && git add . && git -c user.name=test -c user.email=test@example.invalid commit -qm base && ` +

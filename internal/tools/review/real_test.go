@@ -3,10 +3,10 @@ package review_test
 import (
 	"cmp"
 	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 
+	"github.com/mc/mc/internal/dev/testenv"
 	"github.com/mc/mc/internal/target"
 	"github.com/mc/mc/internal/tools/review"
 )
@@ -19,16 +19,6 @@ const (
 	attachWait = "WaitForReplicationWorkerAttach"
 )
 
-// realTree returns a source tree of PostgreSQL, which CI does not have.
-func realTree(t *testing.T, release string) string {
-	t.Helper()
-	tree := filepath.Join(os.Getenv("MC_TEST_PG_SOURCES"), release)
-	if _, err := os.Stat(filepath.Join(tree, "configure.ac")); err != nil {
-		t.Skipf("this test needs the source tree %s, under MC_TEST_PG_SOURCES", release)
-	}
-	return tree
-}
-
 // realPatch is a change to 18.3, with the exit code and one fact that its review must give.
 type realPatch struct {
 	name  string
@@ -38,7 +28,7 @@ type realPatch struct {
 }
 
 func reviewAll(t *testing.T, protocol string, patches []realPatch) {
-	tree, cache := realTree(t, "18.3"), cmp.Or(os.Getenv("MC_CACHE"), t.TempDir())
+	tree, cache := testenv.SourceTree(t, "18.3"), cmp.Or(os.Getenv("MC_CACHE"), t.TempDir())
 	for _, p := range patches {
 		t.Run(p.name, func(t *testing.T) {
 			found := conclude(t, review.Options{
