@@ -27,7 +27,7 @@ func ApplyWorkerMain() {
 		}
 		model.Note("starts")
 		model.Log(`LOG: logical replication apply worker for subscription "<*>" has started`)
-		setUpOrigin(origins[0], nil)
+		watched.setUpOrigin(origins[0], nil)
 	})
 	LogicalRepApplyLoop(startPosition())
 }
@@ -73,11 +73,7 @@ func LogicalRepApplyLoop(start int) {
 	}
 
 	model.Waiting(func() model.Wait { return model.Wait{For: "its workers to finish"} })
-	model.Atomic(func() {
-		await(func() bool { return !pg.MyProc().InterruptPending() && len(myWorkers(true)) == 0 })
-		model.Note("has passed the last transaction, and no worker of its own has one")
-		observeCaughtUp()
-	})
+	model.Atomic(watched.awaitBusyWorkers)
 
 	model.Waiting(func() model.Wait { return model.Wait{For: "more from the publisher"} })
 	for {
@@ -86,6 +82,11 @@ func LogicalRepApplyLoop(start int) {
 			pg.CHECK_FOR_INTERRUPTS()
 		})
 	}
+}
+
+func awaitBusyWorkers() {
+	await(func() bool { return !pg.MyProc().InterruptPending() && len(myWorkers(true)) == 0 })
+	model.Note("has passed the last transaction, and no worker of its own has one")
 }
 
 // await is a wait of the leader's. A worker's error may end it, and does if nothing

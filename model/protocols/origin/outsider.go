@@ -5,9 +5,6 @@ import (
 	"github.com/mc/mc/model/pg"
 )
 
-// dropped excuses duplicates and losses: a drop erases progress on purpose.
-var dropped bool
-
 // intrude is a backend that tries to acquire or drop an origin. A refusal changes
 // nothing, and so is not counted.
 func intrude() {
@@ -21,7 +18,7 @@ func intrude() {
 					pg_replication_origin_session_setup(o)
 					acquired = true
 				} else {
-					pg_replication_origin_drop(o)
+					watched.pg_replication_origin_drop(o)
 				}
 			})
 			if refusal != nil {
@@ -35,12 +32,10 @@ func intrude() {
 }
 
 //mc:mirrors origin.c:pg_replication_origin_session_setup
-func pg_replication_origin_session_setup(o *pg.Origin) { setUpOrigin(o, nil) }
+func pg_replication_origin_session_setup(o *pg.Origin) { watched.setUpOrigin(o, nil) }
 
 //mc:mirrors origin.c:pg_replication_origin_drop
 func pg_replication_origin_drop(o *pg.Origin) {
 	pg.ReploriginStateClear(o, true, nil)
 	model.Note("drops the origin")
-	dropped = true
-	observeTaking(o)
 }

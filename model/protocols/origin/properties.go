@@ -16,6 +16,8 @@ var (
 	// robbed tells, by process, whether another has acquired or dropped the origin
 	// since its latest setup.
 	robbed []bool
+	// dropped excuses duplicates and losses: a drop erases progress on purpose.
+	dropped bool
 )
 
 // declareProperties has what the model claims of PostgreSQL.
@@ -25,6 +27,8 @@ func declareProperties() {
 		sessions = append(sessions, outsider)
 	}
 	robbed = make([]bool, len(sessions))
+	watchTakings()
+	watchCommits()
 
 	singleOwner = properties.Assertion("single-owner")
 	model.Describe("single-owner", "at most one process uses an origin through an exclusive setup")
@@ -78,15 +82,23 @@ func users(o *pg.Origin) (ids []model.ID) {
 // firstMissing returns 0 if every transaction is committed.
 func firstMissing() int { return slices.Index(commits[1:], 0) + 1 }
 
-func observeSetup(o *pg.Origin, exclusive bool) {
-	robbed[model.Self()] = false
-	if exclusive {
-		observeTaking(o)
-		singleOwner(!hasTwoOwners(o))
+func watchTakings() {
+	watched.setUpOrigin = func(o *pg.Origin, leaderPid *pg.Proc) {
+		setUpOrigin(o, leaderPid)
+		robbed[model.Self()] = false
+		if leaderPid == nil {
+			robUsers(o)
+			singleOwner(!hasTwoOwners(o))
+		}
+	}
+	watched.pg_replication_origin_drop = func(o *pg.Origin) {
+		pg_replication_origin_drop(o)
+		dropped = true
+		robUsers(o)
 	}
 }
 
-func observeTaking(o *pg.Origin) {
+func robUsers(o *pg.Origin) {
 	for _, user := range users(o) {
 		if user != model.Self() {
 			model.Note("but %v still uses it", user)
@@ -96,20 +108,23 @@ func observeTaking(o *pg.Origin) {
 	}
 }
 
-func observeCommit(txn int) {
-	if commits[txn] > 1 && !dropped {
-		model.Note("which is committed already")
-		noDuplicate(false)
+func watchCommits() {
+	watched.XactLogCommitRecord = func(txn, origin int) {
+		XactLogCommitRecord(txn, origin)
+		if commits[txn] > 1 && !dropped {
+			model.Note("which is committed already")
+			noDuplicate(false)
+		}
+		if robbed[model.Self()] {
+			model.Note("although the origin has been taken from it")
+			noCommitAfterTaken(false)
+		}
 	}
-	if robbed[model.Self()] {
-		model.Note("although the origin has been taken from it")
-		noCommitAfterTaken(false)
-	}
-}
-
-func observeCaughtUp() {
-	if txn := firstMissing(); txn != 0 && !dropped {
-		model.Note("but transaction %d is not committed, and will not be sent again", txn)
-		noLoss(false)
+	watched.awaitBusyWorkers = func() {
+		awaitBusyWorkers()
+		if txn := firstMissing(); txn != 0 && !dropped {
+			model.Note("but transaction %d is not committed, and will not be sent again", txn)
+			noLoss(false)
+		}
 	}
 }

@@ -36,7 +36,6 @@ func setUpOrigin(o *pg.Origin, leaderPid *pg.Proc) {
 			model.Note("sets up the origin that its leader has acquired")
 		}
 	})
-	observeSetup(o, leaderPid == nil)
 }
 
 // apply_handle_commit_internal commits a transaction that has been applied, and runs
@@ -56,8 +55,7 @@ func apply_handle_commit_internal(txn, origin int, finished func()) {
 func recordTransactionCommit(txn, origin int, finished func()) {
 	model.Atomic(func() {
 		pg.START_CRIT_SECTION()
-		XactLogCommitRecord(txn, origin)
-		observeCommit(txn)
+		watched.XactLogCommitRecord(txn, origin)
 	})
 	model.Atomic(func() {
 		pg.ReploriginSessionAdvance(txn)

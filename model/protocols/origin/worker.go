@@ -33,9 +33,9 @@ func parallelApplyWorkerMain(w *logical.Worker) {
 		pg.CHECK_FOR_INTERRUPTS()
 		if variant == perWorker {
 			origin = w.Index
-			setUpOrigin(origins[origin], nil)
+			watched.setUpOrigin(origins[origin], nil)
 		} else {
-			setUpOrigin(origins[origin], w.LeaderPid)
+			watched.setUpOrigin(origins[origin], w.LeaderPid)
 		}
 	})
 	seg.LogicalParallelApplyLoop(origin)

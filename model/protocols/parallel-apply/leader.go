@@ -73,14 +73,17 @@ func (la *leader) walrcv_receive() (event message) {
 	model.Atomic(func() {
 		pg.CHECK_FOR_INTERRUPTS()
 		if event = la.connection.next(); event.kind == noMessage {
-			model.Note("reaches the end of the log")
-			publisher.drained = true
-			observeEndOfLog(la)
+			watched.reachEndOfLog(la)
 			return
 		}
 		model.Note("receives %s from the publisher", spell(event))
 	})
 	return event
+}
+
+func (la *leader) reachEndOfLog() {
+	model.Note("reaches the end of the log")
+	publisher.drained = true
 }
 
 //mc:mirrors worker.c:apply_handle_stream_start

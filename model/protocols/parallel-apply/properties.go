@@ -10,6 +10,7 @@ var order, once, noError func(ok bool)
 
 // declareProperties has what the model claims of PostgreSQL.
 func declareProperties() {
+	watchOutcomes()
 	properties.AtRest("detected", allApplied)
 	model.Describe("detected", "nothing comes to rest with work undone: the deadlock detector sees every cycle of waits")
 	order = properties.Assertion("order")
@@ -38,17 +39,34 @@ func allApplied() bool {
 
 func (w *parallelWorker) unfinished() bool { return w.xid != 0 && w.xactState != transFinished }
 
-// observeCommit sees what a local transaction holds as m commits or prepares it.
-func observeCommit(m message, applied changes) {
-	checkCommitLocks(m.xid)
+func watchOutcomes() {
+	watched.recordCommitOrPrepare = func(t *localTransaction, m message) {
+		checkCommitLocks(m.xid)
+		checkChanges(m, t.applied)
+		checkOrder(m)
+		t.recordCommitOrPrepare(m)
+	}
+	watched.recordPreparedCommit = func(m message) {
+		checkOrder(m)
+		recordPreparedCommit(m)
+	}
+	watched.reachEndOfLog = func(la *leader) {
+		la.reachEndOfLog()
+		checkLeftovers(la)
+		checkOutcomes()
+	}
+}
+
+// checkChanges sees what a local transaction holds as m commits or prepares it.
+func checkChanges(m message, applied changes) {
 	if published := historyOf(m.xid).changes; applied != published {
 		model.Note("has applied the changes of chunks [%d] of transaction %d, not [%d]", applied, m.xid, published)
 		once(false)
 	}
 }
 
-// observeOutcome sees m just before it takes effect.
-func observeOutcome(m message) {
+// checkOrder sees m just before it takes effect.
+func checkOrder(m message) {
 	before := absent
 	if m.kind == commitPrepared {
 		before = prepared
@@ -62,9 +80,8 @@ func observeOutcome(m message) {
 	}
 }
 
-// observeEndOfLog checks every transaction that is not still in a worker's hands.
-func observeEndOfLog(la *leader) {
-	checkLeftovers(la)
+// checkOutcomes checks every transaction that is not still in a worker's hands.
+func checkOutcomes() {
 	for xid := 1; xid < len(txns); xid++ {
 		settled := true
 		for i := range workers {

@@ -121,33 +121,39 @@ func (t *localTransaction) _bt_check_unique(m message) (holder int) {
 func (t *localTransaction) commitOrPrepare(m message) {
 	model.Atomic(func() {
 		mayFail()
-		observeCommit(m, t.applied)
-		recordOutcome(m)
-		if m.kind == streamPrepare {
-			model.Note("prepares transaction %d", m.xid)
-			pg.PostPrepareLocks(txns[m.xid].gxact)
-		} else {
-			model.Note("commits transaction %d", m.xid)
-			freeKey(m.xid)
-			pg.ReleaseTransactionLocks()
-		}
-		*t = localTransaction{}
+		watched.recordCommitOrPrepare(t, m)
 	})
+}
+
+func (t *localTransaction) recordCommitOrPrepare(m message) {
+	recordOutcome(m)
+	if m.kind == streamPrepare {
+		model.Note("prepares transaction %d", m.xid)
+		pg.PostPrepareLocks(txns[m.xid].gxact)
+	} else {
+		model.Note("commits transaction %d", m.xid)
+		freeKey(m.xid)
+		pg.ReleaseTransactionLocks()
+	}
+	*t = localTransaction{}
 }
 
 //mc:mirrors worker.c:apply_handle_commit_prepared
 func apply_handle_commit_prepared(m message) {
 	model.Atomic(func() {
 		mayFail()
-		recordOutcome(m)
-		model.Note("commits prepared transaction %d", m.xid)
-		freeKey(m.xid)
-		pg.ReleasePreparedLocks(txns[m.xid].gxact)
+		watched.recordPreparedCommit(m)
 	})
 }
 
+func recordPreparedCommit(m message) {
+	recordOutcome(m)
+	model.Note("commits prepared transaction %d", m.xid)
+	freeKey(m.xid)
+	pg.ReleasePreparedLocks(txns[m.xid].gxact)
+}
+
 func recordOutcome(m message) {
-	observeOutcome(m)
 	txns[m.xid].outcome = m.outcome()
 	replorigin_session_advance(m.lsn)
 	if variant == serialRetry {

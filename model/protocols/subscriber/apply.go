@@ -55,7 +55,7 @@ func ApplyWorkerMain(entry logical.Entry) {
 	}
 	var start message
 	model.Atomic(func() {
-		acquireOrigin()
+		watched.acquireOrigin()
 		start = message(pg.ReploriginSessionGetProgress())
 	})
 	(&applyWorker{tableReady: !syncs}).LogicalRepApplyLoop(start)

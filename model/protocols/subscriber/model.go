@@ -160,7 +160,7 @@ func tryOrigin() {
 			model.Maybe()
 			model.Await(origin.InMemory)
 			pg.PG_TRY(func() {
-				acquireOrigin()
+				watched.acquireOrigin()
 				pg.ReploriginSessionReset()
 			})
 		})
@@ -169,9 +169,6 @@ func tryOrigin() {
 
 // acquireOrigin is an exclusive setup. One step.
 func acquireOrigin() {
-	model.Atomic(func() {
-		pg.ReploriginSessionSetup(origin, nil)
-		model.Note("acquires the origin")
-		observeAcquire()
-	})
+	pg.ReploriginSessionSetup(origin, nil)
+	model.Note("acquires the origin")
 }

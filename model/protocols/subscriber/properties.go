@@ -20,15 +20,19 @@ func declareProperties() {
 
 	singleOwner = properties.Assertion("single-owner")
 	model.Describe("single-owner", "nobody acquires the origin while an apply worker that has acquired it is at work")
+	watched.acquireOrigin = func() {
+		acquireOrigin()
+		checkOtherOwners()
+	}
 }
 
 func workDone() bool {
 	return tableState == logical.READY && (!published || message(origin.RemoteLSN) == streamCommit)
 }
 
-// observeAcquire looks for an apply worker, other than the caller, that uses the origin.
+// checkOtherOwners looks for an apply worker, other than the caller, that uses the origin.
 // One that has left its slot has ended its work.
-func observeAcquire() {
+func checkOtherOwners() {
 	workers.Shared(func() {
 		for _, w := range workers.FindAll(subid, true) {
 			if w.Type == logical.ApplyWorker && w.Proc != pg.MyProc() && w.Proc.SessionOrigin() == origin {

@@ -148,7 +148,7 @@ func (a *applyWorker) attendTo(relid int) {
 				hasRoom = workers.Count(subid, logical.SyncWorker) < maxSyncWorkers
 			}
 		})
-		if hasRoom && a.retryIntervalOver(relid) {
+		if hasRoom && watched.retryIntervalOver(a, relid) {
 			a.startedLately[relid] = true
 			workers.Launch(logical.Sync(subid, relid))
 		}
@@ -181,7 +181,6 @@ func (a *applyWorker) serve(w *logical.Worker) bool {
 func (a *applyWorker) retryIntervalOver(relid int) bool {
 	if a.startedLately[relid] && model.Choose(2) == 1 {
 		a.launchPutOff = true
-		putOff[relid] = syncCrashes > 0
 		model.Note("puts off the launch: table %d's last one was too recent", relid)
 		return false
 	}

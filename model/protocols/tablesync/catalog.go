@@ -62,24 +62,27 @@ func (tx *transaction) CommitTransactionCommand() {
 		return
 	}
 	model.Atomic(func() {
-		observeCommit(tx)
-		for relid, w := range tx.writes {
-			if w.rowWritten {
-				catalog[relid] = w.row
-				tableStatesValid = false
-				model.Note("commits %v for table %d", w.row.state, relid)
-			}
-			if w.originCreated {
-				origins[relid].hasRow = true
-			}
-			if w.originDropped {
-				origins[relid].hasRow = false
-				model.Note("commits the drop of table %d's origin", relid)
-			}
-		}
+		watched.publishWrites(tx)
 		pg.CommitTransactionCommand()
 	})
 	*tx = newTransaction()
+}
+
+func (tx *transaction) publishWrites() {
+	for relid, w := range tx.writes {
+		if w.rowWritten {
+			catalog[relid] = w.row
+			tableStatesValid = false
+			model.Note("commits %v for table %d", w.row.state, relid)
+		}
+		if w.originCreated {
+			origins[relid].hasRow = true
+		}
+		if w.originDropped {
+			origins[relid].hasRow = false
+			model.Note("commits the drop of table %d's origin", relid)
+		}
+	}
 }
 
 // lockSubscription is left out unless there is a user: only a command conflicts with it.

@@ -58,16 +58,14 @@ func (tx *transaction) replorigin_drop_by_name(relid int) {
 			return
 		}
 	}
-	replorigin_state_clear(relid)
+	watched.replorigin_state_clear(relid, func() { model.Note("erases table %d's origin from memory", relid) })
 	tx.writes[relid].originDropped = true
 }
 
-// replorigin_state_clear erases the origin's entry once no process has it acquired.
+// replorigin_state_clear erases the origin's entry once no process has it acquired, and
+// runs cleared in that step.
 //
 //mc:mirrors origin.c:replorigin_state_clear
-func replorigin_state_clear(relid int) {
-	pg.ReploriginStateClear(origins[relid].memory, false, func() {
-		observeErase(relid)
-		model.Note("erases table %d's origin from memory", relid)
-	})
+func replorigin_state_clear(relid int, cleared func()) {
+	pg.ReploriginStateClear(origins[relid].memory, false, cleared)
 }

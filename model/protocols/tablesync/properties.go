@@ -9,16 +9,11 @@ import (
 	"github.com/mc/mc/properties"
 )
 
-var (
-	dropUnused func(ok bool)
-	// everReported tells, by table, whether the monitoring query has been true of its row.
-	everReported []bool
-)
+// everReported tells, by table, whether the monitoring query has been true of its row.
+var everReported []bool
 
 // declareProperties has what the model claims of PostgreSQL.
 func declareProperties() {
-	everReported = make([]bool, tables)
-
 	properties.Always("exactly-once", func() bool {
 		return everyTable(func(relid int) bool {
 			return contents[relid] != damaged && (catalog[relid].state != logical.READY || contents[relid] == changes(applied))
@@ -37,9 +32,10 @@ func declareProperties() {
 	properties.Always("no-leak", func() bool { return !workIsOver() || everyTable(cleanedUp) })
 	model.Describe("no-leak", "once the work is over, no sync slot and no sync origin is left")
 
-	dropUnused = properties.Assertion("drop-unused")
+	watchErasures(properties.Assertion("drop-unused"))
 	model.Describe("drop-unused", "an origin is erased only when nobody has it and no later worker needs it")
 
+	watchRows()
 	properties.Always("monitor", func() bool { return everyTable(monitorIsRight) })
 	model.Describe("monitor", "srsubstate IN ('s', 'r') stays true, and means that the sync slot is gone")
 
@@ -106,19 +102,27 @@ func originsInMemory() (count int) {
 	return count
 }
 
-// observeCommit comes before the rows change and the locks are released.
-func observeCommit(tx *transaction) {
-	checkCommit(tx)
-	for relid, w := range tx.writes {
-		if w.rowWritten {
-			everReported[relid] = w.row.state != logical.UNKNOWN && (everReported[relid] || reported(w.row))
+func watchRows() {
+	everReported = make([]bool, tables)
+	watched.publishWrites = func(tx *transaction) {
+		checkCommit(tx)
+		for relid, w := range tx.writes {
+			if w.rowWritten {
+				everReported[relid] = w.row.state != logical.UNKNOWN && (everReported[relid] || reported(w.row))
+			}
 		}
+		tx.publishWrites()
 	}
 }
 
-func observeErase(relid int) {
-	state := catalog[relid].state
-	unneeded := pg.MyProc() == user || state == logical.UNKNOWN || state > logical.FINISHEDCOPY
-	dropUnused(unneeded && !origins[relid].memory.Busy())
-	checkErase(relid)
+func watchErasures(dropUnused func(ok bool)) {
+	watched.replorigin_state_clear = func(relid int, cleared func()) {
+		replorigin_state_clear(relid, func() {
+			state := catalog[relid].state
+			unneeded := pg.MyProc() == user || state == logical.UNKNOWN || state > logical.FINISHEDCOPY
+			dropUnused(unneeded && !origins[relid].memory.Busy())
+			checkErase(relid)
+			cleared()
+		})
+	}
 }

@@ -50,13 +50,16 @@ func walrcv_startstreaming(relid int) {
 func ReplicationSlotDropAtPubNode(relid int, missingOK bool) {
 	model.Atomic(func() {
 		if syncSlotExists[relid] {
-			observeSlotDrop(relid)
-			syncSlotExists[relid] = false
-			model.Note("drops table %d's slot on the publisher", relid)
+			watched.replicationSlotDrop(relid)
 		} else if !missingOK {
 			pg.Ereport(pg.ERROR, "could not drop replication slot on publisher")
 		}
 	})
+}
+
+func replicationSlotDrop(relid int) {
+	syncSlotExists[relid] = false
+	model.Note("drops table %d's slot on the publisher", relid)
 }
 
 // stream is one worker's end of its connection to the publisher.

@@ -10,8 +10,7 @@ import (
 )
 
 var (
-	stateOrder, lockedWrites, locksReleased   func(ok bool)
-	slotAgrees, stoppedFirst, slotDroppedLast func(ok bool)
+	stateOrder, lockedWrites, locksReleased, slotAgrees, stoppedFirst func(ok bool)
 
 	// putOff tells, by table, whether its next launch has been put off after a crash.
 	putOff []bool
@@ -21,6 +20,13 @@ var (
 // search reaches the paths that the model is about.
 func declareScaffolding() {
 	putOff = make([]bool, tables)
+	watched.retryIntervalOver = func(a *applyWorker, relid int) bool {
+		if a.retryIntervalOver(relid) {
+			return true
+		}
+		putOff[relid] = syncCrashes > 0
+		return false
+	}
 	properties.Scaffolding(func() {
 		declareLiveness()
 		declareContracts()
@@ -60,8 +66,15 @@ func declareContracts() {
 	model.Describe("slot-agrees", "a sync worker's slot agrees with the row that it commits")
 	stoppedFirst = properties.Assertion("stopped-first")
 	model.Describe("stopped-first", "no worker is at work on a table while a command takes it apart")
-	slotDroppedLast = properties.Assertion("slot-dropped-last")
+	slotDroppedLast := properties.Assertion("slot-dropped-last")
 	model.Describe("slot-dropped-last", "a command drops a sync slot, which no abort brings back, only after the origin")
+	watched.replicationSlotDrop = func(relid int) {
+		if pg.MyProc() == user {
+			stoppedFirst(!atWork(relid))
+			slotDroppedLast(!origins[relid].memory.InMemory())
+		}
+		replicationSlotDrop(relid)
+	}
 
 	locksReleased = properties.Assertion("locks-released")
 	model.Describe("locks-released", "no lock is kept through the handover's waits, or until a commit that does not need it")
@@ -177,13 +190,6 @@ func checkRow(relid int, row SubscriptionRelState) {
 func checkErase(relid int) {
 	lockedWrites(mayDropOrigin(relid))
 	stoppedFirst(pg.MyProc() != user || !atWork(relid))
-}
-
-func observeSlotDrop(relid int) {
-	if pg.MyProc() == user {
-		stoppedFirst(!atWork(relid))
-		slotDroppedLast(!origins[relid].memory.InMemory())
-	}
 }
 
 func holds(l *pg.Lock, mode pg.LockMode) bool { return l.HeldBy(pg.MyProc(), mode) }

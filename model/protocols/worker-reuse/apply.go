@@ -53,20 +53,19 @@ func (a *applyWorker) sleep() {
 
 //mc:mirrors tablesync.c:FetchTableStates
 func (a *applyWorker) FetchTableStates() {
-	model.Atomic(func() {
-		if !tableStatesValid {
-			copy(a.tableStates, catalog)
-			tableStatesValid = true
-		}
-		observePass(a.tableStates)
-		model.Count("passes")
-		model.Note("begins a pass over the tables, which it has as %v", a.tableStates)
-	})
+	if !tableStatesValid {
+		copy(a.tableStates, catalog)
+		tableStatesValid = true
+	}
 }
 
 //mc:mirrors tablesync.c:process_syncing_tables_for_apply
 func (a *applyWorker) process_syncing_tables_for_apply() {
-	a.FetchTableStates()
+	model.Atomic(func() {
+		watched.FetchTableStates(a)
+		model.Count("passes")
+		model.Note("begins a pass over the tables, which it has as %v", a.tableStates)
+	})
 	for relid := range tables {
 		switch a.tableStates[relid] {
 		case logical.READY:
@@ -113,7 +112,7 @@ func (a *applyWorker) attendTo(relid int) {
 	case reused != nil:
 		pg.SetLatch(&reused.Latch)
 		model.Note("wakes %v", reused.ID)
-	case hasRoom && a.retryIntervalOver(relid):
+	case hasRoom && watched.retryIntervalOver(a, relid):
 		a.startedLately[relid] = true
 		launch(relid)
 	}
@@ -145,7 +144,6 @@ func launch(relid int) {
 func (a *applyWorker) retryIntervalOver(relid int) bool {
 	if a.startedLately[relid] && model.Choose(2) == 1 {
 		a.launchPutOff = true
-		putOff[relid] = crashes > 0
 		model.Note("puts off the launch: table %d's last one was too recent", relid)
 		return false
 	}

@@ -19,12 +19,13 @@ var (
 //
 //mc:mirrors pg_subscription.c:UpdateSubscriptionRelState
 func updateSubscriptionRelState(relid int, state logical.RelState) {
-	model.Atomic(func() {
-		observeWrite(relid, state)
-		catalog[relid] = state
-		tableStatesValid = false
-		model.Note("commits %v for table %d", state, relid)
-	})
+	model.Atomic(func() { watched.catalogTupleUpdate(relid, state) })
+}
+
+func catalogTupleUpdate(relid int, state logical.RelState) {
+	catalog[relid] = state
+	tableStatesValid = false
+	model.Note("commits %v for table %d", state, relid)
 }
 
 func synced(state logical.RelState) bool { return state == logical.SYNCDONE || state == logical.READY }

@@ -8,18 +8,13 @@ import (
 	"github.com/mc/mc/properties"
 )
 
-var (
-	stateOrder, listCurrent func(ok bool)
-
-	// putOff says which tables wait for the retry interval. It is kept only if a worker may crash.
-	putOff []bool
-)
+// putOff says which tables wait for the retry interval. It is kept only if a worker may crash.
+var putOff []bool
 
 // declareScaffolding has the checks of the model itself, and the witnesses that the
 // search reaches the paths that the model is about.
 func declareScaffolding() {
-	putOff = make([]bool, tables)
-	workers.Hooks.Reserved = func(w *logical.Worker) { putOff[w.Relid] = false }
+	watchLaunches()
 	properties.Scaffolding(func() {
 		declareContracts()
 		declareWitnesses()
@@ -27,8 +22,12 @@ func declareScaffolding() {
 }
 
 func declareContracts() {
-	stateOrder = properties.Assertion("state-order")
+	stateOrder := properties.Assertion("state-order")
 	model.Describe("state-order", "a table goes through INIT, FINISHEDCOPY, SYNCDONE and READY")
+	watched.catalogTupleUpdate = func(relid int, state logical.RelState) {
+		stateOrder(mayFollow(catalog[relid], state))
+		catalogTupleUpdate(relid, state)
+	}
 
 	properties.NoSpin("no-spin")
 	model.Describe("no-spin", "no process goes round a loop without waiting")
@@ -40,8 +39,12 @@ func declareContracts() {
 	})
 	model.Describe("slot-matches-catalog", "a worker is in SYNCWAIT or CATCHUP only while its table is in FINISHEDCOPY")
 
-	listCurrent = properties.Assertion("list-current")
+	listCurrent := properties.Assertion("list-current")
 	model.Describe("list-current", "a pass begins with a list of tables that has missed no invalidation")
+	watched.FetchTableStates = func(a *applyWorker) {
+		a.FetchTableStates()
+		listCurrent(slices.Equal(a.tableStates, catalog))
+	}
 
 	properties.AtRest("exits-reported", func() bool { return exitNotices.Pending == 0 })
 	model.Describe("exits-reported", "at rest, the apply worker has been told of every exit")
@@ -70,15 +73,25 @@ func declareWitnesses() {
 	}
 }
 
-func observePass(list []logical.RelState) { listCurrent(slices.Equal(list, catalog)) }
+func watchLaunches() {
+	putOff = make([]bool, tables)
+	workers.Hooks.Reserved = func(w *logical.Worker) { putOff[w.Relid] = false }
+	watched.retryIntervalOver = func(a *applyWorker, relid int) bool {
+		if a.retryIntervalOver(relid) {
+			return true
+		}
+		putOff[relid] = crashes > 0
+		return false
+	}
+}
 
-func observeWrite(relid int, next logical.RelState) {
-	switch previous := catalog[relid]; next {
+func mayFollow(previous, next logical.RelState) bool {
+	switch next {
 	case logical.FINISHEDCOPY:
-		stateOrder(previous == logical.INIT || previous == logical.FINISHEDCOPY)
+		return previous == logical.INIT || previous == logical.FINISHEDCOPY
 	case logical.SYNCDONE:
-		stateOrder(previous == logical.FINISHEDCOPY)
+		return previous == logical.FINISHEDCOPY
 	default:
-		stateOrder(previous == logical.SYNCDONE)
+		return previous == logical.SYNCDONE
 	}
 }
