@@ -168,7 +168,7 @@ func (h *Harness) Create(dir string) ([]string, error) {
 		}
 		files[name] = text.Bytes()
 	}
-	if err := files.addSource(nil); err != nil {
+	if err := files.addSource("", nil); err != nil {
 		return nil, err
 	}
 	return files.write(dir)

@@ -71,7 +71,7 @@ func plan(module string, options Options) (tree, error) {
 	if options.WithPG {
 		moved["model/pg"] = "pg"
 	}
-	if err := files.addSource(moved); err != nil {
+	if err := files.addSource(options.From, moved); err != nil {
 		return nil, err
 	}
 	for from, to := range moved {
@@ -82,8 +82,9 @@ func plan(module string, options Options) (tree, error) {
 	return files, nil
 }
 
-// addSource copies the moved packages, and puts the others that a model may import in apiDir.
-func (t tree) addSource(moved map[string]string) error {
+// addSource copies the moved packages, and puts the others that a model may import in
+// apiDir. Of the built-in models that is only the one that it starts from.
+func (t tree) addSource(from string, moved map[string]string) error {
 	return fs.WalkDir(mc.Source(), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err
@@ -94,20 +95,20 @@ func (t tree) addSource(moved map[string]string) error {
 		if path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") || isReleasedNames(name) {
 			return nil
 		}
-		if to := destination(name, moved); to != "" {
+		if to := destination(name, from, moved); to != "" {
 			t[to], err = fs.ReadFile(mc.Source(), name)
 		}
 		return err
 	})
 }
 
-func destination(name string, moved map[string]string) string {
-	for from, to := range moved {
-		if rest, ok := strings.CutPrefix(name, from+"/"); ok {
+func destination(name, from string, moved map[string]string) string {
+	for folder, to := range moved {
+		if rest, ok := strings.CutPrefix(name, folder+"/"); ok {
 			return path.Join(to, rest)
 		}
 	}
-	if rest, ok := strings.CutPrefix(name, protocolsDir); ok && !slices.Contains(designable, path.Dir(rest)) {
+	if strings.HasPrefix(name, protocolsDir) && path.Dir(name) != protocolsDir+from {
 		return ""
 	}
 	if strings.HasPrefix(name, "internal/runtime/std/") {

@@ -1,8 +1,6 @@
 package logical
 
 import (
-	"fmt"
-
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/pg"
 )
@@ -65,7 +63,7 @@ func (w *Worker) OrderCatchUp(lsn int) (found Progress) {
 //
 //mc:mirrors tablesync.c:wait_for_worker_state_change
 func (ws *Workers) WaitForCatchUpOrder(w *Worker, subid int) bool {
-	model.Waiting(func() model.Wait { return ws.awaitWorker(subid, InvalidOid, "CATCHUP") })
+	model.Waiting(func() model.Wait { return ws.AwaitWorker(subid, InvalidOid, "CATCHUP") })
 	for {
 		pg.CHECK_FOR_INTERRUPTS()
 		if w.GetProgress().Relstate == CATCHUP {
@@ -79,30 +77,8 @@ func (ws *Workers) WaitForCatchUpOrder(w *Worker, subid int) bool {
 	}
 }
 
-// WaitForRelationState is the apply worker's wait for a catch-up. It ends when the
-// table's row, which read returns, is in the expected state or gone, or when the table
-// has no worker.
-//
-//mc:mirrors tablesync.c:wait_for_relation_state_change
-func (ws *Workers) WaitForRelationState(subid, relid int, expected RelState, read func() RelState) {
-	model.Waiting(func() model.Wait {
-		return ws.awaitWorker(subid, relid, fmt.Sprintf("its latch, to look for %v in table %d's row", expected, relid))
-	})
-	for {
-		pg.CHECK_FOR_INTERRUPTS()
-		if state := read(); state == expected || state == UNKNOWN {
-			model.Note("sees %v for table %d and stops waiting", state, relid)
-			return
-		}
-		if !ws.Has(subid, relid) {
-			model.Note("sees that table %d has no worker and stops waiting", relid)
-			return
-		}
-		ws.Parts.Nap("the catch-up")
-	}
-}
-
-func (ws *Workers) awaitWorker(subid, relid int, what string) model.Wait {
+// AwaitWorker explains a wait on the worker that Find finds, for [model.Waiting].
+func (ws *Workers) AwaitWorker(subid, relid int, what string) model.Wait {
 	if w := ws.Find(subid, relid); w != nil {
 		return w.Await(what)
 	}

@@ -48,6 +48,10 @@ type Parts struct {
 	Signal func(p *pg.Proc, signal pg.Signal)
 	// Detach frees an exiting worker's slot: DetachWorker.
 	Detach func(w *Worker, task Task)
+	// StopParallelWorkers is what an exiting leader does before that: the loop in logicalrep_worker_detach.
+	StopParallelWorkers func(ws *Workers, subid int)
+	// WaitForCatchUp lasts until read returns the expected state of a table: wait_for_relation_state_change.
+	WaitForCatchUp func(ws *Workers, subid, relid int, expected RelState, read func() RelState)
 	// Nap is the one-second sleep of a table's handover, which waits for what: NapFor.
 	Nap func(what string)
 }
@@ -87,6 +91,7 @@ func NewWorkers(config Config) *Workers {
 		WaitForStop: ws.WaitForWorkerStop, Sleep: ws.PollLatch, Replaced: ws.GenerationChanged,
 		PoolFor: func(Task) *pg.WorkerPool { return ws.Pool },
 		Signal:  pg.Kill, Detach: ws.DetachWorker, Nap: ws.NapFor,
+		StopParallelWorkers: stopParallelWorkers, WaitForCatchUp: wait_for_relation_state_change,
 	}
 	for i := range ws.Slots {
 		w := &ws.Slots[i]

@@ -46,15 +46,15 @@ var (
 )
 
 // Model declares the leader, its workers and what may go wrong around them.
-func Model() {
+func Model() { Declare(func(*logical.Workers) {}) }
+
+// Declare is Model with a design of one's own, which replaces some of the parts.
+func Declare(design func(*logical.Workers)) {
 	chooseVariant()
 	readParameters()
 
 	workers = logical.NewWorkers(logical.Config{Slots: 1 + maxWorkers, MaxParallelWorkers: maxWorkers, LateAttach: true})
 	slots, segments = workers.Slots, make([]segment, 1+maxWorkers)
-	if !stopWorkers {
-		workers.Parts.Detach = func(w *logical.Worker, _ logical.Task) { workers.FreeOwnSlot(w) }
-	}
 	pg.OnAbortTransaction(RecordTransactionAbort)
 
 	addOrigin("pg_sub")
@@ -77,6 +77,10 @@ func Model() {
 	}
 
 	createWAL()
+	design(workers)
+	if !stopWorkers {
+		workers.Parts.StopParallelWorkers = func(*logical.Workers, int) {}
+	}
 	declareProperties()
 	declareScaffolding()
 }

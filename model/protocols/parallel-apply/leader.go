@@ -180,7 +180,7 @@ func stream_abort_internal(m message) {
 //
 //mc:mirrors launcher.c:logicalrep_worker_onexit
 func logicalrep_worker_onexit() {
-	ctx.StopParallelWorkers(subid)
+	ctx.Parts.StopParallelWorkers(ctx, subid)
 	model.Atomic(func() {
 		ctx.FreeOwnSlot(&slots[0])
 		for i := range workers {

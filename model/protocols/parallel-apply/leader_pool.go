@@ -99,29 +99,8 @@ func (la *leader) pa_xact_finish(winfo *workerInfo, xid int) {
 	if variant == noCommitWait {
 		return
 	}
-	pa_wait_for_xact_finish(winfo.shared, xid)
+	parts.WaitForXactFinish(Xact{winfo.shared, xid})
 	la.pa_free_worker(winfo, xid)
-}
-
-//mc:mirrors applyparallelworker.c:pa_wait_for_xact_finish
-func pa_wait_for_xact_finish(w *parallelWorker, xid int) {
-	if design.xidWait {
-		pa_wait_for_xact_state(w, transStarted)
-		pg.XactLockTableWait(txns[xid].localXid)
-	}
-	if !design.transactionLock {
-		pa_wait_for_xact_state(w, transFinished)
-		return
-	}
-	// Until the worker has its lock, passing it would prove nothing.
-	pa_wait_for_xact_state(w, transStarted)
-	passTransactionLock(xid)
-	model.Atomic(func() {
-		model.Note("finds xact_state %v", w.xactState)
-		if w.xactState != transFinished {
-			lostWorker(w, "lost connection to the logical replication parallel apply worker")
-		}
-	})
 }
 
 //mc:mirrors applyparallelworker.c:pa_wait_for_xact_state

@@ -41,8 +41,3 @@ func pa_unlock_transaction(xid int) {
 		pg.LockRelease(txns[xid].transactionLock, pg.AccessExclusiveLock, pg.ForSession)
 	}
 }
-
-// passTransactionLock is how the leader waits for a worker.
-func passTransactionLock(xid int) {
-	pg.LockAcquireAndRelease(txns[xid].transactionLock, pg.AccessShareLock)
-}

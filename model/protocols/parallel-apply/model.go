@@ -39,7 +39,11 @@ var (
 )
 
 // Model declares the leader, a fixed pool of parallel workers, and the properties.
-func Model() {
+func Model() { Declare(func(*Parts) {}) }
+
+// Declare is Model with a design of one's own, which replaces some of the parts. The
+// variants then start from that design.
+func Declare(replace func(*Parts)) {
 	chooseVariant()
 	log := model.String("log", "", `one fixed workload, such as "k1 nk2 c1"; empty means every workload within the bounds`)
 	bounds.txns = model.Int("txns", 2, "transactions in a workload")
@@ -97,6 +101,11 @@ func Model() {
 		txns[xid].setUp(xid, messages)
 	}
 
+	parts = Parts{Workers: ctx, WaitForXactFinish: pa_wait_for_xact_finish}
+	replace(&parts)
+	if !design.transactionLock {
+		parts.WaitForXactFinish = waitWithoutTransactionLock
+	}
 	declareProperties()
 	declareScaffolding(queueCap < messages && !design.blockingSend)
 }

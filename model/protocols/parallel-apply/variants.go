@@ -83,3 +83,12 @@ func chooseVariant() {
 		design.fragments = pg.AlwaysFragment
 	}
 }
+
+// waitWithoutTransactionLock is pa_wait_for_xact_finish in the designs before that lock.
+func waitWithoutTransactionLock(x Xact) {
+	if design.xidWait {
+		x.AwaitStarted()
+		pg.XactLockTableWait(txns[x.xid].localXid)
+	}
+	x.AwaitFinished()
+}

@@ -4,6 +4,6 @@ package parallelapply
 // need not mention them. Each starts as its namesake.
 var watched = struct {
 	recordCommitOrPrepare func(t *localTransaction, m message)
-	recordPreparedCommit    func(m message)
-	reachEndOfLog           func(la *leader)
+	recordPreparedCommit  func(m message)
+	reachEndOfLog         func(la *leader)
 }{(*localTransaction).recordCommitOrPrepare, recordPreparedCommit, (*leader).reachEndOfLog}

@@ -46,7 +46,7 @@ func process_syncing_tables_for_apply() (ready bool) {
 		}
 	})
 	if catchesUp {
-		workers.WaitForRelationState(subid, relid, logical.SYNCDONE, func() logical.RelState { return tableState })
+		workers.Parts.WaitForCatchUp(workers, subid, relid, logical.SYNCDONE, func() logical.RelState { return tableState })
 	} else if !hasWorker {
 		workers.Launch(logical.Sync(subid, relid))
 	}

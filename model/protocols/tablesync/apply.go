@@ -157,7 +157,7 @@ func (a *applyWorker) attendTo(relid int) {
 		if !holdTx {
 			a.CommitTransactionCommand()
 		}
-		workers.WaitForRelationState(subid, relid, finalState, func() logical.RelState { return GetSubscriptionRelState(relid).state })
+		workers.Parts.WaitForCatchUp(workers, subid, relid, finalState, func() logical.RelState { return GetSubscriptionRelState(relid).state })
 	}
 }
 

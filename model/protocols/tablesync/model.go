@@ -52,7 +52,10 @@ var (
 func slotOf(relid int) *logical.Worker { return &slots[1+relid] }
 
 // Model declares the workers, and the publisher, the user and the faults that disturb them.
-func Model() {
+func Model() { Declare(func(*logical.Workers) {}) }
+
+// Declare is Model with a design of one's own, which replaces some of the parts.
+func Declare(design func(*logical.Workers)) {
 	variant := model.Variant("per-origin-lock", "apply-only", "both-table-lock", "pre-syncdone", "cleanup", "resume-catchup")
 	model.Describe("per-origin-lock", "PostgreSQL 18, and 16.10 and 17.6 on: both workers drop the origin, locking only that origin")
 	model.Describe("apply-only", "PostgreSQL 15.1: the apply worker drops the origin, locking the whole catalog")
@@ -78,6 +81,7 @@ func Model() {
 
 	createSharedState()
 	declareProcesses()
+	design(workers)
 	declareProperties()
 	declareScaffolding()
 }

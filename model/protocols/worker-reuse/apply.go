@@ -104,7 +104,7 @@ func (a *applyWorker) attendTo(relid int) {
 	case catchingUp != nil:
 		pg.SetLatch(&catchingUp.Latch)
 		model.Note("wakes %v, and waits for SYNCDONE", catchingUp.ID)
-		workers.WaitForRelationState(subid, relid, logical.SYNCDONE, func() logical.RelState { return catalog[relid] })
+		workers.Parts.WaitForCatchUp(workers, subid, relid, logical.SYNCDONE, func() logical.RelState { return catalog[relid] })
 		if relatch {
 			pg.SetLatch(pg.MyLatch())
 			model.Note("sets its own latch, in case the wait used up a wakeup")

@@ -35,7 +35,10 @@ var (
 const subid = 0
 
 // Model declares the apply worker, the sync workers and the postmaster.
-func Model() {
+func Model() { Declare(func(*logical.Workers) {}) }
+
+// Declare is Model with a design of one's own, which replaces some of the parts.
+func Declare(design func(*logical.Workers)) {
 	variant = model.Variant("no-reuse", "self-pick", "pool", "pool-poll", "pool-newstate")
 	model.Describe("no-reuse", "PostgreSQL 18: a worker syncs one table and exits")
 	model.Describe("self-pick", "a worker that has finished claims the next table itself")
@@ -71,6 +74,7 @@ func Model() {
 	}
 	exitNotices = workers.ReportExitsLater(subid, func() bool { return !slowExit || applyAsleep && !apply.Latch.IsSet() })
 	faults = workers.FailWorkers("fault", crashes, "it crashes", slots[1:])
+	design(workers)
 	declareProperties()
 	declareScaffolding()
 }
