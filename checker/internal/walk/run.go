@@ -24,6 +24,7 @@ type Run struct {
 	// ctx, if set, makes its end a fault.
 	ctx  context.Context
 	next []attempt
+	memo *memo
 	// reading collects the slots that the machine reads.
 	reading []int
 }
@@ -75,10 +76,16 @@ func (r *Run) Outcomes(process int) []interp.Outcome {
 	if !a.known && r.Err == nil && r.ctx != nil {
 		r.Err = r.ctx.Err()
 	}
+	if !a.known && r.memo != nil {
+		*a = r.memo.find(r.State, process)
+	}
 	if !a.known && r.Err == nil {
 		r.reading = nil
 		a.outcomes, r.Err = r.Machine.Step(r, process)
 		a.known, a.reads = true, r.reading
+		if r.memo != nil && r.Err == nil {
+			r.memo.add(r.State, process, *a)
+		}
 	}
 	if r.Err != nil {
 		return nil

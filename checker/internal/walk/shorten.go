@@ -19,7 +19,7 @@ type shortener struct {
 // Shorten returns a run that breaks the same safety property in no more steps,
 // by leaving out whatever can be left out. first is not changed.
 func Shorten(first *Run, c Counterexample) Counterexample {
-	s := &shortener{first: first, property: c.Property, budget: shorteningSteps + 40*len(c.Moves)}
+	s := &shortener{first: first.Remembering(), property: c.Property, budget: shorteningSteps + 40*len(c.Moves)}
 	best := s.withoutLoops(c.Moves)
 	for improved := true; improved && s.budget > 0; {
 		improved = false
