@@ -104,12 +104,15 @@ func (s *survey) ruleBy(witness, cell int32, runs int) (rule *Rule, states int) 
 type tally struct {
 	*survey
 	hashes, table []uint64
+	parts         map[*Rule][]uint32
 }
 
 func (s *survey) newTally() *tally {
-	t := &tally{survey: s, table: make([]uint64, 2<<bits.Len(uint(s.states)))}
-	for _, at := range slices.Concat(s.runs...) {
-		t.hashes = append(t.hashes, at.hash)
+	t := &tally{survey: s, table: make([]uint64, 2<<bits.Len(uint(s.states))), parts: map[*Rule][]uint32{}}
+	for _, run := range s.runs {
+		for i := range run {
+			t.hashes = append(t.hashes, run[i].hash)
+		}
 	}
 	return t
 }
@@ -120,29 +123,43 @@ func hashOf(slot int32, code uint32) uint64 {
 	return high ^ low
 }
 
-// apply puts a rule in force if times is 1, and takes it out again if it is -1. As in
-// the search, a cell stays forgotten until it is written.
+// apply puts a rule in force if times is 1, and takes it out again if it is -1.
 func (t *tally) apply(rule *Rule, times int) {
-	i := 0
-	for _, run := range t.runs {
-		forgotten := false
-		for k := range run {
-			at := &run[k]
-			forgotten = forgotten || rule.holds(at.signs)
-			if forgotten {
-				t.hashes[i] -= uint64(times) * hashOf(rule.Cell, at.signs[rule.Cell])
-			}
-			forgotten, i = forgotten && !at.written.has(rule.Cell), i+1
+	if t.parts[rule] == nil {
+		t.parts[rule] = t.partsOf(rule)
+	}
+	for i, code := range t.parts[rule] {
+		if code != kept {
+			t.hashes[i] -= uint64(times) * hashOf(rule.Cell, code)
 		}
 	}
 }
 
-func (r *Rule) holds(signs []uint32) bool {
-	if r.Witness == noSlot {
-		return true
+// kept stands for a code that a rule does not forget.
+const kept = ^uint32(0)
+
+// partsOf returns the code that a rule forgets in each sample. As in the search, a cell
+// stays forgotten until it is written.
+func (t *tally) partsOf(rule *Rule) []uint32 {
+	var dead []bool
+	if rule.Witness != noSlot {
+		dead = make([]bool, len(t.signs[rule.Witness]))
 	}
-	_, found := slices.BinarySearch(r.Signs, signs[r.Witness])
-	return found
+	for _, sign := range rule.Signs {
+		dead[sign] = true
+	}
+	codes := make([]uint32, 0, len(t.hashes))
+	for _, run := range t.runs {
+		forgotten := false
+		for k := range run {
+			at, code := &run[k], kept
+			if forgotten = forgotten || dead == nil || dead[at.signs[rule.Witness]]; forgotten {
+				code, forgotten = at.signs[rule.Cell], !at.written.has(rule.Cell)
+			}
+			codes = append(codes, code)
+		}
+	}
+	return codes
 }
 
 func (t *tally) distinct() (n int) {

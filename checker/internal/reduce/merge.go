@@ -16,8 +16,9 @@ type Merger struct {
 	// watched holds the slots whose change ends a strand: those that are visible, and
 	// those read by the processes that cannot move.
 	watched, visible mask
-	// viewed is all that the views read.
+	// views holds the goals, and then the conditions in asked. viewed is all that they read.
 	views  []view
+	asked  []int
 	viewed mask
 	waits  []waitMasks
 
@@ -99,7 +100,7 @@ func (m *Merger) growStrands(state []uint64) {
 // refresh makes the masks again if the layout or the plan has changed.
 func (m *Merger) refresh() {
 	if epoch := m.Table.Epoch(); epoch != m.epoch || m.plan != m.plans {
-		m.epoch, m.plan = epoch, m.plans
+		m.epoch, m.plan, m.views = epoch, m.plans, nil
 		m.layOutOrder(m.Table.Words())
 		m.layOutRules(m.Table.Words())
 	}

@@ -31,6 +31,8 @@ type Saved struct {
 	Facts map[Fact]bool
 	// Surveyed is set once the trial of the reductions is over.
 	Surveyed bool
+	// Fertile is set once some step has been seen to merge.
+	Fertile bool
 	// Misses counts the plans under which a forgotten cell was read.
 	Misses int
 	// Merging is false once merging has proved not to pay.

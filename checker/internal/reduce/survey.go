@@ -29,7 +29,7 @@ type sample struct {
 // BeginSurvey must come before the first Sample.
 func (m *Merger) BeginSurvey() {
 	slots := m.Table.Slots()
-	m.survey = &survey{signs: make([][]evidence, slots), stale: make([]uint32, slots), varies: newSlotSet(slots)}
+	m.survey = &survey{signs: make([][]evidence, slots), stale: make([]uint32, slots), varies: newSlotSet(slots), seen: map[uint64]bool{}, slots: newSlotSet(slots)}
 	for range m.Processes + 1 {
 		m.survey.readers = append(m.survey.readers, newSlotSet(slots))
 	}
@@ -48,6 +48,8 @@ type survey struct {
 	// runs holds those that have ended, and run the one that is being taken.
 	runs [][]sample
 	run  []sample
+	// seen holds the hashes of that one's states.
+	seen map[uint64]bool
 	// signs holds, for each slot, the evidence for each of its signs.
 	signs [][]evidence
 	// readers holds, for each process, the cells that it reads, and last those that conditions do.
@@ -56,6 +58,19 @@ type survey struct {
 	stale  []uint32
 	varies slotSet
 	states int
+	// These are scratch space.
+	reads, written, state mask
+	slots                 slotSet
+}
+
+// Promising reports whether the runs so far have shown a cell with two values while it was dead.
+func (m *Merger) Promising() bool {
+	for cell := range int32(m.Table.Slots()) {
+		if m.Table.IsCell(cell) && m.survey.varies.has(cell) {
+			return true
+		}
+	}
+	return false
 }
 
 // GoesRound reports whether the run has met nothing new for some time.
@@ -70,18 +85,28 @@ func (m *Merger) EndRun() {
 	s := m.survey
 	s.runs, s.states = append(s.runs, s.run), s.states+len(s.run)
 	live := newSlotSet(len(s.signs))
+	// Most slots keep their sign from one sample to the next, so the live cells need adding only if there are new ones.
+	var later []uint32
 	for _, at := range slices.Backward(s.run) {
-		for w := range live {
-			live[w] = live[w]&^at.written[w] | at.needed[w]
+		var added uint64
+		for w, was := range live {
+			live[w] = was&^at.written[w] | at.needed[w]
+			added |= live[w] &^ was
 		}
 		for slot, sign := range at.signs {
-			s.note(slot, sign, live)
+			e := s.note(slot, sign, live)
+			if added != 0 || later == nil || later[slot] != sign {
+				e.live.include(live)
+			}
 		}
+		later = at.signs
 	}
 	s.run = nil
+	clear(s.seen)
 }
 
-func (s *survey) note(slot int, sign uint32, live slotSet) {
+// note counts a sample in which a slot has a sign, and returns the evidence for that sign.
+func (s *survey) note(slot int, sign uint32, live slotSet) *evidence {
 	if missing := int(sign) + 1 - len(s.signs[slot]); missing > 0 {
 		s.signs[slot] = append(s.signs[slot], make([]evidence, missing)...)
 	}
@@ -99,66 +124,71 @@ func (s *survey) note(slot int, sign uint32, live slotSet) {
 		s.stale[slot] = 1 + sign
 	}
 	e.states++
-	e.live.include(live)
+	return e
 }
 
-// Sample notes a state of a random run, with the edge that the run takes
+// Sample notes a state of a random run, given packed and as codes, with the edge that the run takes
 // from it. out holds the state's edges, and the conditions are those that are looked at there.
-func (m *Merger) Sample(state []uint64, conditions []int, out *steps.Successors, taken int) {
+func (m *Merger) Sample(state []uint64, codes []uint32, conditions []int, out *steps.Successors, taken int) {
 	m.refresh()
-	slots := m.Table.Slots()
-	at := sample{signs: make([]uint32, slots), needed: newSlotSet(slots), written: newSlotSet(slots)}
-	needs := func(reader int, reads mask) {
-		m.toSet(at.needed, reads)
-		m.toSet(m.survey.readers[reader], reads)
-	}
-	reads := make(mask, len(state))
+	s, slots := m.survey, m.Table.Slots()
+	at := sample{signs: slices.Clone(codes), needed: newSlotSet(slots), written: newSlotSet(slots)}
+	s.reads = zeroed(s.reads, len(state))
 	for _, condition := range conditions {
-		m.cursor.ProbeCondition(condition, state, reads)
+		m.cursor.ProbeCondition(condition, state, s.reads)
 	}
-	needs(m.Processes, reads)
+	m.noteReads(&at, m.Processes)
+	next := 0
 	for process := range m.Processes {
-		clear(reads)
-		m.cursor.Probe(process, state, reads)
-		nth := 0
-		for i, edge := range out.Edges {
-			if edge.Process() != process {
-				continue
+		clear(s.reads)
+		m.cursor.Probe(process, state, s.reads)
+		for first := next; next < len(out.Edges) && out.Edges[next].Process() == process; next++ {
+			if next == taken || out.Edges[next].Merged() > 0 {
+				m.retrace(state, out.Edges[next], next-first)
 			}
-			written := m.retrace(state, edge, nth, reads)
-			nth++
-			if i == taken {
-				m.toSet(at.written, written)
+			if next == taken {
+				m.toSet(at.written, s.written)
 			}
 		}
-		needs(process, reads)
+		m.noteReads(&at, process)
 	}
-	for slot := range int32(slots) {
-		at.signs[slot] = m.sign(state, slot)
-		at.hash += hashOf(slot, m.Table.Code(state, slot))
+	for slot, code := range codes {
+		at.hash += hashOf(int32(slot), code)
+		if !m.Table.IsCell(int32(slot)) {
+			at.signs[slot] = m.sign(state, int32(slot))
+		}
 	}
-	at.repeats = slices.ContainsFunc(m.survey.run, func(earlier sample) bool { return earlier.hash == at.hash })
 	if m.cursor.Err == nil {
-		m.survey.run = append(m.survey.run, at)
+		at.repeats, s.seen[at.hash] = s.seen[at.hash], true
+		s.run = append(s.run, at)
 	}
 }
 
-// retrace follows an edge. It returns what that writes, and adds to reads what it reads first.
-func (m *Merger) retrace(state []uint64, edge steps.Edge, branch int, reads mask) (written mask) {
-	state, written = slices.Clone(state), make(mask, len(state))
+// noteReads notes the survey's reads as those of a process, or of the conditions, in a sample.
+func (m *Merger) noteReads(at *sample, reader int) {
+	s := m.survey
+	clear(s.slots)
+	m.toSet(s.slots, s.reads)
+	at.needed.include(s.slots)
+	s.readers[reader].include(s.slots)
+}
+
+// retrace follows an edge. It leaves what that writes in the survey's written, and adds what it reads first to its reads.
+func (m *Merger) retrace(state []uint64, edge steps.Edge, branch int) {
+	s := m.survey
+	s.state, s.written = append(s.state[:0], state...), zeroed(s.written, len(state))
 	for range 1 + edge.Merged() {
-		step := m.probe(edge.Process(), state)
+		step := m.probe(edge.Process(), s.state)
 		if m.cursor.Err != nil {
 			break
 		}
 		_, effect := step.Successor(branch, len(state))
-		for w := range reads {
-			to, writes := effect.Apply(w, state[w])
-			state[w], reads[w], written[w] = to, reads[w]|m.reads[w]&^written[w], written[w]|writes
+		for w := range state {
+			to, writes := effect.Apply(w, s.state[w])
+			s.state[w], s.reads[w], s.written[w] = to, s.reads[w]|m.reads[w]&^s.written[w], s.written[w]|writes
 		}
 		branch = 0
 	}
-	return written
 }
 
 func (m *Merger) toSet(set slotSet, slots mask) {

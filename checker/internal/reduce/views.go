@@ -1,5 +1,7 @@
 package reduce
 
+import "slices"
+
 // view is a property's conditions, as one state's strands must treat them. A link that
 // changes a condition's value ends its strand. One that only changes what it reads may
 // go on, but then counts as reading all of that itself: so only one strand at a time
@@ -16,8 +18,11 @@ type view struct {
 
 // layOutViews makes a view of each goal, and of each of some other conditions.
 func (m *Merger) layOutViews(conditions []int) {
+	if m.views != nil && slices.Equal(conditions, m.asked) {
+		return
+	}
 	words := m.Table.Words()
-	m.views = m.views[:0]
+	m.views, m.asked = []view{}, slices.Clone(conditions)
 	for goal, conditions := range m.Goals {
 		m.views = append(m.views, view{conditions: conditions, reads: make(mask, words)})
 		for _, sight := range m.Order.Sights {
@@ -27,7 +32,7 @@ func (m *Merger) layOutViews(conditions []int) {
 		}
 	}
 	for i := range conditions {
-		m.views = append(m.views, view{conditions: conditions[i : i+1], reads: make(mask, words)})
+		m.views = append(m.views, view{conditions: m.asked[i : i+1], reads: make(mask, words)})
 	}
 }
 

@@ -76,8 +76,12 @@ func (s *search) checkPlan() error {
 	if s.reducer == nil || !s.exhausted() && !s.All && s.violated() {
 		return nil
 	}
-	if !s.reducer.Surveyed && !s.exhausted() && s.trialIsOver() {
-		if err := s.endTrial(); err != nil {
+	if !s.reducer.Surveyed && !s.exhausted() {
+		judge := s.giveUpIfBarren
+		if s.trialIsOver() {
+			judge = s.endTrial
+		}
+		if err := judge(); err != nil {
 			return err
 		}
 	}

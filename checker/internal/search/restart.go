@@ -2,12 +2,10 @@ package search
 
 import (
 	"cmp"
-	"errors"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/mc/mc/checker/internal/interp"
-	"github.com/mc/mc/checker/internal/steps"
 	"github.com/mc/mc/checker/internal/walk"
 )
 
@@ -20,8 +18,6 @@ const (
 	firstLookAhead, lookAheadFactor = 1 << 16, 4
 	// It then takes a step for each so many states, or more if this model has surprised it before.
 	statesPerStep, statesPerWaryStep = 256, 16
-	// A process keeps its speed for a spell of about this many steps.
-	spell = 40
 )
 
 // restart asks for a new attempt, in which more cells are variable or more keys have slots.
@@ -48,46 +44,20 @@ func (s *search) lookAhead() error {
 	if s.Restarts > 0 {
 		left = size / statesPerWaryStep
 	}
-	w, random, speeds := s.workers[0], rand.New(rand.NewPCG(9, uint64(size))), make(walk.Speeds, len(s.Sys.Processes))
+	w, random := s.workers[0], rand.New(rand.NewPCG(9, uint64(size)))
 	defer s.resetWorkers()
-	var codes []uint32
-	for length := 0; left > 0 && s.ctx.Err() == nil; length, left = length+1, left-1 {
-		if codes == nil || length == walkLength {
-			codes, length = make([]uint32, s.table.Slots()), 0
-		}
-		speeds.Vary(random, spell)
-		var err error
-		if codes, err = s.stepAhead(w, codes, speeds, random.Uint32()); err != nil {
-			return err
+	for left > 0 && s.ctx.Err() == nil {
+		stroll := s.newStroll(random)
+		for length := 0; length < walkLength && left > 0 && !stroll.over && s.ctx.Err() == nil; length, left = length+1, left-1 {
+			if err := stroll.advance(false, nil); err != nil {
+				return err
+			}
 		}
 	}
 	if len(w.rewrite.cells) > 0 {
 		return new(w.rewrite)
 	}
 	return nil
-}
-
-// stepAhead notes what is written in a state, and returns the next, or nil if the run ends.
-// States are held as codes, which outlast a change of layout. Faults are left for the search.
-func (s *search) stepAhead(w *worker, codes []uint32, speeds walk.Speeds, luck uint32) ([]uint32, error) {
-	for {
-		state := w.table.Pack(codes)
-		w.cursor.Err = nil
-		w.expandStates(state)
-		if w.cursor.Err == nil && w.out.Summaries[0]&steps.Surprises != 0 {
-			w.checkAssumptions(0)
-		}
-		if !errors.Is(w.cursor.Err, steps.ErrNeedsRoom) {
-			taken := speeds.Pick(luck, len(w.out.Edges), func(i int) int { return w.out.Edges[i].Process() })
-			if w.cursor.Err != nil || taken < 0 {
-				return nil, nil //nolint:nilerr // the search meets it in its turn
-			}
-			return w.table.Codes(w.out.States[taken*len(state):]), nil
-		}
-		if err := s.widen(); err != nil {
-			return nil, err
-		}
-	}
 }
 
 // variableAfter adds a restart's cells to the variable ones, and those that walks from its state write.

@@ -3,16 +3,20 @@ package search
 import (
 	"cmp"
 	"encoding/binary"
-	"errors"
 	"slices"
 
 	"github.com/mc/mc/checker/internal/steps"
-	"github.com/mc/mc/checker/internal/walk"
 )
 
 // After this many states, or steps, a search decides whether merging pays and looks for
 // dead cells. A smaller one is over before either could save any time.
 const trialStates, trialSteps = 100_000, 1_000_000
+
+// The trial of a search whose levels are dwindling is put off until it is this many times as large.
+const dwindlingFactor = 4
+
+// A search that has merged none of this many steps looks whether it ever will.
+const barrenSteps = 20_000
 
 // Bounds on the random runs, along merged edges, that show which cells are dead where.
 const (
@@ -21,10 +25,57 @@ const (
 	surveyLength = 1000
 	// surveyCells bounds the memory of the samples, which have 4 bytes for each slot.
 	surveyCells = 8 << 20
+	pilotShare  = 8
 )
 
 func (s *search) trialIsOver() bool {
-	return s.states.Len() >= cmp.Or(s.SurveyAt, trialStates) || s.Transitions+s.Merged >= trialSteps
+	if s.SurveyAt > 0 {
+		return s.states.Len() >= s.SurveyAt
+	}
+	factor := 1
+	if s.dwindling() {
+		factor = dwindlingFactor
+	}
+	return s.states.Len() >= factor*trialStates || s.Transitions+s.Merged >= int64(factor*trialSteps)
+}
+
+// dwindling reports whether the newest level is narrower than some earlier one. Such a search is often half done.
+func (s *search) dwindling() bool {
+	last := len(s.Levels) - 1
+	for level := 1; level < last; level++ {
+		if s.Levels[level]-s.Levels[level-1] > s.Levels[last]-s.Levels[last-1] {
+			return true
+		}
+	}
+	return false
+}
+
+// giveUpIfBarren stops the merging, and returns errReplan, if neither the search so far nor
+// some random runs have had a step to merge. Models made of large atomic steps are like that.
+func (s *search) giveUpIfBarren() error {
+	const runs = 10
+	if !s.reducer.Merging || s.reducer.Fertile || s.Transitions < barrenSteps {
+		return nil
+	}
+	defer s.resetWorkers()
+	s.reducer.Fertile = s.Merged > 0
+	for range runs {
+		stroll := s.newStroll(s.random)
+		look := func(int) {
+			s.reducer.Fertile = slices.ContainsFunc(stroll.out.Edges, func(e steps.Edge) bool { return e.Merged() > 0 })
+		}
+		for length := 0; length < walkLength && !stroll.over && !s.reducer.Fertile; length++ {
+			if err := s.advanceTrial(stroll, true, look); err != nil {
+				return err
+			}
+		}
+	}
+	if s.reducer.Fertile {
+		return nil
+	}
+	s.reducer.StopMerging()
+	s.table.SetProbed(false)
+	return errReplan
 }
 
 // endTrial decides which reductions pay, and returns errReplan if that changes the plan.
@@ -35,31 +86,33 @@ func (s *search) endTrial() error {
 	if err != nil {
 		return err
 	}
-	if !pays {
+	stops := s.reducer.Merging && !pays
+	if stops {
 		s.reducer.StopMerging()
 	}
+	s.table.SetProbed(true)
 	forgets, err := s.survey()
 	s.table.SetProbed(s.reducer.Merging)
-	if err == nil && (!pays || forgets) {
+	if err == nil && (stops || forgets) {
 		return errReplan
 	}
 	return err
 }
 
 // mergingPays takes random runs that end with single steps, and sees how many of the
-// states that they come to have been stored. Merging pays if a good part have not.
+// states that they come to have been stored. Merging pays if at least half have not.
 func (s *search) mergingPays() (bool, error) {
 	const runs, mostSteps = 400, 40
-	if s.SurveyAt > 0 {
-		return true, nil
+	if s.SurveyAt > 0 || !s.reducer.Merging {
+		return s.reducer.Merging, nil
 	}
 	var ends [][]uint32
 	for range runs {
 		depth := len(s.Levels) - 2
 		singles := min(1+depth/2, mostSteps)
-		stroll := s.newStroll()
+		stroll := s.newStroll(s.random)
 		for i := max(0, depth-4*mostSteps); i < depth && !stroll.over; i++ {
-			if err := stroll.advance(i < depth-singles, nil); err != nil {
+			if err := s.advanceTrial(stroll, i < depth-singles, nil); err != nil {
 				return false, err
 			}
 		}
@@ -77,7 +130,7 @@ func (s *search) mergingPays() (bool, error) {
 			hidden -= missing[wordsKey(state)]
 		}
 	}
-	return 4*hidden >= len(ends), nil
+	return 2*hidden >= len(ends), nil
 }
 
 func wordsKey(state []uint64) string {
@@ -89,13 +142,14 @@ func wordsKey(state []uint64) string {
 func (s *search) survey() (bool, error) {
 	w := s.workers[0]
 	w.merger.BeginSurvey()
-	sample := func(state []uint64, taken int) { w.merger.Sample(state, w.conditionsAsked(), &w.out, taken) }
 	stepsPerState := 1 + int(s.Transitions+s.Merged)/max(1, s.Levels[len(s.Levels)-2])
 	left := cmp.Or(max(0, s.Walks), min(100*s.SurveyAt, surveyStates), min(surveyStates, surveySteps/stepsPerState+1, surveyCells/s.table.Slots()))
-	for ; left > 0; w.merger.EndRun() {
-		stroll := s.newStroll()
+	// If the first of the runs show nothing, the rest are not taken.
+	for pilot := left - left/pilotShare; left > 0 && (left > pilot || w.merger.Promising()); w.merger.EndRun() {
+		stroll := s.newStroll(s.random)
+		sample := func(taken int) { w.merger.Sample(stroll.packed, stroll.codes, w.conditionsAsked(), &w.out, taken) }
 		for length := 0; length < surveyLength && left > 0 && !stroll.over && !w.merger.GoesRound(); length, left = length+1, left-1 {
-			if err := stroll.advance(true, sample); err != nil {
+			if err := s.advanceTrial(stroll, true, sample); err != nil {
 				return false, err
 			}
 		}
@@ -106,54 +160,13 @@ func (s *search) survey() (bool, error) {
 	return w.merger.EndSurvey(), nil
 }
 
-// stroll is a random run that is taken between two levels of a search.
-type stroll struct {
-	*worker
-	search *search
-	// codes is the state, in a form that outlasts a change of layout.
-	codes  []uint32
-	speeds walk.Speeds
-	// over is set where there is no way on. Faults are left for the search to meet in order.
-	over bool
-}
-
-func (s *search) newStroll() *stroll {
-	return &stroll{worker: s.workers[0], search: s, codes: make([]uint32, s.table.Slots()), speeds: make([]int, len(s.Sys.Processes))}
-}
-
-// advance takes an edge, merged or not. visit, if it is not nil, is shown the state and
-// the edge's place in the worker's successors, which is negative if there are none.
-func (r *stroll) advance(merged bool, visit func(state []uint64, taken int)) error {
-	if r.search.ctx.Err() != nil {
-		r.search.walksCut = true
+// advanceTrial is stroll.advance, but gives the trial up if the search is interrupted.
+func (s *search) advanceTrial(r *stroll, merged bool, visit func(taken int)) error {
+	if s.ctx.Err() != nil {
+		s.walksCut = true
 		return errReplan
 	}
-	r.speeds.Vary(r.search.random, spell)
-	for luck := r.search.random.Uint32(); ; {
-		state := r.table.Pack(r.codes)
-		r.cursor.Err = nil
-		r.expandStates(state)
-		if merged {
-			r.extend(len(r.Levels))
-		}
-		if r.cursor.Err == nil && r.out.Summaries[0]&steps.Surprises != 0 {
-			r.checkAssumptions(0)
-		}
-		taken := r.speeds.Pick(luck, len(r.out.Edges), func(i int) int { return r.out.Edges[i].Process() })
-		if r.cursor.Err == nil && visit != nil {
-			visit(state, taken)
-		}
-		if !errors.Is(r.cursor.Err, steps.ErrNeedsRoom) {
-			r.over = r.cursor.Err != nil || taken < 0
-			if !r.over {
-				r.codes = r.table.Codes(r.out.States[taken*len(state):])
-			}
-			return nil
-		}
-		if err := r.search.widen(); err != nil {
-			return err
-		}
-	}
+	return r.advance(merged, visit)
 }
 
 // conditionsAsked lists the conditions that a search from the start might ask the one current state.

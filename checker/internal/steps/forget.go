@@ -2,6 +2,7 @@ package steps
 
 import (
 	"maps"
+	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
@@ -53,6 +54,17 @@ func (t *Table) Codes(state []uint64) []uint32 {
 		codes[slot] = t.layout.get(state, slot)
 	}
 	return codes
+}
+
+// Move makes a state, and its codes, those of another. Few slots differ, so that is quicker than Codes.
+func (t *Table) Move(codes []uint32, state, to []uint64) {
+	for w := range state {
+		for changed := state[w] ^ to[w]; changed != 0; changed &= changed - 1 {
+			slot := t.SlotAt(w, bits.TrailingZeros64(changed))
+			codes[slot] = t.layout.get(to, int(slot))
+		}
+	}
+	copy(state, to)
 }
 
 // Pack returns the state that has these codes.
