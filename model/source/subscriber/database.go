@@ -5,6 +5,7 @@ import (
 	"github.com/mc/mc/model/source/internal/adapters"
 	"github.com/mc/mc/model/source/internal/apply"
 	"github.com/mc/mc/model/source/internal/catalog"
+	"github.com/mc/mc/model/source/internal/node"
 	"github.com/mc/mc/model/source/internal/parallel"
 	"github.com/mc/mc/model/source/internal/publisher"
 	"github.com/mc/mc/model/source/internal/syncing"
@@ -67,9 +68,9 @@ func add(relid int, rows rowSet) {
 // isComplete reports whether each subscribed table is READY, and has every row.
 func isComplete() bool {
 	for table, rows := range tables {
-		if row(table).State == catalog.READY && rows != allRows() {
+		if node.Row(table).State == catalog.READY && rows != allRows() {
 			return false
 		}
 	}
-	return allReady()
+	return node.AllReady()
 }

@@ -4,8 +4,8 @@ import (
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/pg"
 	"github.com/mc/mc/model/source/internal/adapters"
-	"github.com/mc/mc/model/source/internal/catalog"
 	"github.com/mc/mc/model/source/internal/commands"
+	"github.com/mc/mc/model/source/internal/node"
 	"github.com/mc/mc/model/source/internal/publisher"
 	"github.com/mc/mc/model/source/internal/slots"
 	"github.com/mc/mc/model/source/server"
@@ -70,7 +70,7 @@ func countSyncWorkers() {
 func publish() {
 	if !n.overlap {
 		model.Atomic(func() {
-			model.Sleep(func() bool { return allReady() && syncWorkers == 0 })
+			model.Sleep(func() bool { return node.AllReady() && syncWorkers == 0 })
 			publisher.Published = len(publisher.Log)
 		})
 		return
@@ -80,35 +80,16 @@ func publish() {
 	}
 }
 
-func allReady() bool {
-	for table := range allTables() {
-		if state := row(table).State; state != catalog.READY && state != catalog.NoRow {
-			return false
-		}
-	}
-	return true
-}
-
 func giveCommands() {
-	switch n.command {
-	case "drop":
-		give("DROP SUBSCRIPTION", func() { commands.Drop(subscription) })
-	case "disable":
-		give("ALTER SUBSCRIPTION DISABLE", func() { commands.SetEnabled(subscription, false) })
-		give("ALTER SUBSCRIPTION ENABLE", func() { commands.SetEnabled(subscription, true) })
-	case "add":
-		give("a refresh that adds a table", func() { commands.Refresh(subscription, 1<<allTables()-1) })
+	for _, command := range node.Commands {
+		model.Atomic(func() {
+			model.Maybe()
+			commanding, disturbed = true, true
+			model.Note("begins %s", command.Name)
+		})
+		run(command.Run)
+		commanding = false
 	}
-}
-
-func give(name string, command func()) {
-	model.Atomic(func() {
-		model.Maybe()
-		commanding, disturbed = true, true
-		model.Note("begins %s", name)
-	})
-	run(command)
-	commanding = false
 }
 
 func run(command func()) {

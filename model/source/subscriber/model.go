@@ -12,12 +12,10 @@ import (
 	"github.com/mc/mc/model/pg"
 	"github.com/mc/mc/model/source/internal/adapters"
 	"github.com/mc/mc/model/source/internal/apply"
-	"github.com/mc/mc/model/source/internal/catalog"
-	"github.com/mc/mc/model/source/internal/origins"
+	"github.com/mc/mc/model/source/internal/node"
 	"github.com/mc/mc/model/source/internal/parallel"
 	"github.com/mc/mc/model/source/internal/publisher"
 	"github.com/mc/mc/model/source/internal/slots"
-	"github.com/mc/mc/model/source/internal/syncing"
 	"github.com/mc/mc/model/source/server"
 )
 
@@ -29,8 +27,7 @@ type size struct {
 	overlap, late                          bool
 }
 
-// The subscription that has the tables and gets the log. Any other has neither.
-const subscription = 0
+const subscription = node.Subscription
 
 var (
 	n              size
@@ -42,17 +39,14 @@ var (
 func Model() {
 	log := readParameters()
 	server.Start(server.Options{OnError: observeError})
-	catalog.Start(n.subs, allTables())
-	slots.Start(n.subs+n.tables+n.workers, max(n.tables, 1), n.workers)
-	origins.Start(n.subs + n.tables)
-	publisher.Start(n.subs, allTables(), log)
-	apply.Start(apply.Options{Parallel: true})
-	syncing.Start()
+	node.Start(node.Options{
+		Subscriptions: n.subs, Tables: allTables(), Ready: n.ready, SyncWorkers: n.tables, ParallelWorkers: n.workers, SyncOrigins: n.tables,
+		Log: log, Apply: apply.Options{Parallel: true}, User: n.command,
+	})
 	// A segment outlasts its worker's slot, and the leader makes one before it asks for a slot.
 	parallel.Start(parallel.Options{Segments: n.workers + 2, QueueCapacity: n.queueCap, Transactions: parallel.Transactions(log)})
-	createSubscriptions()
 
-	launcher = server.Worker("launcher", func() { slots.LauncherMain() })
+	launcher = node.Launcher()
 	declareWorkers()
 	declareDisturbances()
 	startDatabase()
@@ -83,38 +77,8 @@ func readParameters() []publisher.Event {
 // allTables counts those that are READY from the start, and then the others.
 func allTables() int { return n.ready + n.tables }
 
-func row(table int) *catalog.Table { return catalog.TableRow(subscription, table) }
-
-// createSubscriptions leaves what CREATE SUBSCRIPTION does.
-func createSubscriptions() {
-	for sub := range n.subs {
-		catalog.Subscriptions[sub] = catalog.Disabled
-		*catalog.OriginRow(sub, -1) = sub + 1
-		if sub != subscription {
-			publisher.SlotOf(sub, -1).Start = publisher.End()
-		}
-	}
-	catalog.Subscriptions[subscription] = catalog.Enabled
-	for table := range allTables() {
-		if table < n.ready {
-			row(table).State = catalog.READY
-		} else if n.command != "add" || table != allTables()-1 {
-			row(table).State = catalog.INIT
-		}
-	}
-}
-
 func declareWorkers() {
-	mains := append(syncing.Entries(), server.Entry{Name: "ApplyWorkerMain", Main: func(slot int) { apply.ApplyWorkerMain(slot) }})
-	for i, entry := range mains {
-		mains[i].Main = func(slot int) {
-			if failure := pg.PG_TRY(func() { entry.Main(slot) }); failure != nil {
-				observeFailure(*failure)
-				pg.PG_RE_THROW(failure)
-			}
-		}
-	}
-	mains = append(mains, server.Entry{Name: "ParallelApplyWorkerMain", Main: func(slot int) { parallel.WorkerMain(slot, observeFailure) }})
+	mains := append(node.Workers(observeFailure), server.Entry{Name: "ParallelApplyWorkerMain", Main: func(slot int) { parallel.WorkerMain(slot, observeFailure) }})
 	// A process may still be exiting when its slot has gone to another, which then waits for it.
 	adapters.WaitForRoom = true
 	pool = adapters.NewPool("worker", slots.Count+n.hasty, pg.PoolOptions{NoPostmaster: !n.late}, mains...)

@@ -4,6 +4,7 @@ import (
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/pg"
 	"github.com/mc/mc/model/source/internal/catalog"
+	"github.com/mc/mc/model/source/internal/node"
 	"github.com/mc/mc/model/source/internal/origins"
 	"github.com/mc/mc/model/source/internal/parallel"
 	"github.com/mc/mc/model/source/internal/slots"
@@ -24,7 +25,7 @@ func declareProperties() {
 	owners = make([]*pg.Proc, origins.Count)
 	properties.AtRest("no-lost-wakeup", nothingToLaunch)
 	model.Describe("no-lost-wakeup", "no subscription waits for the launcher's 180 s nap to end while a slot is free")
-	properties.AtRest("detected", func() bool { return !someoneWaitsForLock() && (isSettled() || !nothingToLaunch()) })
+	properties.AtRest("detected", func() bool { return node.LockWaiters(pool, launcher, user) == 0 && (isSettled() || !nothingToLaunch()) })
 	model.Describe("detected", "nothing comes to rest with work undone: the deadlock detector sees every cycle of waits")
 	singleOwner = server.Assertion("single-owner", "an origin has one owner at a time, and a parallel worker shares only its leader's")
 	once = server.Assertion("once", "no row arrives twice, and none of a transaction that was rolled back")
@@ -35,7 +36,7 @@ func declareProperties() {
 	model.Describe("never-stuck", "no wait lasts for ever, even while others keep busy")
 	parallel.JudgeFiles()
 	properties.Scaffolding(func() {
-		properties.Sometimes("finishes", func() bool { return isComplete() && row(allTables()-1).State == catalog.READY })
+		properties.Sometimes("finishes", func() bool { return isComplete() && node.Row(allTables()-1).State == catalog.READY })
 		model.Describe("finishes", "some run brings every table up to date")
 	})
 }
@@ -50,16 +51,7 @@ func nothingToLaunch() bool {
 }
 
 func isSettled() bool {
-	return !commanding && (catalog.Subscriptions[subscription] != catalog.Enabled || isComplete())
-}
-
-func someoneWaitsForLock() bool {
-	for i := range pool.Workers {
-		if pool.Workers[i].Proc.WaitsForLock() != nil {
-			return true
-		}
-	}
-	return launcher.WaitsForLock() != nil || user != nil && user.WaitsForLock() != nil
+	return !commanding && (!node.IsEnabled() || isComplete())
 }
 
 func observeError(string) { noError(disturbed) }

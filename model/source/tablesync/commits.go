@@ -7,6 +7,7 @@ import (
 	"github.com/mc/mc/model/source/internal/adapters"
 	"github.com/mc/mc/model/source/internal/apply"
 	"github.com/mc/mc/model/source/internal/catalog"
+	"github.com/mc/mc/model/source/internal/node"
 	"github.com/mc/mc/model/source/internal/origins"
 	"github.com/mc/mc/model/source/internal/publisher"
 	"github.com/mc/mc/model/source/internal/slots"
@@ -51,7 +52,7 @@ func observeCommit() {
 			adapters.Observe(func() { requireUpToDate(table) })
 		}
 		if mine.role != bystander && catalog.DropsOrigin(subscription, table) {
-			dropUnused(row(table).State == catalog.NoRow || isReported(table))
+			dropUnused(node.Row(table).State == catalog.NoRow || isReported(table))
 		}
 		if catalog.Drops(subscription) {
 			atomicCommit(catalog.Seen(subscription, table).State == catalog.NoRow)
@@ -64,7 +65,7 @@ func observeRow(relation int, next catalog.Table) {
 	if relation >= n.tables {
 		order = []catalog.State{catalog.NoRow, catalog.INIT, catalog.READY}
 	}
-	previous := row(relation).State
+	previous := node.Row(relation).State
 	copiesAgain := previous == catalog.DATASYNC && next.State == catalog.DATASYNC
 	stateOrder(next.State == catalog.NoRow || copiesAgain || slices.Index(order, next.State) == slices.Index(order, previous)+1)
 	lockedWrites(catalog.HoldsSubscriptionLock(subscription))

@@ -4,7 +4,7 @@ import (
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/pg"
 	"github.com/mc/mc/model/source/internal/catalog"
-	"github.com/mc/mc/model/source/internal/commands"
+	"github.com/mc/mc/model/source/internal/node"
 	"github.com/mc/mc/model/source/internal/publisher"
 	"github.com/mc/mc/model/source/server"
 )
@@ -15,16 +15,6 @@ var (
 	// commanding is true from the start of one of the user's commands until its end, and commanded from the first on.
 	commanding, commanded bool
 )
-
-func commandCount() int {
-	switch n.command {
-	case "none":
-		return 0
-	case "readd", "disable":
-		return 2
-	}
-	return 1
-}
 
 func declareCommands() {
 	if n.command != "none" {
@@ -47,32 +37,18 @@ func enableOther() {
 }
 
 func giveCommands() {
-	all := 1<<relations() - 1
-	switch n.command {
-	case "drop":
-		give("DROP SUBSCRIPTION", func() { commands.Drop(subscription) })
-	case "disable":
-		give("ALTER SUBSCRIPTION DISABLE", func() { commands.SetEnabled(subscription, false) })
-		give("ALTER SUBSCRIPTION ENABLE", func() { commands.SetEnabled(subscription, true) })
-	case "remove", "readd":
-		give("a refresh that removes the first table", func() { commands.Refresh(subscription, all&^1) })
-	}
-	if n.command == "add" || n.command == "readd" {
-		give("a refresh that adds a table", func() { commands.Refresh(subscription, all) })
+	for _, command := range node.Commands {
+		model.Atomic(func() {
+			model.Maybe()
+			commanding, commanded = true, true
+			model.Note("begins %s", command.Name)
+		})
+		if failure := server.Transaction(command.Run); failure != nil {
+			observeFailure(*failure)
+		}
+		commanding = false
 	}
 }
-
-func give(name string, command func()) {
-	model.Atomic(func() {
-		model.Maybe()
-		commanding, commanded = true, true
-		model.Note("begins %s", name)
-	})
-	observeFailure(server.Transaction(command))
-	commanding = false
-}
-
-func isEnabled() bool { return catalog.Subscriptions[subscription] == catalog.Enabled }
 
 // A worker fails only where a real one can: at a check for interrupts, or as it talks to the publisher.
 func declareFaults() {

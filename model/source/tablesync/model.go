@@ -11,9 +11,7 @@ import (
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/pg"
 	"github.com/mc/mc/model/source/internal/adapters"
-	"github.com/mc/mc/model/source/internal/apply"
-	"github.com/mc/mc/model/source/internal/catalog"
-	"github.com/mc/mc/model/source/internal/origins"
+	"github.com/mc/mc/model/source/internal/node"
 	"github.com/mc/mc/model/source/internal/publisher"
 	"github.com/mc/mc/model/source/internal/slots"
 	"github.com/mc/mc/model/source/internal/syncing"
@@ -32,8 +30,7 @@ type size struct {
 	late, delays                           bool
 }
 
-// The subscription that has the tables. Any other has none.
-const subscription = 0
+const subscription = node.Subscription
 
 var (
 	n              size
@@ -48,16 +45,13 @@ func Model() {
 	if !syncing.HasSequences() {
 		n.sequences = 0
 	}
-	catalog.Start(n.subs, relations())
-	slots.Start(n.subs+n.workers, n.workers, 0)
-	origins.Start(n.subs + syncOrigins())
-	publisher.Start(n.subs, n.tables, transactions())
+	node.Start(node.Options{
+		Subscriptions: n.subs, Tables: n.tables, Sequences: n.sequences, SyncWorkers: n.workers, SyncOrigins: syncOrigins(),
+		Log: transactions(), User: n.command,
+	})
 	publisher.Published, publisher.Delays = 0, n.delays
-	apply.Start(apply.Options{})
-	syncing.Start()
-	createSubscriptions()
 
-	launcher = server.Worker("launcher", func() { slots.LauncherMain() })
+	launcher = node.Launcher()
 	declareWorkers()
 	if n.txns > 0 {
 		model.Process("publisher", publish)
@@ -121,27 +115,8 @@ func publish() {
 	}
 }
 
-// createSubscriptions leaves what CREATE SUBSCRIPTION does.
-func createSubscriptions() {
-	for sub := range n.subs {
-		catalog.Subscriptions[sub] = catalog.Disabled
-		*catalog.OriginRow(sub, -1) = sub + 1
-	}
-	catalog.Subscriptions[subscription] = catalog.Enabled
-	for relation := range relations() {
-		if relation >= n.tables {
-			catalog.MakeSequence(relation)
-		}
-		if n.command != "add" || relation != n.tables-1 {
-			row(relation).State = catalog.INIT
-		}
-	}
-}
-
-func row(relation int) *catalog.Table { return catalog.TableRow(subscription, relation) }
-
 func declareWorkers() {
-	mains := append(syncing.Entries(), server.Entry{Name: "ApplyWorkerMain", Main: func(slot int) { apply.ApplyWorkerMain(slot) }})
+	mains := node.Workers(observeFailure)
 	for i, entry := range mains {
 		mains[i].Main = func(slot int) { work(slot, entry.Main) }
 	}

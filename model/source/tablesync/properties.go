@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/mc/mc/model"
-	"github.com/mc/mc/model/pg"
 	"github.com/mc/mc/model/source/internal/catalog"
+	"github.com/mc/mc/model/source/internal/node"
 	"github.com/mc/mc/model/source/internal/origins"
 	"github.com/mc/mc/model/source/internal/publisher"
 	"github.com/mc/mc/model/source/internal/slots"
@@ -24,9 +24,9 @@ var (
 func declareProperties() {
 	watch()
 	exactlyOnce = server.Assertion("exactly-once", "a table gets each change once and in order, and a READY table has its copy and all that the apply worker has passed")
-	properties.Recoverable("eventually-ready", func() bool { return !isEnabled() || allReady() })
+	properties.Recoverable("eventually-ready", func() bool { return !node.IsEnabled() || node.AllReady() })
 	model.Describe("eventually-ready", "every table that stays subscribed can still become READY")
-	properties.AtRest("no-deadlock", func() bool { return !deadlockReported && lockWaiters() == 0 })
+	properties.AtRest("no-deadlock", func() bool { return !deadlockReported && node.LockWaiters(pool, launcher, user) == 0 })
 	model.Describe("no-deadlock", "no wait for a lock is left for a timeout or the deadlock detector to end")
 	properties.AtRest("no-leak", func() bool { return !workIsOver() || cleanedUp() })
 	model.Describe("no-leak", "once the work is over, no sync slot and no sync origin is left, and after DROP no slot or origin at all")
@@ -51,7 +51,7 @@ func declareProgress() {
 	model.Describe("never-stuck", "every wait for a lock, an origin or a worker's start or exit can end")
 	properties.NoSpin("no-spin")
 	model.Describe("no-spin", "no process loops without waiting")
-	properties.Recoverable("recovers", func() bool { return !isEnabled() || allReady() || slices.Contains(doomed, true) })
+	properties.Recoverable("recovers", func() bool { return !node.IsEnabled() || node.AllReady() || slices.Contains(doomed, true) })
 	model.Describe("recovers", "only a slot that was dropped before SYNCDONE was committed keeps a table from READY")
 	properties.Recoverable("settles", isSettled)
 	model.Describe("settles", "the sync workers can all end, with every change applied, or all workers if the subscription is dropped or disabled")
@@ -62,7 +62,7 @@ func declareProgress() {
 	// A table's second launch waits for the retry interval by design.
 	if undisturbed() {
 		properties.AtRest("handover-prompt", func() bool {
-			return allReady() || !everyTable(func(table int) bool { return row(table).State != catalog.SYNCDONE })
+			return node.AllReady() || !everyTable(func(table int) bool { return node.Row(table).State != catalog.SYNCDONE })
 		})
 		model.Describe("handover-prompt", "only the pass after a catch-up is ever left for a timeout to start")
 	}
@@ -84,7 +84,7 @@ func declareContracts() {
 
 func declareWitnesses() {
 	properties.Scaffolding(func() {
-		properties.Sometimes("becomes-ready", func() bool { return row(0).State == catalog.READY })
+		properties.Sometimes("becomes-ready", func() bool { return node.Row(0).State == catalog.READY })
 		model.Describe("becomes-ready", "a table can become READY")
 	})
 }
@@ -103,24 +103,20 @@ func every(count int, cond func(int) bool) bool {
 }
 
 func isReported(table int) bool {
-	return row(table).State == catalog.SYNCDONE || row(table).State == catalog.READY
-}
-
-func allReady() bool {
-	return every(relations(), func(r int) bool { return row(r).State == catalog.READY || row(r).State == catalog.NoRow })
+	return node.Row(table).State == catalog.SYNCDONE || node.Row(table).State == catalog.READY
 }
 
 func workIsOver() bool {
-	return allReady() && !commanding && everySlot(func(slot int) bool { return jobIn(slot).role <= applying })
+	return node.AllReady() && !commanding && everySlot(func(slot int) bool { return jobIn(slot).role <= applying })
 }
 
 func isSettled() bool {
-	if !isEnabled() {
+	if !node.IsEnabled() {
 		return !commanding && everySlot(func(slot int) bool { return jobIn(slot).role == bystander })
 	}
 	return workIsOver() && slots.Leader(catalog.SubscriptionOid(subscription)) >= 0 &&
 		everyTable(func(table int) bool {
-			return row(table).State == catalog.NoRow || tables[table] >= contents(publisher.Published)
+			return node.Row(table).State == catalog.NoRow || tables[table] >= contents(publisher.Published)
 		})
 }
 
@@ -128,25 +124,10 @@ func cleanedUp() bool {
 	isGone := func(table int) bool {
 		return !publisher.SlotOf(subscription, table).Exists && *catalog.OriginRow(subscription, table) == 0
 	}
-	// A subscription's own origin has the identifier that createSubscriptions gave it.
+	// A subscription's own origin has the identifier that node.Start gave it.
 	isOwn := func(entry int) bool {
 		ident := origins.Ident(entry)
 		return ident == 0 || ident <= n.subs && *catalog.OriginRow(ident-1, -1) == ident
 	}
 	return everyTable(isGone) && every(origins.Count, isOwn) && (catalog.Subscriptions[subscription] != catalog.NoSubscription || isGone(-1))
-}
-
-// lockWaiters looks at every process, so that a trace tells how each came to wait.
-func lockWaiters() (count int) {
-	note := func(p *pg.Proc) {
-		if p != nil && p.WaitsForLock() != nil {
-			count++
-		}
-	}
-	note(launcher)
-	note(user)
-	for i := range pool.Workers {
-		note(pool.Workers[i].Proc)
-	}
-	return count
 }

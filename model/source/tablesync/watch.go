@@ -4,6 +4,7 @@ import (
 	"github.com/mc/mc/model/pg"
 	"github.com/mc/mc/model/source/internal/adapters"
 	"github.com/mc/mc/model/source/internal/catalog"
+	"github.com/mc/mc/model/source/internal/node"
 	"github.com/mc/mc/model/source/internal/publisher"
 	"github.com/mc/mc/model/source/internal/slots"
 	"github.com/mc/mc/model/source/internal/syncing"
@@ -59,14 +60,14 @@ func observeError(sqlstate string) {
 			mayStream(syncCrashesLeft < n.syncCrashes || commanded)
 		default:
 			// A refresh can remove the row that the apply worker is about to make READY.
-			noUnexpectedError(sqlstate == internalError && mine.role == applying && commanded && row(0).State == catalog.NoRow)
+			noUnexpectedError(sqlstate == internalError && mine.role == applying && commanded && node.Row(0).State == catalog.NoRow)
 		}
 	})
 }
 
-// observeFailure is given the ERROR, if any, that has ended a worker or a command. Some deadlocks are reported without a wait.
-func observeFailure(failure *pg.ErrorData) {
-	if failure != nil && failure.Message == pg.DeadlockDetected {
+// observeFailure is given the ERROR that has ended a worker or a command. Some deadlocks are reported without a wait.
+func observeFailure(failure pg.ErrorData) {
+	if failure.Message == pg.DeadlockDetected {
 		deadlockReported = true
 	}
 }

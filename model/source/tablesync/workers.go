@@ -5,6 +5,7 @@ import (
 	"github.com/mc/mc/model/pg"
 	"github.com/mc/mc/model/source/internal/adapters"
 	"github.com/mc/mc/model/source/internal/catalog"
+	"github.com/mc/mc/model/source/internal/node"
 	"github.com/mc/mc/model/source/internal/publisher"
 	"github.com/mc/mc/model/source/internal/slots"
 )
@@ -75,10 +76,7 @@ func idle() {
 
 func work(slot int, main func(slot int)) {
 	pg.RegisterOnShmemExit(func(int) { *myRole() = bystander })
-	if failure := pg.PG_TRY(func() { main(slot) }); failure != nil {
-		observeFailure(failure)
-		pg.PG_RE_THROW(failure)
-	}
+	main(slot)
 }
 
 // A slot's generation counts its launches, so a search ends only if launches do.
@@ -96,7 +94,7 @@ var (
 func boundLaunches() {
 	doomed = make([]bool, n.tables)
 	// A stale list of tables can cost each a needless launch, and so can each disturbance.
-	disturbances := n.syncCrashes + n.applyCrashes + commandCount()
+	disturbances := n.syncCrashes + n.applyCrashes + len(node.Commands)
 	launchesLeft = (1 + disturbances) * (n.subs + 2*relations())
 	adapters.WaitForRoom = true
 }
@@ -124,7 +122,7 @@ func BeginLaunch(relid int) (may bool) {
 }
 
 func hasLostSlot(table int) bool {
-	return row(table).State == catalog.FINISHEDCOPY && !publisher.SlotOf(subscription, table).Exists
+	return node.Row(table).State == catalog.FINISHEDCOPY && !publisher.SlotOf(subscription, table).Exists
 }
 
 func someWorkerIsExiting() bool {
