@@ -17,6 +17,9 @@ import (
 // Sources says what C to read.
 type Sources = parse.Sources
 
+// Kept holds parsed C from one translation to the next.
+type Kept = parse.Kept
+
 // StandInPrefix begins the name of a C function that takes the place of another.
 const StandInPrefix = parse.StandInPrefix
 

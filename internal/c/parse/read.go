@@ -57,6 +57,8 @@ type Sources struct {
 	Units [][]string
 	// IsHarness tells the harness's own files from the C under check.
 	IsHarness func(file string) bool
+	// Kept, if set, spares the units that an earlier Read has parsed.
+	Kept *Kept
 }
 
 // cache keeps scanned headers, which most units share.
@@ -72,7 +74,7 @@ func readUnits(ctx context.Context, sources Sources) ([]*cc.AST, error) {
 		readers.Go(func() {
 			turns <- struct{}{}
 			defer func() { <-turns }()
-			units[i], errs[i] = readUnit(ctx, sources, files)
+			units[i], errs[i] = sources.Kept.unit(sources, files, func(from Sources) (*cc.AST, error) { return readUnit(ctx, from, files) })
 		})
 	}
 	done := make(chan struct{})

@@ -35,7 +35,12 @@ type Options struct {
 	Ignore, Also []string
 	// Edits replaces the text of files that //mc:file names, which are not in the tree.
 	Edits map[string][]byte
+	// Kept, if set, lets one Load after another parse only the C that differs.
+	Kept *Kept
 }
+
+// Kept holds parsed C. The zero value is ready.
+type Kept = c.Kept
 
 // Function is a function that the C defines.
 type Function = c.Function
@@ -103,6 +108,7 @@ func Load(ctx context.Context, ref string, tree fs.FS, o Options) (*Linked, erro
 	if err != nil {
 		return nil, err
 	}
+	sources.Kept = o.Kept
 	translation, err := c.Translate(ctx, sources, h)
 	if err != nil {
 		return nil, err

@@ -190,12 +190,13 @@ func (r *Review) link(ctx context.Context, names []string) error {
 
 func (r *Review) linkBoth(ctx context.Context, p *protocol) (err error) {
 	r.options.Progress("reading the C of " + p.name)
-	if p.on[head], err = subject.Link(ctx, p.name, r.options.Source, r.trees[head]); err != nil {
+	link := subject.Linker(p.name, r.options.Source)
+	if p.on[head], err = link(ctx, r.trees[head]); err != nil {
 		return err
 	}
 	p.on[base] = p.on[head]
 	if read := p.on[head].Read; r.trees[base].Digest(read) != r.trees[head].Digest(read) {
-		if p.on[base], err = subject.Link(ctx, p.name, r.options.Source, r.trees[base]); err != nil {
+		if p.on[base], err = link(ctx, r.trees[base]); err != nil {
 			return fmt.Errorf("in the base, %s: %w", r.Base, err)
 		}
 	}

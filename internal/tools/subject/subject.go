@@ -90,12 +90,21 @@ func readPatch(name string) ([]byte, error) {
 
 // Link joins a harness with files, which stand in for the source's own tree.
 func Link(ctx context.Context, ref string, source target.Source, files *tree.Tree) (*Subject, error) {
-	return link(ctx, ref, source, files, nil)
+	return link(ctx, ref, source, files, harness.Options{})
 }
 
-func link(ctx context.Context, ref string, source target.Source, files *tree.Tree, edits map[string][]byte) (*Subject, error) {
+// Linker is Link for one tree after another. It parses again only the C that differs, and is not for concurrent use.
+func Linker(ref string, source target.Source) func(context.Context, *tree.Tree) (*Subject, error) {
+	options := harness.Options{Kept: new(harness.Kept)}
+	return func(ctx context.Context, files *tree.Tree) (*Subject, error) {
+		return link(ctx, ref, source, files, options)
+	}
+}
+
+func link(ctx context.Context, ref string, source target.Source, files *tree.Tree, options harness.Options) (*Subject, error) {
 	watched := files.Watch()
-	linked, err := harness.Load(ctx, ref, watched, harness.Options{Ignore: source.Ignore, Also: source.Also, Edits: edits})
+	options.Ignore, options.Also = source.Ignore, source.Also
+	linked, err := harness.Load(ctx, ref, watched, options)
 	if errors.Is(err, headers.ErrNoTree) {
 		return nil, fmt.Errorf("%s: %w", files.Name, err)
 	} else if err != nil {
@@ -109,7 +118,7 @@ func (s *Subject) With(ctx context.Context, name string, text []byte) (*Subject,
 	if s.Tree.Has(name) {
 		return Link(ctx, s.ref, s.source, s.Tree.With(name, text))
 	}
-	return link(ctx, s.ref, s.source, s.Tree, map[string][]byte{name: text})
+	return link(ctx, s.ref, s.source, s.Tree, harness.Options{Edits: map[string][]byte{name: text}})
 }
 
 // Paths says where on disk the files are that traces name. Those built into mc are left out.
