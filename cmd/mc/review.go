@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"runtime/debug"
 
 	"github.com/spf13/pflag"
 
@@ -108,6 +109,8 @@ func wantTree(args, patches []string) error {
 
 // search shows each scenario as soon as it ends, if the format is text.
 func (r *reviewRun) search(ctx context.Context, con *console, args []string) (*review.Conclusion, error) {
+	// The programs stay in memory while the interpreter makes garbage, and each collection marks them all.
+	defer debug.SetGCPercent(debug.SetGCPercent(200))
 	progress := con.progress()
 	defer progress.clear()
 	r.options.Tree, r.options.Progress = args[0], progress.show

@@ -26,7 +26,7 @@ type Conclusion struct {
 // Finding is a property that is violated in one scenario, on one side or both.
 type Finding struct {
 	Scenario
-	// Property has the violating run: the base's for a repair, and otherwise the tree's.
+	// Property has the violating run: the base's for a repair, and the tree's for a regression.
 	Property Property
 	// Place is a changed line that the scenario runs, if there is one.
 	Place Place
@@ -90,8 +90,8 @@ func (c *Conclusion) judge(result Result) {
 		case is.Verdict != checker.Violated:
 		case was.Verdict == checker.Violated:
 			c.Known = append(c.Known, finding)
-			if is.Kind == "assertions" && failure(is.Trace) != failure(was.Trace) {
-				gap(Undecided, Place{Name: is.Name, Reason: "an assertion fails in the base too, but another one"})
+			if doubt := assertionDoubt(was, is); doubt != "" {
+				gap(Undecided, Place{Name: is.Name, Reason: "an assertion fails in the base too, " + doubt})
 			}
 		case was.Verdict == checker.Holds || was.Name == "" && len(result.Base.Properties) > 0:
 			c.Regressions = append(c.Regressions, finding)
@@ -133,11 +133,20 @@ func (o Outcome) whyOpen() string {
 	return "an assertion fails there first"
 }
 
+// assertionDoubt says why a property that both sides violate may yet have a new fault.
+func assertionDoubt(was, is Property) string {
+	switch {
+	case is.Kind != "assertions":
+	case was.Trace == nil || is.Trace == nil:
+		return "and a limit left it open whether that is the same one"
+	case failure(was.Trace) != failure(is.Trace):
+		return "but another one"
+	}
+	return ""
+}
+
 // failure tells one failed assertion from another, wherever the patch has moved it.
 func failure(trace *traces.Trace) string {
-	if trace == nil {
-		return ""
-	}
 	return strings.Map(func(r rune) rune {
 		if '0' <= r && r <= '9' {
 			return -1

@@ -9,13 +9,13 @@ import (
 	"github.com/mc/mc/traces"
 )
 
-// outcome gives the verdicts on "assertions" and "safe". A violation has the summary failure.
+// outcome gives the verdicts on "assertions" and "safe". A violation has a run with the summary failure, if that is set.
 func outcome(assertions, safe checker.Verdict, failure string) review.Outcome {
 	var o review.Outcome
 	for i, verdict := range []checker.Verdict{assertions, safe} {
 		name := []string{"assertions", "safe"}[i]
 		p := review.Property{Name: name, Kind: name, Verdict: verdict}
-		if verdict == checker.Violated {
+		if verdict == checker.Violated && failure != "" {
 			p.Trace = &traces.Trace{Summary: failure}
 		}
 		if verdict != "" {
@@ -37,6 +37,7 @@ func TestVerdictsThatCannotBeCompared(t *testing.T) {
 	}{
 		"the same assertion, moved":     {outcome(violated, unknown, "fails at a.c:7"), outcome(violated, unknown, "fails at a.c:12"), 0, ""},
 		"another assertion":             {outcome(violated, unknown, "x is 0"), outcome(violated, unknown, "y is 0"), 3, "undecided assertions"},
+		"assertions without their runs": {outcome(violated, unknown, ""), outcome(violated, unknown, ""), 3, "undecided assertions"},
 		"a fault behind a repaired one": {outcome(violated, unknown, ""), outcome(holds, violated, ""), 3, "repairs assertions, undecided safe"},
 		"a new assertion":               {good, outcome(violated, unknown, ""), 1, "breaks assertions"},
 		"a base that was cut short":     {cut, outcome(holds, violated, ""), 3, "undecided safe"},

@@ -46,7 +46,7 @@ type findingJSON struct {
 	Property string        `json:"property"`
 	Command  string        `json:"command"`
 	Page     string        `json:"page,omitempty"`
-	// Trace is null for a Sometimes property, which no run violates.
+	// Trace is null for a Sometimes property, which no run violates, and may be for a known fault.
 	Trace *traces.Trace `json:"trace"`
 }
 

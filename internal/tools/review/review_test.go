@@ -84,6 +84,19 @@ func TestEveryChangeIsAccountedFor(t *testing.T) {
 	}
 }
 
+// Both edits show only in the scenario where the base has a fault.
+func TestOnlyRegressionsAndRepairsHaveRuns(t *testing.T) {
+	hasRun := func(findings []review.Finding) bool { return len(findings) == 1 && findings[0].Property.Trace != nil }
+	found := conclude(t, tinyOptions(t, edit{bellC, "RingQuietly", `waiting\+\+;`, "$0\nSetLatch(PORTER);"}))
+	if !hasRun(found.Repairs) {
+		t.Errorf("the repair has no run:\n%s", told(t, found))
+	}
+	found = conclude(t, tinyOptions(t, edit{bellC, "RingQuietly", `waiting\+\+;`, "$0\n{\nDesk *none = 0;\nif (desk.served == 0) desk.waiting = none->served;\n}"}))
+	if !hasRun(found.Regressions) || len(found.Known) != 1 || hasRun(found.Known) {
+		t.Errorf("want one regression with a run, and one known fault without:\n%s", told(t, found))
+	}
+}
+
 func TestAProtocolThatIsNotAffectedIsNotSearched(t *testing.T) {
 	for _, e := range []edit{{bellC, "ShowDesk", "100", "10"}, {bellC, "RingBell", "before", "earlier"}} {
 		if found := conclude(t, tinyOptions(t, e)); len(found.Results) > 0 {

@@ -124,19 +124,36 @@ func (r *Review) Search(ctx context.Context, shard, shards int, done func(Result
 	return results, nil
 }
 
+// request is one search: of a scenario, by its index, in one side.
+type request struct {
+	scenario  int
+	protocol  *protocol
+	side      side
+	maxStates int64
+	// traced asks for the runs that violate properties. only, if set, names the properties to judge.
+	traced bool
+	only   []string
+}
+
 func (r *Review) searchBoth(ctx context.Context, index int) (_ Result, crowded bool, err error) {
 	began, scenario := time.Now(), r.Scenarios[index]
 	p := r.protocols[slices.IndexFunc(r.protocols, func(p *protocol) bool { return p.name == scenario.Protocol })]
 	var found [2]searched
-	if found[base], err = r.searchSide(ctx, index, p, base, r.options.Search.MaxStates); err != nil {
+	asked := [2]request{{scenario: index, protocol: p, side: base, maxStates: r.options.Search.MaxStates}}
+	if found[base], err = r.searchSide(ctx, asked[base]); err != nil {
 		return Result{}, false, fmt.Errorf("in the base, %s: %w", scenario.Name(), err)
 	}
-	found[head] = found[base]
-	if p.on[head] != p.on[base] {
-		limit := cmp.Or(r.options.Search.MaxStates, max(leastStates, stateFactor*found[base].Outcome.States))
-		if found[head], err = r.searchSide(ctx, index, p, head, limit); err != nil {
-			return Result{}, false, fmt.Errorf("%s: %w", scenario.Name(), err)
-		}
+	found[head], asked[head] = found[base], asked[base]
+	if was := found[base].Outcome; p.on[head] != p.on[base] {
+		limit := cmp.Or(r.options.Search.MaxStates, max(leastStates, stateFactor*was.States))
+		asked[head] = request{scenario: index, protocol: p, side: head, maxStates: limit, traced: !was.hasViolation()}
+		found[head], err = r.searchSide(ctx, asked[head])
+	}
+	if err == nil {
+		err = r.addRuns(ctx, asked, &found)
+	}
+	if err != nil {
+		return Result{}, false, fmt.Errorf("%s: %w", scenario.Name(), err)
 	}
 	result := Result{Number: index + 1, Base: found[base].Outcome, Head: found[head].Outcome, Ran: []int{}, Seconds: time.Since(began).Seconds()}
 	for i, line := range r.Lines {
@@ -147,9 +164,9 @@ func (r *Review) searchBoth(ctx context.Context, index int) (_ Result, crowded b
 	return result, found[base].crowded || found[head].crowded, nil
 }
 
-func (r *Review) searchSide(ctx context.Context, index int, p *protocol, s side, maxStates int64) (searched, error) {
-	scenario := r.Scenarios[index]
-	key := fmt.Sprintf("%q %x %q %s", p.name, p.content[s], scenario.Settings, cmp.Or(r.options.Search.Reduce, checker.ReduceAuto))
+func (r *Review) searchSide(ctx context.Context, q request) (searched, error) {
+	scenario, p := r.Scenarios[q.scenario], q.protocol
+	key := fmt.Sprintf("%q %x %q %s %t %q", p.name, p.content[q.side], scenario.Settings, cmp.Or(r.options.Search.Reduce, checker.ReduceAuto), q.traced, q.only)
 	if found, ok := r.cache.get(key); ok {
 		return found, nil
 	}
@@ -162,12 +179,13 @@ func (r *Review) searchSide(ctx context.Context, index int, p *protocol, s side,
 		defer cancel()
 	}
 	options := r.options.Search
-	options.Params, options.MaxStates, options.All, options.Cover, options.Strict = scenario.Settings, maxStates, true, true, true
+	options.Params, options.MaxStates, options.Properties, options.SkipTraces = scenario.Settings, q.maxStates, q.only, !q.traced
+	options.All, options.Cover, options.Strict = true, true, q.only == nil
 	options.Progress = func(at checker.Progress) {
-		r.options.Progress(fmt.Sprintf("[%d/%d] %s, in the %s: %s, %s", index+1, len(r.Scenarios), scenario.Name(),
-			[]string{"base", "tree"}[s], words.Count(at.States, "state", "states"), at.Elapsed.Round(time.Second)))
+		r.options.Progress(fmt.Sprintf("[%d/%d] %s, in the %s: %s, %s", q.scenario+1, len(r.Scenarios), scenario.Name(),
+			[]string{"base", "tree"}[q.side], words.Count(at.States, "state", "states"), at.Elapsed.Round(time.Second)))
 	}
-	result, err := p.on[s].Check(ctx, options)
+	result, err := p.on[q.side].Check(ctx, options)
 	if err != nil {
 		return searched{}, err
 	}
@@ -175,8 +193,10 @@ func (r *Review) searchSide(ctx context.Context, index int, p *protocol, s side,
 	for _, p := range result.Properties {
 		found.Outcome.Properties = append(found.Outcome.Properties, Property{p.Name, p.Kind, p.Doc, p.Verdict, p.Trace})
 	}
-	atStateLimit := maxStates > 0 && result.States >= maxStates
+	atStateLimit := q.maxStates > 0 && result.States >= q.maxStates
 	switch {
+	case !result.Limited && q.traced && slices.ContainsFunc(found.Outcome.Properties, Property.lacksRun):
+		// A limit came while the runs were worked out. The verdicts stand, but another review may do better.
 	case !result.Limited:
 		r.cache.put(key, found)
 	case atStateLimit && r.options.Search.MaxStates == 0:
