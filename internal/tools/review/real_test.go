@@ -34,7 +34,7 @@ func reviewAll(t *testing.T, protocol string, patches []realPatch) {
 			found := conclude(t, review.Options{
 				Source: target.Source{Tree: tree, Patches: []string{patchOf(t, tree, p.edits)}}, Only: []string{protocol}, CacheDir: cache, FailFast: true,
 			})
-			t.Log(found.Verdict().ExitCode(), facts(found))
+			t.Logf("exit %d with %v, after %d scenarios", found.Verdict().ExitCode(), facts(found), len(found.Results))
 			if exit := found.Verdict().ExitCode(); exit != p.exit || p.fact != "" && !slices.Contains(facts(found), p.fact) {
 				t.Errorf("exit %d, want %d with %q\n%s", exit, p.exit, p.fact, told(t, found))
 			}
