@@ -100,6 +100,7 @@ func compileNow(source *load.Source, cover bool) (_ *build, err error) {
 	defer b.finish(&err)
 	if b.loaded, err = load.Load(source, cover); err == nil {
 		b.program, err = compile.Compile(b.loaded)
+		b.loaded.DropSSA()
 	}
 	return b, err
 }

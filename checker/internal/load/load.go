@@ -31,7 +31,12 @@ type Program struct {
 	Mirrors map[token.Pos]string
 	// Statements lists those that are marked, indexed as CoverFunc is called.
 	Statements []Statement
+
+	fset *token.FileSet
 }
+
+// DropSSA lets go of the SSA form and the syntax behind it, which only the compiler needs.
+func (p *Program) DropSSA() { p.SSA, p.Main, p.Model = nil, nil, nil }
 
 type loader struct {
 	source   *Source
@@ -55,6 +60,7 @@ func Load(source *Source, cover bool) (*Program, error) {
 		program: &Program{
 			SSA:     ssa.NewProgram(fset, ssa.InstantiateGenerics|ssa.BuildSerially),
 			Mirrors: map[token.Pos]string{},
+			fset:    fset,
 		},
 	}
 	err := l.build()
@@ -79,7 +85,7 @@ func (p *Program) OnDisk(position token.Position) token.Position {
 }
 
 // Position resolves pos.
-func (p *Program) Position(pos token.Pos) token.Position { return fault.Locate(p.SSA.Fset, pos) }
+func (p *Program) Position(pos token.Pos) token.Position { return fault.Locate(p.fset, pos) }
 
 func (l *loader) at(pos token.Pos, format string, args ...any) error {
 	return fault.At(l.program.Position(pos), format, args...)
