@@ -4,17 +4,57 @@ import (
 	"errors"
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/mc/mc/checker/internal/offheap"
 )
 
-// halves is a store of the first words of states, and a store of the rest. Many
+// halves is a store of the first bits of states, and a store of the rest. Many
 // states share each half, so a folded store keeps only a pair of indexes for a
 // state. The halves are compact stores too, and fold in their turn.
 type halves struct {
 	left, right *Store
-	// words is the length of a state, and cut that of its left half.
+	// words is the length of a state, and cut the number of bits in its left half.
 	words, cut int
+}
+
+// part is a range of a state's words, with masks for the bits that it has of the first and the last.
+type part struct {
+	from, to    int
+	first, last uint64
+}
+
+func (p part) words() int { return p.to - p.from }
+
+// parts returns the two sides of a cut. Both have the word that it goes through.
+func parts(words, cut int) (left, right part) {
+	const whole = ^uint64(0)
+	return part{0, (cut + 63) / 64, whole, whole >> (-cut & 63)}, part{cut / 64, words, whole << (cut & 63), whole}
+}
+
+// mask returns the bits that a part has of its w-th word.
+func (p part) mask(w int) uint64 {
+	mask := ^uint64(0)
+	if w == 0 {
+		mask &= p.first
+	}
+	if w == p.words()-1 {
+		mask &= p.last
+	}
+	return mask
+}
+
+// of copies the part of each of some states.
+func (p part) of(states []uint64, words int, buffer []uint64) []uint64 {
+	n, width := len(states)/words, p.words()
+	buffer = resize(buffer, n*width)
+	for w := range width {
+		mask := p.mask(w)
+		for i := range n {
+			buffer[i*width+w] = states[i*words+p.from+w] & mask
+		}
+	}
+	return buffer
 }
 
 // firstFold is the size below which states share too little to judge by.
@@ -34,18 +74,20 @@ func (h *halves) free() {
 	}
 }
 
+// unfold adds the bits of a pair's halves to a state.
 func (h *halves) unfold(pair uint64, state []uint64) {
-	h.left.read(int(pair>>32), state[:h.cut])
-	h.right.read(int(uint32(pair)), state[h.cut:])
+	h.left.read(int(pair>>32), state)
+	h.right.read(int(uint32(pair)), state[h.cut/64:])
 }
 
+// read adds the bits of the state at an index to the first words of state.
 func (s *Store) read(index int, state []uint64) {
 	if s.folded != nil {
 		s.folded.unfold(s.states.Items[index], state)
 		return
 	}
 	for w, word := range s.rows(index, index+1) {
-		state[w] = word
+		state[w] |= word
 	}
 }
 
@@ -55,8 +97,8 @@ func (h *halves) insert(b *Batch, states []uint64) []uint64 {
 		b.halves = &[2]Batch{}
 	}
 	left, right, n := &b.halves[0], &b.halves[1], len(states)/h.words
-	left.States = columns(left.States, states, h.words, 0, h.cut)
-	right.States = columns(right.States, states, h.words, h.cut, h.words)
+	leftPart, rightPart := parts(h.words, h.cut)
+	left.States, right.States = leftPart.of(states, h.words, left.States), rightPart.of(states, h.words, right.States)
 	h.left.Insert(left)
 	h.right.Insert(right)
 	b.pairs = resize(b.pairs, n)
@@ -77,18 +119,6 @@ func (h *halves) add(b *Batch, states []uint64) ([]uint64, error) {
 	return h.insert(b, states), nil
 }
 
-// columns copies a range of each state's words.
-func columns(buffer, states []uint64, words, from, to int) []uint64 {
-	n, width := len(states)/words, to-from
-	buffer = resize(buffer, n*width)
-	for w := range width {
-		for i := range n {
-			buffer[i*width+w] = states[i*words+from+w]
-		}
-	}
-	return buffer
-}
-
 // considerFolding folds a compact store, with room for n more states, if that would
 // have saved memory so far. The table must then be rebuilt.
 func (s *Store) considerFolding(n int) error {
@@ -102,31 +132,44 @@ func (s *Store) considerFolding(n int) error {
 	return s.folded.grow(n)
 }
 
-// bestCut returns where to cut the states, or 0 if they are best left whole.
+// bestCut returns where to cut the states, or 0 if they are best left whole. As the cut moves
+// right the left half gains values and the right one loses them, so it looks for where they balance.
 func (s *Store) bestCut() (best int) {
-	const entryBytes, mostTries = 5.5, 8
+	const entryBytes, grain = 5.5, 8
 	cost := func(rows float64, words int) float64 { return rows * (8*float64(words) + entryBytes) }
 	states := float64(s.Len())
 	least := 0.9 * cost(states, s.words)
-	for cut := 1; cut < s.words; cut += 1 + s.words/mostTries {
-		if bytes := cost(states, 1) + cost(s.distinct(0, cut), cut) + cost(s.distinct(cut, s.words), s.words-cut); bytes < least {
+	for from, to := 0, 64*s.words; to-from > grain; {
+		cut := (from + to) / 2 / grain * grain
+		left, right := parts(s.words, cut)
+		leftBytes, rightBytes := cost(s.distinct(left), left.words()), cost(s.distinct(right), right.words())
+		if bytes := cost(states, 1) + leftBytes + rightBytes; bytes < least {
 			best, least = cut, bytes
+		}
+		if leftBytes < rightBytes {
+			from = cut
+		} else {
+			to = cut
 		}
 	}
 	return best
 }
 
-// distinct estimates how many values a range of words has, from the bits that their hashes leave clear.
-func (s *Store) distinct(from, to int) float64 {
+// distinct estimates how many values a part has, from the bits that their hashes leave clear.
+func (s *Store) distinct(p part) float64 {
 	seen := make([]uint64, 1+s.Len()/64)
 	size := uint64(64 * len(seen))
-	for i := range s.Len() {
-		var h uint64
-		for _, word := range s.rows(i, i+1)[from:to] {
-			h = mix(h^word, 0)
+	var values []uint64
+	for from := 0; from < s.Len(); from += pieceRows {
+		values = p.of(s.rows(from, min(from+pieceRows, s.Len())), s.words, values)
+		for value := range slices.Chunk(values, p.words()) {
+			var h uint64
+			for _, word := range value {
+				h = mix(h^word, 0)
+			}
+			bit, _ := bits.Mul64(mix(h, 0), size)
+			seen[bit>>6] |= 1 << (bit & 63)
 		}
-		bit, _ := bits.Mul64(mix(h, 0), size)
-		seen[bit>>6] |= 1 << (bit & 63)
 	}
 	unset := 1
 	for _, word := range seen {
@@ -140,8 +183,9 @@ func (s *Store) distinct(from, to int) float64 {
 func (s *Store) fold(words, cut int, recode func(to, from []uint64)) error {
 	config := s.Config
 	config.Indexed = true
-	left, leftErr := New(config, cut)
-	right, rightErr := New(config, words-cut)
+	leftPart, rightPart := parts(words, cut)
+	left, leftErr := New(config, leftPart.words())
+	right, rightErr := New(config, rightPart.words())
 	h := &halves{left: left, right: right, words: words, cut: cut}
 	var pairs offheap.Array[uint64]
 	err := errors.Join(leftErr, rightErr, pairs.Grow(int(s.capacity)))

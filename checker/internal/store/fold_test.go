@@ -91,11 +91,35 @@ func TestStatesAreFoldedOnlyWhereThatSavesMemory(t *testing.T) {
 	}
 }
 
+func TestStatesComeBackWholeFromACutAtAnyBit(t *testing.T) {
+	const states = 50
+	var want []uint64
+	for i := range states {
+		want = append(want, unrelated(i)[:3]...)
+	}
+	for cut := 1; cut < 3*64; cut++ {
+		s := newCompact(t, 3)
+		err := errors.Join(offer(s, want), s.fold(3, cut, func(to, from []uint64) { copy(to, from) }), s.rebuild(), offer(s, want))
+		dirty := slices.Repeat([]uint64{^uint64(0)}, len(want))
+		if err != nil || s.Len() != states || !slices.Equal(s.States(0, states, &dirty), want) {
+			t.Fatalf("a cut at bit %d changes the states (%v)", cut, err)
+		}
+	}
+}
+
+func TestACutGoesThroughAWordThatHoldsMostOfTheState(t *testing.T) {
+	s := newCompact(t, 3)
+	insertAll(t, s, func(i int) []uint64 { return []uint64{uint64(i%601) | uint64(i/601)<<40, 0, 0} })
+	if s.folded == nil || s.folded.left.Len()+s.folded.right.Len() > many/100 {
+		t.Error("the states are not folded into halves that many share")
+	}
+}
+
 func TestHalvesFoldInTheirTurn(t *testing.T) {
 	s := newCompact(t, 2*wide)
 	state := func(i int) []uint64 { return slices.Concat(sharing(i/2), sharing(i%2)) }
 	insertAll(t, s, state)
-	if err := s.fold(2*wide, wide, func(to, from []uint64) { copy(to, from) }); err != nil {
+	if err := s.fold(2*wide, 64*wide, func(to, from []uint64) { copy(to, from) }); err != nil {
 		t.Fatal(err)
 	}
 	left := s.folded.left

@@ -140,6 +140,7 @@ func (s *Store) States(from, to int, buffer *[]uint64) []uint64 {
 	}
 	words := s.Words()
 	*buffer = resize(*buffer, (to-from)*words)
+	clear(*buffer)
 	for i, pair := range s.rows(from, to) {
 		s.folded.unfold(pair, (*buffer)[i*words:][:words])
 	}
