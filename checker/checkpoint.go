@@ -14,7 +14,7 @@ import (
 
 // stateFormat changes whenever saved states would mean something else: with the
 // interpreter's encoding or its idea of a step, the packing or the reduction.
-const stateFormat = 7
+const stateFormat = 8
 
 // checkpoint says what a saved search must share with the one that resumes it.
 func (b *build) checkpoint(config search.Config, options Options) search.Checkpoint {

@@ -2,12 +2,12 @@
 // states cannot: liveness, and the ranges of event counters.
 //
 // The search records the edges of one level in plain arrays (record.go). When the level ends they
-// are packed to about three bytes each (packed.go), and the arrays serve for the next.
+// are packed to two or three bytes each (packed.go, packer.go), and the arrays serve for the next.
 //
 // Each question comes down to strongly connected components. A depth-first search finds those,
-// but it jumps about in memory and cannot be shared among threads. So sweeps come first
-// (sweep.go): they go from the last level to the first, on all cores, and close each state whose
-// answer follows from its successors'. The depth-first search (components.go) gets what is left.
+// but it jumps about in memory. So sweeps come first (sweep.go): they go from the last level to
+// the first, and close each state whose answer follows from its successors'. Depth-first searches
+// (components.go) get what is left, one on each core (together.go).
 //
 // States are numbered in whatever order the threads found them, and a sweep may close more or
 // fewer of them, but neither changes an answer. Each state's edges are in a fixed order, and every

@@ -45,8 +45,8 @@ func (g *Graph) Reaches(ctx context.Context, goals []int) (lassos []*Lasso, err 
 
 const everyFact = ^uint32(0)
 
-// factWords is the number of words that hold a state's facts.
-func (g *Graph) factWords() int { return (g.Stride() + 3) / 4 }
+// factWords is the number of words that hold a state's facts, and at least one.
+func (g *Graph) factWords() int { return max(1, (g.Stride()+3)/4) }
 
 // ownFacts returns the i-th word of a state's facts, with "blocked" turned into "not blocked".
 func (g *Graph) ownFacts(state uint32, i int) (word uint32) {
@@ -89,39 +89,31 @@ func (a *analysis) sweepFacts(reach, unwanted []uint32) {
 func (a *analysis) spreadFacts(reach []uint32) (missed []uint32, bottom bitset) {
 	stride := a.factWords()
 	missed, bottom = make([]uint32, stride), newBitset(a.States)
-	union := make([]uint32, stride)
-	var out fan
-	visit := func(members []uint32) {
-		clear(union)
+	a.allComponents(everyState, without(vocab.NoCure), func(members []uint32) {
 		leaves := false
-		for _, state := range members {
-			for i := range union {
-				union[i] |= a.ownFacts(state, i)
-			}
-			out.load(a.Graph, state)
-			for e := range out.len {
-				if next := out.target(e); a.isClosed(next) && !out.label(e).has(vocab.NoCure) {
-					leaves = true
-					for i := range union {
-						union[i] |= reach[int(next)*stride+i]
+		var out fan
+		for i := range stride {
+			var known uint32
+			for _, state := range members {
+				known |= a.ownFacts(state, i)
+				out.load(a.Graph, state)
+				for e := range out.len {
+					if next := out.target(e); a.isClosed(next) && !out.label(e).has(vocab.NoCure) {
+						leaves, known = true, known|reach[int(next)*stride+i]
 					}
 				}
 			}
-		}
-		for _, state := range members {
-			for i, known := range union {
+			for _, state := range members {
 				reach[int(state)*stride+i] = known
-				missed[i] |= ^known
 			}
-			if !leaves {
-				bottom.add(state)
+			if ^known&^atomic.LoadUint32(&missed[i]) != 0 {
+				atomic.OrUint32(&missed[i], ^known)
 			}
 		}
-	}
-	// Late states first: most edges lead forwards, so their targets are then done.
-	for state := uint32(a.States); state > 0; state-- {
-		a.components(state-1, without(vocab.NoCure), visit)
-	}
+		if !leaves {
+			bottom.addShared(members...)
+		}
+	})
 	return missed, bottom
 }
 

@@ -36,7 +36,7 @@ func (g *Graph) LeadsTo(ctx context.Context, responses []Response) (lassos []*La
 			if len(responses) > 1 {
 				own = a.fairTraps([]Response{r})
 			}
-			if own.found {
+			if !own.ends.empty() || !own.cycles.empty() {
 				lassos[i] = a.lassoInto(own, r)
 			}
 		}
@@ -81,85 +81,62 @@ func (a *analysis) lassoFrom(stem []Hop, end uint32, t traps) *Lasso {
 }
 
 // traps holds the states in which a run can end, and those that a fair run can visit for ever.
-type traps struct {
-	ends, cycles bitset
-	found        bool
-}
+type traps struct{ ends, cycles bitset }
 
 func (t traps) has(state uint32) bool { return t.ends.has(state) || t.cycles.has(state) }
 
 // fairTraps finds the traps that a run can reach from where some response opens,
 // through states that lack some goal.
 func (a *analysis) fairTraps(responses []Response) traps {
-	ends, cycles, found := newBitset(a.States), newBitset(a.States), false
-	trap := func(set bitset, states ...uint32) {
-		for _, state := range states {
-			set.add(state)
-		}
-		found = true
-	}
-	// doubtful holds what is left of components once the states are taken out in
-	// which a Fairly step is possible that the component never takes.
-	var doubtful [][]uint32
-	judge := func(members []uint32) {
-		if len(members) == 1 && a.wayOn(members[0]) == closed {
-			return
-		}
-		t := newTurns()
-		for _, state := range members {
-			a.tick()
-			weakly, strongly := a.able(state)
-			t.always, t.sometimes = t.always.and(weakly), t.sometimes.or(strongly)
-			if weakly.empty() {
-				trap(ends, state)
-			}
-			var out fan
-			out.load(a.Graph, state)
-			for e := range out.len {
-				if !a.isClosed(out.target(e)) {
-					t.take(out.label(e))
-				}
-			}
-		}
-		switch weakly, strongly := t.owed(); {
-		case t.moved.empty() || !weakly.empty():
-		case strongly.empty():
-			trap(cycles, members...)
-		default:
-			doubtful = append(doubtful, slices.DeleteFunc(slices.Clone(members), func(state uint32) bool {
-				_, able := a.able(state)
-				return !able.and(strongly).empty()
-			}))
-		}
-	}
-	a.closeAtGoals(responses)
+	found, doubtful := traps{newBitset(a.States), newBitset(a.States)}, newBitset(a.States)
+	judge := func(members []uint32) { a.judge(members, found, doubtful) }
+	a.openWhere(func(state uint32) bool {
+		return slices.ContainsFunc(responses, func(r Response) bool { return !a.holds(state, r.Goal) })
+	})
 	a.sweep(a.wayOn)
-	for state := uint32(a.States); state > 0; state-- {
-		if a.marks.Items[state-1] == 0 && slices.ContainsFunc(responses, func(r Response) bool { return a.opens(state-1, r) }) {
-			a.components(state-1, allEdges, judge)
-		}
+	a.allComponents(func(state uint32) bool {
+		return slices.ContainsFunc(responses, func(r Response) bool { return a.opens(state, r) })
+	}, allEdges, judge)
+	// No cycle passes through two components, so what is left of them all is split at once.
+	for !doubtful.empty() {
+		a.openWhere(doubtful.has)
+		clear(doubtful)
+		a.allComponents(everyState, allEdges, judge)
 	}
-	for len(doubtful) > 0 {
-		part := doubtful[len(doubtful)-1]
-		doubtful = doubtful[:len(doubtful)-1]
-		a.reopen(part)
-		for _, state := range part {
-			a.components(state, allEdges, judge)
-		}
-	}
-	return traps{ends, cycles, found}
+	return found
 }
 
-// closeAtGoals closes the states in which every goal holds, and opens the rest.
-func (a *analysis) closeAtGoals(responses []Response) {
-	for state := range uint32(a.States) {
-		mark := closed
-		for _, r := range responses {
-			if !a.holds(state, r.Goal) {
-				mark = 0
+// judge adds a component's traps to those found. If a Fairly step is possible in it but never
+// taken, the states in which that step is not possible are added to doubtful.
+func (a *analysis) judge(members []uint32, found traps, doubtful bitset) {
+	if len(members) == 1 && a.wayOn(members[0]) == closed {
+		return
+	}
+	t := newTurns()
+	for _, state := range members {
+		weakly, strongly := a.able(state)
+		t.always, t.sometimes = t.always.and(weakly), t.sometimes.or(strongly)
+		if weakly.empty() {
+			found.ends.addShared(state)
+		}
+		var out fan
+		out.load(a.Graph, state)
+		for e := range out.len {
+			if !a.isClosed(out.target(e)) {
+				t.take(out.label(e))
 			}
 		}
-		a.marks.Items[state] = mark
+	}
+	switch weakly, strongly := t.owed(); {
+	case t.moved.empty() || !weakly.empty():
+	case strongly.empty():
+		found.cycles.addShared(members...)
+	default:
+		for _, state := range members {
+			if _, able := a.able(state); able.and(strongly).empty() {
+				doubtful.addShared(state)
+			}
+		}
 	}
 }
 
@@ -180,15 +157,9 @@ func (a *analysis) wayOn(state uint32) uint32 {
 	return closed
 }
 
-func (a *analysis) reopen(states []uint32) {
-	for _, state := range states {
-		a.marks.Items[state] = 0
-	}
-}
-
 // componentOf returns the strongly connected part of a set that a state is in.
 func (a *analysis) componentOf(start uint32, set bitset) bitset {
-	a.openOnly(set)
+	a.openWhere(set.has)
 	component := newBitset(a.States)
 	a.components(start, allEdges, func(members []uint32) {
 		if slices.Contains(members, start) {

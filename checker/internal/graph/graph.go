@@ -3,6 +3,7 @@ package graph
 import (
 	"context"
 	"math/bits"
+	"sync/atomic"
 
 	"github.com/mc/mc/checker/internal/offheap"
 	"github.com/mc/mc/checker/internal/vocab"
@@ -43,9 +44,11 @@ type Graph struct {
 	// Counting keeps an event number for each edge.
 	Counting bool
 
-	// Workers is the number of threads that pack and sweep.
+	// Workers is the number of threads that pack, sweep and search.
 	Workers int
-	States  int
+	// Piece, if not 0, is how many states a thread takes at a time. Tests use it to share out small graphs.
+	Piece  int
+	States int
 
 	facts offheap.Array[uint8]
 	// The edges of the first size.Blocks blocks are in packed, and the later ones in recorded.
@@ -115,8 +118,9 @@ type analysis struct {
 	ctx   context.Context
 	ticks int
 	marks offheap.Array[uint32]
-	// pending and frames are the stacks of the component search.
-	pending, frames offheap.Array[uint32]
+	// alone searches for components while no other does, and team has a searcher for each thread.
+	alone *searcher
+	team  []*searcher
 }
 
 // stopped unwinds an analysis that is cancelled or out of memory.
@@ -125,10 +129,16 @@ type stopped struct{ err error }
 // analyse runs a question, and frees what it used.
 func (g *Graph) analyse(ctx context.Context, question func(*analysis)) (err error) {
 	a := &analysis{Graph: g, ctx: ctx}
+	if err := a.marks.Grow(g.States); err != nil {
+		return err
+	}
+	a.alone = a.newSearcher(1, closed-1)
 	defer func() {
 		a.marks.Free()
-		a.pending.Free()
-		a.frames.Free()
+		a.alone.free()
+		for _, s := range a.team {
+			s.free()
+		}
 		switch r := recover().(type) {
 		case nil:
 		case stopped:
@@ -137,7 +147,6 @@ func (g *Graph) analyse(ctx context.Context, question func(*analysis)) (err erro
 			panic(r)
 		}
 	}()
-	must(a.marks.Grow(g.States))
 	question(a)
 	return nil
 }
@@ -151,8 +160,24 @@ func must(err error) {
 func (a *analysis) tick() {
 	a.ticks++
 	if a.ticks&0xFFFF == 0 {
-		must(context.Cause(a.ctx))
+		a.heed()
 	}
+}
+
+// heed unwinds an analysis that has been cancelled.
+func (a *analysis) heed() { must(context.Cause(a.ctx)) }
+
+// openWhere opens the states that pass a test, which is called concurrently, and closes the rest.
+func (a *analysis) openWhere(test func(state uint32) bool) {
+	a.share(0, a.States, a.piece(), func(_, from, to int) {
+		for state := from; state < to; state++ {
+			mark := closed
+			if test(uint32(state)) {
+				mark = 0
+			}
+			a.marks.Items[state] = mark
+		}
+	})
 }
 
 // bitset is a set of small numbers.
@@ -161,6 +186,15 @@ type bitset []uint64
 func newBitset(n int) bitset       { return make(bitset, (n+63)/64) }
 func (b bitset) has(i uint32) bool { return b[i>>6]>>(i&63)&1 != 0 }
 func (b bitset) add(i uint32)      { b[i>>6] |= 1 << (i & 63) }
+
+// addShared is add for a set to which several threads add.
+func (b bitset) addShared(members ...uint32) {
+	for _, i := range members {
+		atomic.OrUint64(&b[i>>6], 1<<(i&63))
+	}
+}
+
+func (b bitset) empty() bool { return !b.contains(everyState) }
 
 // all yields the members in order.
 func (b bitset) all(yield func(uint32) bool) {

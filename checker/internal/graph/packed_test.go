@@ -49,11 +49,14 @@ func build(t *testing.T, g *Graph, levels []int, edgesOf func(state int) []plain
 func TestPackedEdgesComeBackWhole(t *testing.T) {
 	t.Parallel()
 	// Each hundred states has its own widths, from no bits to all, and some have no edges.
+	// Its targets are scattered, or else near a few places.
 	edgesOf := func(state int) (list []plainEdge) {
 		widths, random := rand.New(rand.NewPCG(uint64(state/100), 1)), rand.New(rand.NewPCG(uint64(state), 2))
 		target, label, event := widths.IntN(33), 1+widths.IntN(16), widths.IntN(33)
+		places := []uint32{0, widths.Uint32(), widths.Uint32() >> 12, ^uint32(0)}[:1+widths.IntN(4)]
 		for range random.IntN(1 + widths.IntN(8)) {
-			list = append(list, plainEdge{edge{random.Uint32() >> target, Label(random.Uint32()) >> label}, random.Uint32() >> event})
+			to := places[random.IntN(len(places))] ^ random.Uint32()>>target
+			list = append(list, plainEdge{edge{to, Label(random.Uint32()) >> label}, random.Uint32() >> event})
 		}
 		return list
 	}

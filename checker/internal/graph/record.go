@@ -48,8 +48,9 @@ func (r *recorded) free() {
 	r.events.Free()
 }
 
-// keepOnly drops all but a few states, which become the first. If shrink is set it gives up its room.
-func (r *recorded) keepOnly(from, to int, counting, shrink bool) error {
+// keepOnly drops all but a few states, which become the first. It keeps room for that many
+// edges, and gives up the rest if that is most: memory is tightest at the end, where levels narrow.
+func (r *recorded) keepOnly(from, to int, counting bool, room int64) error {
 	var spans []span
 	var targets, events []uint32
 	var labels []Label
@@ -60,10 +61,10 @@ func (r *recorded) keepOnly(from, to int, counting, shrink bool) error {
 			events = append(events, r.events.Items[s.first():s.end()]...)
 		}
 	}
-	if shrink {
+	if room < r.room/3 {
 		r.free()
 	}
-	if err := r.reserve(len(spans), len(targets), counting); err != nil {
+	if err := r.reserve(len(spans), max(len(targets), int(room)), counting); err != nil {
 		return err
 	}
 	copy(r.spans.Items, spans)
@@ -108,7 +109,7 @@ func (g *Graph) EndLevel() error {
 	if blocks > 0 {
 		bytes, err := g.pack(blocks)
 		if err == nil {
-			err = g.recorded.keepOnly(blocks*blockStates, g.States-g.firstRecorded(), g.Counting, false)
+			err = g.recorded.keepOnly(blocks*blockStates, g.States-g.firstRecorded(), g.Counting, g.recorded.used.Load())
 		}
 		if err != nil {
 			return err
@@ -124,7 +125,7 @@ func (g *Graph) Complete(levels []int) error {
 	g.levels = levels
 	_, err := g.pack(1)
 	g.packers = nil
-	return errors.Join(err, g.recorded.keepOnly(0, g.States-g.firstRecorded(), g.Counting, true))
+	return errors.Join(err, g.recorded.keepOnly(0, g.States-g.firstRecorded(), g.Counting, 0))
 }
 
 // pack packs that many blocks of the recorded states, and returns where the packed bytes then end.

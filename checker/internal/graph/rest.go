@@ -32,20 +32,13 @@ func (g *Graph) Restless(ctx context.Context) (busy []int, err error) {
 			}
 			return unexplained
 		})
-		restless, found := newBitset(g.States), false
-		visit := func(members []uint32) {
-			if slices.ContainsFunc(members, settled) {
-				return
+		restless := newBitset(g.States)
+		a.allComponents(everyState, without(vocab.Optional), func(members []uint32) {
+			if !slices.ContainsFunc(members, settled) {
+				restless.addShared(members...)
 			}
-			found = true
-			for _, state := range members {
-				restless.add(state)
-			}
-		}
-		for state := uint32(g.States); state > 0; state-- {
-			a.components(state-1, without(vocab.Optional), visit)
-		}
-		if !found {
+		})
+		if restless.empty() {
 			return
 		}
 		_, state := a.nearest(restless)

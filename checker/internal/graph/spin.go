@@ -12,7 +12,7 @@ func (g *Graph) Spin(ctx context.Context) (lasso *Lasso, err error) {
 	err = g.analyse(ctx, func(a *analysis) {
 		// Most models have no cycle at all without a pause, and one search shows that.
 		suspects := a.onCycles(without(vocab.Pausing))
-		if suspects == nil {
+		if suspects.empty() {
 			return
 		}
 		kinds := []edges{without(vocab.Pausing | vocab.Waited)}
@@ -20,8 +20,8 @@ func (g *Graph) Spin(ctx context.Context) (lasso *Lasso, err error) {
 			kinds = append(kinds, without(vocab.Pausing).of(process))
 		}
 		for _, kind := range kinds {
-			a.openOnly(suspects)
-			if spinning := a.onCycles(kind); spinning != nil {
+			a.openWhere(suspects.has)
+			if spinning := a.onCycles(kind); !spinning.empty() {
 				lasso = a.lassoRound(spinning, kind)
 				return
 			}
@@ -30,8 +30,8 @@ func (g *Graph) Spin(ctx context.Context) (lasso *Lasso, err error) {
 	return lasso, err
 }
 
-// onCycles returns the open states that lie on a cycle of some edges, or nil if none does.
-func (a *analysis) onCycles(along edges) (cyclic bitset) {
+// onCycles returns the open states that lie on a cycle of some edges.
+func (a *analysis) onCycles(along edges) bitset {
 	wayOn := func(state uint32) uint32 {
 		var out fan
 		out.load(a.Graph, state)
@@ -42,21 +42,13 @@ func (a *analysis) onCycles(along edges) (cyclic bitset) {
 		}
 		return closed
 	}
-	visit := func(members []uint32) {
-		if wayOn(members[0]) == closed {
-			return
-		}
-		if cyclic == nil {
-			cyclic = newBitset(a.States)
-		}
-		for _, state := range members {
-			cyclic.add(state)
-		}
-	}
 	a.sweep(wayOn)
-	for state := uint32(a.States); state > 0; state-- {
-		a.components(state-1, along, visit)
-	}
+	cyclic := newBitset(a.States)
+	a.allComponents(everyState, along, func(members []uint32) {
+		if wayOn(members[0]) != closed {
+			cyclic.addShared(members...)
+		}
+	})
 	return cyclic
 }
 

@@ -1,7 +1,7 @@
 package graph
 
 import (
-	"context"
+	"cmp"
 	"sync"
 	"sync/atomic"
 )
@@ -19,7 +19,7 @@ func (a *analysis) isClosed(state uint32) bool {
 // order. obstacle returns closed if a state is settled, and otherwise a state that must be
 // closed first. It is called concurrently.
 func (a *analysis) sweep(obstacle func(state uint32) uint32) {
-	const mostSweeps, piece = 40, 2048
+	const mostSweeps = 40
 	marks := a.marks.Items[:a.States]
 	for round := range mostSweeps {
 		var allSettled, allOpen atomic.Int64
@@ -45,19 +45,21 @@ func (a *analysis) sweep(obstacle func(state uint32) uint32) {
 			allOpen.Add(open)
 		}
 		for level := len(a.levels) - 1; level > 0; level-- {
-			a.share(a.levels[level-1], a.levels[level], piece, sweepPiece)
-			must(context.Cause(a.ctx))
+			a.share(a.levels[level-1], a.levels[level], a.piece(), sweepPiece)
+			a.heed()
 		}
 		if settled, open := allSettled.Load(), allOpen.Load(); settled == open || settled <= open/16 && round >= 2 {
 			break
 		}
 	}
-	for state, mark := range marks {
-		if mark != closed {
-			marks[state] = 0
-		}
-	}
+	a.openWhere(func(state uint32) bool { return marks[state] != closed })
 }
+
+// piece is how many states a thread takes at a time.
+func (g *Graph) piece() int { return cmp.Or(g.Piece, 2048) }
+
+// threadsFor is how many threads are worth starting for n things that are taken in pieces.
+func (g *Graph) threadsFor(n, piece int) int { return min(g.Workers, 1+n/piece/2) }
 
 // share gives out a range to the threads in pieces, the last first.
 func (g *Graph) share(from, to, piece int, work func(thread, from, to int)) {
@@ -76,7 +78,7 @@ func (g *Graph) share(from, to, piece int, work func(thread, from, to int)) {
 		}
 	}
 	var others sync.WaitGroup
-	for thread := range min(g.Workers-1, (to-from)/piece/2) {
+	for thread := range g.threadsFor(to-from, piece) - 1 {
 		others.Go(func() { loop(1 + thread) })
 	}
 	loop(0)

@@ -1,11 +1,8 @@
 package search
 
 import (
-	"errors"
 	"slices"
-	"sync"
 
-	"github.com/mc/mc/checker/internal/fault"
 	"github.com/mc/mc/checker/internal/graph"
 	"github.com/mc/mc/checker/internal/reduce"
 	"github.com/mc/mc/checker/internal/steps"
@@ -87,7 +84,13 @@ func (s *search) traceSafety(r *Result) (err error) {
 // analyse decides the liveness properties, or the counters, on the complete graph.
 func (s *search) analyse(r *Result) error {
 	lassos := make([]*graph.Lasso, len(s.goals.all))
-	err := s.inParallel(s.questions(r, lassos))
+	var err error
+	// Each question takes all the threads, and memory of its own, so they take turns.
+	for _, question := range s.questions(r, lassos) {
+		if err == nil {
+			err = question()
+		}
+	}
 	if err != nil {
 		r.Complete, r.Stopped = false, err.Error()
 		if s.ctx.Err() != nil {
@@ -139,12 +142,12 @@ func (s *search) questions(r *Result, lassos []*graph.Lasso) (questions []func()
 			})
 		}
 	}
-	// Each of these answers for several properties. They take longest, so they go first.
+	// Each of these answers for several properties.
 	ask := func(indexes []int, question func() ([]*graph.Lasso, error)) {
 		if len(indexes) == 0 {
 			return
 		}
-		questions = slices.Insert(questions, 0, func() error {
+		questions = append(questions, func() error {
 			found, err := question()
 			for i, index := range indexes {
 				lassos[index] = found[i]
@@ -187,22 +190,6 @@ func (s *search) totalCounters(r *Result) error {
 		r.Counters[names[i]] = counter
 	}
 	return nil
-}
-
-func (s *search) inParallel(jobs []func() error) error {
-	// Each needs memory of its own. Two are enough for one to sweep while the other is on a single thread.
-	errs, turns := make([]error, len(jobs)), make(chan struct{}, min(s.Workers, 2))
-	var running sync.WaitGroup
-	for i, job := range jobs {
-		turns <- struct{}{}
-		running.Go(func() {
-			defer func() { <-turns }()
-			defer fault.CatchBug(&errs[i])
-			errs[i] = job()
-		})
-	}
-	running.Wait()
-	return errors.Join(errs...)
 }
 
 // spellOut turns a lasso's edges into the steps that they stand for.

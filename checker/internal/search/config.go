@@ -43,4 +43,6 @@ type Config struct {
 	SurveyAt int
 	// StoreMemory replaces the memory that the store plans with.
 	StoreMemory int64
+	// GraphPiece replaces the number of states that a thread takes at a time in the search for cycles.
+	GraphPiece int
 }

@@ -88,6 +88,7 @@ func TestRandomModelsAgreeWithTheReference(t *testing.T) {
 	eachSeeded(t, *firstSeed, *firstSeed+count, func(seed int, ref *reference) bool {
 		plain := everything(ref.sys)
 		plain.Walks, plain.Store = -(seed % 2), store.Kind(seed/2%2)
+		plain.Workers, plain.GraphPiece = 1+seed%3, 1
 		smaller := false
 		var whole *search.Result
 		for _, config := range append([]search.Config{plain, onDisk(ref.sys, seed)}, reductions(ref.sys, seed)...) {
@@ -144,7 +145,7 @@ func TestDrawnModelsAgreeWithTheReference(t *testing.T) {
 		}
 		for _, config := range append(reductions(systems[0], 1), everything(systems[0])) {
 			if err == nil {
-				config.Workers = 3
+				config.Workers, config.GraphPiece = 3, 1
 				_, err = agrees(ref, config)
 			}
 		}

@@ -175,7 +175,7 @@ const compactAt = 1 << 20
 
 func (s *search) newStores() (err error) {
 	if s.Counting || s.goals.needGraph || s.GraphForRest {
-		s.graph = &graph.Graph{Processes: len(s.Sys.Processes), Conditions: len(s.goals.facts), Counting: s.Counting, Workers: s.Workers}
+		s.graph = &graph.Graph{Processes: len(s.Sys.Processes), Conditions: len(s.goals.facts), Counting: s.Counting, Workers: s.Workers, Piece: s.GraphPiece}
 	}
 	config := store.Config{Kind: s.Store, Indexed: s.graph != nil, Workers: s.Workers, HashBits: s.HashBits, Affords: s.affords}
 	config.Memory = cmp.Or(s.StoreMemory, s.limit)
