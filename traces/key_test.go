@@ -65,3 +65,26 @@ func TestAMailKeepsToItsLengthUnlessVerbose(t *testing.T) {
 		t.Errorf("the verbose mail lacks changes:\n%s", whole)
 	}
 }
+
+func TestNamesakesAreToldApartByWhatTheyRun(t *testing.T) {
+	trace := &traces.Trace{Processes: []string{"launcher", "worker[0]", "worker[1]", "worker[2]"}}
+	run := func(process, function string, steps int) {
+		for range steps {
+			stack := []traces.Frame{{File: "main.go", Function: "start"}, {File: "main.c", Function: function}, {File: "main.c", Function: "inner"}}
+			trace.Steps = append(trace.Steps, traces.Step{Process: process, Stack: stack})
+		}
+	}
+	run("launcher", "Launch", 20)
+	run("worker[0]", "Lead", 100)
+	run("worker[0]", "on_exit", 20)
+	run("worker[1]", "Sync", 30)
+	run("worker[1]", "Follow", 30)
+	run("worker[2]", "attach", 5)
+	var out strings.Builder
+	if err := traces.Write(&out, trace, traces.Story, traces.Options{}); err != nil {
+		t.Fatal(err)
+	}
+	if want := "Who       worker[0] runs Lead; worker[1] runs Sync, then Follow\n"; !strings.Contains(out.String(), want) {
+		t.Errorf("want %q in:\n%s", want, &out)
+	}
+}

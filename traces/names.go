@@ -36,7 +36,7 @@ func (t *Trace) forPeople() *Trace {
 	c.Steps = edited(t.Steps, func(s *Step) { s.File, s.Stack = name(s.File), stack(s.Stack) })
 	c.Final = edited(t.Final, func(s *Standing) {
 		// Translated code calls a stand-in, whose name is not the one on the line.
-		if isTranslated(s.File) && !strings.Contains(lines.code(s.File, s.Line), s.Call) {
+		if isTranslated(s.File) && !strings.Contains(lines.code(s.File, s.Line), s.Call+"(") {
 			s.Call = ""
 		}
 		s.File, s.Stack = name(s.File), stack(s.Stack)
@@ -56,4 +56,33 @@ func edited[T any](list []T, edit func(*T)) []T {
 		edit(&list[i])
 	}
 	return list
+}
+
+// roles says which function of translated code each of several namesakes mostly runs,
+// since the processes of a pool are told apart only by number.
+func (t *Trace) roles() string {
+	// A few steps in a function show only a call, not a role.
+	const leastSteps, leastShare = 20, 4
+	var roles []string
+	for _, process := range t.Processes {
+		var functions []string
+		steps, counts := 0, map[string]int{}
+		for _, s := range t.Steps {
+			outermost := slices.IndexFunc(s.Stack, func(f Frame) bool { return isTranslated(f.File) })
+			if s.Process != process || outermost < 0 {
+				continue
+			}
+			function := s.Stack[outermost].Function
+			if counts[function] == 0 {
+				functions = append(functions, function)
+			}
+			steps++
+			counts[function]++
+		}
+		functions = keep(functions, func(function string) bool { return counts[function] >= max(leastSteps, steps/leastShare) })
+		if len(functions) > 0 && strings.HasSuffix(process, "]") {
+			roles = append(roles, process+" runs "+strings.Join(functions, ", then "))
+		}
+	}
+	return strings.Join(roles, "; ")
 }

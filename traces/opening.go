@@ -25,7 +25,7 @@ func (t *Trace) facts() []fact {
 	if t.isRanked() {
 		length += "; " + keyMark + " marks those that matter most"
 	}
-	facts = append(facts, fact{"Model", t.setting()}, fact{"Run", length})
+	facts = append(facts, fact{"Who", t.roles()}, fact{"Model", t.setting()}, fact{"Run", length})
 	return slices.DeleteFunc(facts, func(f fact) bool { return f.Text == "" })
 }
 

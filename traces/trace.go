@@ -78,7 +78,7 @@ type Value struct {
 
 // Point is one finding about a run.
 type Point struct {
-	// Kind is "lost-wakeup", "race" or "cycle".
+	// Kind is "lost-wakeup", "race", "blocked" or "cycle".
 	Kind string `json:"kind"`
 	// Text is a few sentences, in which steps count from 1, and Steps their indexes.
 	Text  string `json:"text"`

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"fmt"
+	"go/token"
 	"go/types"
 	"sort"
 	"strings"
@@ -20,6 +21,8 @@ type namer struct {
 	// closures holds those met in cells, whose captures are named last.
 	closures []code.Value
 	opened   map[int32]bool
+	// inLibrary is true once the model has named all that it can.
+	inLibrary bool
 }
 
 func (s *System) nameRegions() {
@@ -45,6 +48,7 @@ func (s *System) nameRegions() {
 	}
 	n.openClosures(code.Own)
 	n.nameAfterProcesses()
+	n.inLibrary = true
 	for i := range globals {
 		n.name(&s.regions[i], globals[i].Name)
 	}
@@ -53,6 +57,12 @@ func (s *System) nameRegions() {
 		n.open(p.body, p.Name, code.Wrapper)
 	}
 	n.openClosures(code.Wrapper)
+	for i := range s.regions {
+		if label := n.label(&s.regions[i]); label != "" {
+			n.name(&s.regions[i], "*"+label)
+		}
+	}
+	n.spread()
 	for i := range s.regions {
 		r := &s.regions[i]
 		if r.name == "" {
@@ -76,6 +86,29 @@ func (n *namer) nameAfterProcesses() {
 		}
 	}
 	n.spread()
+}
+
+// label is what a struct whose first field is "name" calls itself: that string, or
+// the name of what that pointer leads to. It is "" for any other region.
+func (n *namer) label(r *region) string {
+	if r.role != single || r.of.Class != code.Struct || len(r.of.Fields) == 0 || r.of.Fields[0].Name != "name" {
+		return ""
+	}
+	switch v, t := n.cells[r.start], r.of.Fields[0].Type; t.Class {
+	case code.Text:
+		text := n.printer.text(v)
+		if text != "" && !token.IsIdentifier(text) {
+			return "(" + text + ")"
+		}
+		return text
+	case code.Pointer:
+		if v.Kind == code.Static && n.regionOf(v.Offset()).path != "" {
+			path, _ := n.regionOf(v.Offset()).locate(v.Offset(), t.Elem)
+			return strings.TrimLeft(path, "*")
+		}
+	default:
+	}
+	return ""
 }
 
 func (n *namer) name(r *region, path string) { n.assign(r, path, false) }
@@ -133,6 +166,9 @@ func (n *namer) follow(leaves []code.Value, t *code.Type, path string) {
 	case v.Kind == code.Static && t.Class != code.Array:
 		r := n.regionOf(v.Offset())
 		if t.Class == code.Pointer && r.of == t.Elem && r.role == single {
+			if label := n.label(r); label != "" && n.inLibrary && strings.HasSuffix(path, "]") {
+				path = label // its place in a library's list means nothing to a reader
+			}
 			n.name(r, "*"+path)
 		} else if t.Class != code.Pointer && r.start == v.Offset() && (r.role != single || r.of.Elem == t.Elem) {
 			n.assign(r, path, true)

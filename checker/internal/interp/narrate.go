@@ -66,6 +66,9 @@ func (m *Machine) narration(in *code.Instr, r []code.Value) {
 		if m.spoilt != "" {
 			note, m.spoilt = note+" (an argument could not be computed: "+m.spoilt+")", ""
 		}
+		if len(story.Notes) == 0 {
+			story.Noted = m.place()
+		}
 		story.Notes = append(story.Notes, note)
 	case code.InLog:
 		story.Logs = append(story.Logs, m.text(a))

@@ -140,9 +140,9 @@ type Write struct {
 
 // Story is what narration adds to an outcome.
 type Story struct {
-	// Start is where the step begins, and End where it blocks or fails.
-	Start, End  Place
-	Notes, Logs []string
+	// Start is where the step begins, Noted where it first has a note, and End where it blocks or fails.
+	Start, Noted, End Place
+	Notes, Logs       []string
 	// Failure says why the step failed, and Violations where it broke an Assertion.
 	Failure    string
 	Violations map[int]Place

@@ -35,8 +35,9 @@ type Sighting struct {
 	Reads, Writes []Access
 	// Tests lists the branches of the model's own code that depend on shared state.
 	Tests []Test
-	// Stack is where the step begins.
+	// Stack is where the step begins, and Kept how many of those calls outlast it.
 	Stack []Frame
+	Kept  int
 	// Wait is the step's first wait, if it has one.
 	Wait *Moment
 	// Signalled lists the processes that the step restarts or interrupts.
@@ -161,6 +162,7 @@ func (t *Tracker) follow(state State, process int, choices []int) *Sighting {
 		return t.seen
 	}
 	t.seen.Stack, t.began = m.stack(false), len(m.frames)
+	t.seen.Kept, t.lowest = len(t.seen.Stack), t.began
 	t.restore(from.shades)
 	m.choices = m.choices[:0]
 	for _, taken := range choices {

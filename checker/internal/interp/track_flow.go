@@ -46,8 +46,8 @@ type shadow struct {
 	mood   cause.Node
 	kept   trail
 
-	// began is the depth of the stack at the start of the step.
-	began int
+	// began is the depth of the stack at the start of the step, and lowest its least since.
+	began, lowest int
 	// reads and writes index the sighting's accesses by slot.
 	reads, writes map[int]int
 	// loaded and stored hold the windows that the running instruction has touched.
@@ -115,6 +115,9 @@ func (t *Tracker) execute(f *frame, in *code.Instr) stop {
 // arrive closes the scopes that end at an instruction, and notices a panic.
 func (t *Tracker) arrive(at frame, depth int) {
 	t.fit()
+	if depth < t.lowest {
+		t.seen.Kept, t.lowest = len(t.m.stack(false)), depth
+	}
 	if story := t.m.outcome.Story; story != nil && story.Panicked != nil && t.seen.Raised == 0 {
 		t.seen.Raised = t.effect(t.given)
 		t.mood, t.seen.Deciding = t.seen.Raised, []Moment{{Place: *story.Panicked, Locals: t.moment().Locals}}

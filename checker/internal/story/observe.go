@@ -120,7 +120,20 @@ func (o *observer) take(move interp.Move) *traces.Step {
 	if acts != nil {
 		moveTo(step, acts.Place)
 	}
+	if noted := o.last.Story.Noted; isLaterCall(noted, step) && onlyInner(seen) {
+		moveTo(step, noted)
+	}
 	return step
+}
+
+// isLaterCall reports whether a note is a library's, for another function than the one
+// that the step stands in. Private work can take a process far after a silent primitive.
+func isLaterCall(noted interp.Place, step *traces.Step) bool {
+	return noted.Call != "" && step.Call != "" && noted.Call != step.Call && !strings.HasPrefix(noted.Function, step.Function)
+}
+
+func onlyInner(seen *interp.Sighting) bool {
+	return !slices.ContainsFunc(slices.Concat(seen.Reads, seen.Writes), func(a interp.Access) bool { return !a.Inner })
 }
 
 func (o *observer) readings(reads []interp.Access) (values []traces.Value) {
@@ -316,7 +329,7 @@ func (o *observer) look(p int, s *traces.Standing) error {
 	if err != nil {
 		return err
 	}
-	held := &interp.Sighting{End: seen.End, Reads: slices.DeleteFunc(seen.Reads, func(a interp.Access) bool { return !a.Waits })}
+	held := &interp.Sighting{End: seen.End, Stack: stack, Reads: slices.DeleteFunc(seen.Reads, func(a interp.Access) bool { return !a.Waits })}
 	o.waits[p] = held
 	s.Reads, err = o.withConstants(held.Reads)
 	return err

@@ -43,13 +43,18 @@ func (a *analysis) races() (races []race) {
 			if a.name(late.Slot) == "" || late.Waits || !writes && find(seen.Writes, late.Slot) != nil {
 				continue
 			}
-			share, found := float32(1), 0
-			for first := second - 1; first >= max(0, a.lastChange(late.Slot, second)) && found < mostEarlier; first-- {
+			share, found, heaviest := float32(1), 0, float32(0)
+			for first, earliest := second-1, max(0, a.lastChange(late.Slot, second)); first >= earliest; first-- {
 				early := cmp.Or(find(a.seen[first].Writes, late.Slot), find(a.seen[first].Reads, late.Slot))
 				wrote := find(a.seen[first].Writes, late.Slot) != nil
 				if early == nil || early.Waits || a.moves[first].Process == process || !late.Changes && !early.Changes {
 					continue
 				}
+				// A process may look many times, and the look that counts need not be among its last.
+				if found >= mostEarlier && a.weightOf(*early) <= heaviest {
+					continue
+				}
+				heaviest = max(heaviest, a.weightOf(*early))
 				score := share * max(a.weightOf(late), a.weightOf(*early))
 				if a.stages[late.Slot] && !wrote {
 					score = max(score, share) // the reader has missed a stage
@@ -118,44 +123,6 @@ func includes(all, some []uint64) bool {
 	return len(all) >= len(some) && !slices.ContainsFunc(some, func(n uint64) bool { return !slices.Contains(all, n) })
 }
 
-// tellFault finds what the last fault has to come after: the victim's last
-// step such that all ends well if the fault comes before it.
-func (a *analysis) tellFault() {
-	const mostTried = 25
-	fault := len(a.seen) - 1
-	for fault >= 0 && (len(a.seen[fault].Signalled) == 0 || !a.trace.Steps[fault].Optional) {
-		fault--
-	}
-	if fault < 0 {
-		return
-	}
-	victim := a.seen[fault].Signalled[0]
-	for i, tried := fault-1, 0; i >= 0 && tried < mostTried && !a.stage.spent(); i-- {
-		if a.moves[i].Process != victim || len(a.trace.Steps[i].Changes) == 0 {
-			continue
-		}
-		tried++
-		if a.strikeBefore(i, fault) {
-			a.point("race", fmt.Sprintf("The fault in step %d strikes %s after its step %d. If it strikes before that step, the run ends well.",
-				fault+1, a.trace.Processes[victim], i+1), i, fault)
-			return
-		}
-	}
-}
-
-// strikeBefore reports whether all ends well if the victim of a fault stops short of one of its steps.
-func (a *analysis) strikeBefore(step, fault int) bool {
-	s, victim := a.stage, a.moves[step].Process
-	t := s.before[step].clone()
-	cues := slices.DeleteFunc(slices.Clone(s.script[step:]), func(c cue) bool { return c.Process == victim && c.index < fault })
-	cues = s.perform(t, cues, func(c cue) bool { return c.index <= fault && c.Process != victim })
-	if !slices.Contains(t.answered, fault) {
-		return false
-	}
-	s.perform(t, cues, func(cue) bool { return true })
-	return includes(t.chosen, s.end().chosen) && s.endsWell(t)
-}
-
 func (a *analysis) tellRace(r race, other *take) {
 	text := fmt.Sprintf("A race: in step %d %s %s, before %s %s in step %d. In the other order ",
 		r.first+1, a.trace.Steps[r.first].Process, a.touches(r.first, r.slot, a.name(r.slot)),
@@ -189,7 +156,7 @@ func (a *analysis) touches(index, slot int, object string) string {
 	return "reads " + object
 }
 
-// parting finds the first test that a race's first process takes the other way in the
+// parting finds a test that a race's first process takes the other way in the
 // other order, and the step of the counterexample that has it.
 func (a *analysis) parting(r race, other *take) (int, *interp.Test) {
 	process := a.moves[r.first].Process
@@ -203,18 +170,41 @@ func (a *analysis) parting(r race, other *take) (int, *interp.Test) {
 			theirs = append(theirs, replay.seen[len(replay.seen)-1].Tests...)
 		}
 	}
+	var ours []stepTest
 	for i, seen := range a.seen {
-		for _, ours := range seen.Tests {
-			switch {
-			case a.moves[i].Process != process:
-			case len(theirs) == 0 || theirs[0].Position != ours.Position:
-				return 0, nil
-			case theirs[0].Taken != ours.Taken:
-				return i, &ours
-			default:
-				theirs = theirs[1:]
+		for _, test := range seen.Tests {
+			if a.moves[i].Process == process {
+				ours = append(ours, stepTest{test, i})
 			}
 		}
 	}
+	for i := range min(len(ours), len(theirs)) {
+		if theirs[i].Position != ours[i].Position {
+			break
+		}
+		if theirs[i].Taken != ours[i].Taken {
+			test := a.weightiestParting(ours[i:], theirs[i:])
+			return test.step, &test.Test
+		}
+	}
 	return 0, nil
+}
+
+type stepTest struct {
+	interp.Test
+	step int
+}
+
+// weightiestParting looks a little way on from where two runs part, since the first test
+// to differ may only fetch a value that a later one acts on.
+func (a *analysis) weightiestParting(ours []stepTest, theirs []interp.Test) stepTest {
+	const reach = 20
+	best := ours[0]
+	for _, test := range ours[:min(len(ours), reach)] {
+		same := slices.IndexFunc(theirs[:min(len(theirs), reach)], func(t interp.Test) bool { return t.Position == test.Position })
+		if same >= 0 && theirs[same].Taken != test.Taken && a.weights[test.Node] > a.weights[best.Node] {
+			best = test
+		}
+	}
+	return best
 }

@@ -12,8 +12,8 @@ import (
 // written once and read all the time, or a state that the processes take through its stages.
 
 // weightOf is how much an access counts. The stages of a state always do. A lock counts
-// little, a setting less the more it is read, and so do the insides of a primitive,
-// unless the failed condition reads them.
+// little, as does an allowance that only runs down. A setting counts less the more it is
+// read, and so do the insides of a primitive, unless the failed condition reads them.
 func (a *analysis) weightOf(access interp.Access) float32 {
 	const ofStage, inLibrary, ofLock, fewReads = 0.7, 0.7, 0.15, 3
 	weight := a.weights[access.Node]
@@ -22,7 +22,7 @@ func (a *analysis) weightOf(access interp.Access) float32 {
 		return max(weight, ofStage)
 	case a.stages[access.Slot] || a.decisive[access.Slot]:
 		return weight
-	case access.Inner && a.locks[access.Slot]:
+	case access.Inner && a.locks[access.Slot], a.allowances[access.Slot]:
 		return ofLock * weight
 	case access.Inner:
 		weight *= inLibrary
@@ -60,22 +60,23 @@ func (a *analysis) findStages() {
 			u.values, u.changer, u.changes = append(u.values, change.To), a.moves[i].Process, u.changes+1
 		}
 	}
-	a.stages, a.readsPerChange = map[int]bool{}, map[int]float32{}
+	a.stages, a.allowances, a.readsPerChange = map[int]bool{}, map[int]bool{}, map[int]float32{}
 	for slot, u := range uses {
 		// A stage is seldom come back to, unlike a message in a queue or a holder of a lock.
 		distinct := len(slices.Compact(slices.Sorted(slices.Values(u.values))))
 		emptied := slices.Contains(u.values[1:], u.values[0])
-		a.stages[slot] = u.handedOver && !emptied && distinct >= leastValues && 3*distinct > 2*len(u.values) && !counts(u.values) && !a.locks[slot]
+		a.stages[slot] = u.handedOver && !emptied && distinct >= leastValues && 3*distinct > 2*len(u.values) && !counts(u.values, -1, 1) && !a.locks[slot]
+		a.allowances[slot] = len(u.values) > 2 && counts(u.values, -1)
 		a.readsPerChange[slot] = u.reads / u.changes
 	}
 }
 
-// counts reports whether values go up and down by one.
-func counts(values []string) bool {
+// counts reports whether values are numbers that only move by these amounts.
+func counts(values []string, by ...int) bool {
 	for i := range values[1:] {
 		before, errBefore := strconv.Atoi(values[i])
 		after, errAfter := strconv.Atoi(values[i+1])
-		if errBefore != nil || errAfter != nil || max(after-before, before-after) != 1 {
+		if errBefore != nil || errAfter != nil || !slices.Contains(by, after-before) {
 			return false
 		}
 	}

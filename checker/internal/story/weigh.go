@@ -32,8 +32,8 @@ type analysis struct {
 	// decisive marks the slots that the failed condition reads.
 	decisive map[int]bool
 	// These hold the slots' roles (roles.go).
-	locks, stages  map[int]bool
-	readsPerChange map[int]float32
+	locks, stages, allowances map[int]bool
+	readsPerChange            map[int]float32
 }
 
 func newAnalysis(ctx context.Context, o *observer, first *walk.Run, c walk.Counterexample) *analysis {
@@ -68,6 +68,8 @@ func (a *analysis) explain(c walk.Counterexample, verdict walk.Verdict) error {
 	if c.Loop > 0 {
 		findRounds(a.trace)
 		a.tellCycle()
+	} else if !atAMoment(p) && !a.hasLostWakeup() {
+		a.tellTurns()
 	}
 	a.rank()
 	return nil
@@ -139,21 +141,25 @@ func (a *analysis) cycleSeeds(start int) (seeds []cause.Link) {
 // counts if it learns something from another process, and then less than the write.
 func (a *analysis) weighSteps(p interp.Property, verdict walk.Verdict) {
 	const learning, rereading, unexplained, stoppedHere, chosen = 0.8, 0.3, 0.5, 0.8, 0.6
-	changer, lastStep := map[int]int{}, map[int]int{}
+	type reading struct{ process, slot, written int }
+	changedAt, lastStep, learned := map[int]int{}, map[int]int{}, map[reading]float32{}
 	for i, seen := range a.seen {
 		step, process := &a.trace.Steps[i], a.moves[i].Process
 		worth := max(a.weights[seen.Step], a.weights[seen.Raised])
 		for _, read := range seen.Reads {
 			share := float32(rereading)
-			if by, changed := changer[read.Slot]; changed && by != process {
-				share = learning
+			if at, changed := changedAt[read.Slot]; changed && a.moves[at].Process != process {
+				// What a process has learned once is news again only if more rests on it.
+				if news := (reading{process, read.Slot, at}); a.weightOf(read) > learned[news] {
+					share, learned[news] = learning, a.weightOf(read)
+				}
 			}
 			worth = max(worth, share*a.weightOf(read))
 		}
 		for _, write := range seen.Writes {
 			worth = max(worth, a.weightOf(write))
 			if write.Changes {
-				changer[write.Slot] = process
+				changedAt[write.Slot] = i
 			}
 		}
 		if len(seen.Stack) > 0 && len(step.Stack) == 0 && step.Note == "" {
@@ -196,7 +202,7 @@ func (a *analysis) focusHeaviest(index int) {
 	accesses := slices.DeleteFunc(slices.Concat(seen.Writes, seen.Reads), func(access interp.Access) bool {
 		// Beside a note or a call, a value that nobody has written yet is no news.
 		news := step.Note == "" && !access.Inner || find(seen.Writes, access.Slot) != nil || a.lastChange(access.Slot, index) >= 0
-		hidden := access.Inner && step.Note != "" && !a.isShown(access.Slot) && !a.stages[access.Slot]
+		hidden := access.Inner && a.hasNote(index) && !a.isShown(access.Slot) && !a.stages[access.Slot]
 		return !news || hidden || a.locks[access.Slot] || a.weightOf(access) < max(leastWeight, share*min(a.worth[index], keyShare))
 	})
 	slices.SortStableFunc(accesses, func(x, y interp.Access) int { return cmp.Compare(a.weightOf(y), a.weightOf(x)) })
@@ -208,6 +214,15 @@ func (a *analysis) focusHeaviest(index int) {
 			a.focus(index, access.Slot)
 		}
 	}
+}
+
+// hasNote reports whether a step has a note, or an earlier one of the same primitive has.
+func (a *analysis) hasNote(index int) bool {
+	steps := a.trace.Steps
+	for steps[index].Note == "" && steps[index].Joined && steps[index].Call != "" && steps[index].Line == steps[index-1].Line {
+		index--
+	}
+	return steps[index].Note != ""
 }
 
 // isShown reports whether the failed condition is shown with a slot's value.
@@ -234,6 +249,10 @@ func (a *analysis) point(kind, text string, steps ...int) {
 	a.trace.Points = append(a.trace.Points, traces.Point{Kind: kind, Text: text, Steps: steps})
 }
 
+func (a *analysis) hasLostWakeup() bool {
+	return slices.ContainsFunc(a.trace.Points, func(p traces.Point) bool { return p.Kind == "lost-wakeup" })
+}
+
 // rank orders the steps by worth, and marks the first few. The steps of one locked
 // section or primitive take up one place in the story between them.
 func (a *analysis) rank() {
@@ -248,7 +267,7 @@ func (a *analysis) rank() {
 		}
 		if steps[i].Note != "" && !steps[i].Incidental && !a.onlyLocks(i) {
 			a.worth[i] = max(a.worth[i], justTold)
-		} else if a.worth[i] < worthALine {
+		} else if a.worth[i] < worthALine || a.worth[i] < keyShare && len(steps[i].Focus) == 0 {
 			continue
 		}
 		if a.worth[i] >= justTold && (a.trace.Repeats == nil || i < *a.trace.Repeats || a.worth[i] == mustTell) {
@@ -257,7 +276,7 @@ func (a *analysis) rank() {
 	}
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Or(cmp.Compare(a.worth[j], a.worth[i]), j-i) })
 	size := min(mostKey, max(4, (len(steps)+2)/3))
-	if slices.ContainsFunc(a.trace.Points, func(p traces.Point) bool { return p.Kind == "lost-wakeup" }) {
+	if a.hasLostWakeup() {
 		size = 0 // that is the whole story
 	}
 	told := map[int]bool{}

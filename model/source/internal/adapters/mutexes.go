@@ -85,10 +85,15 @@ func HoldsLWLock(lock int, exclusive bool) bool {
 // NewSpinLock returns the number of a new one. Set-up only.
 //
 //mc:c mc_new_spinlock
-func NewSpinLock() int {
+func NewSpinLock[T comparable](place *T) int {
 	const most = 255 // what a slock_t holds
 	model.Require(len(spinlocks) < most, "a harness has at most 255 spinlocks")
-	spinlocks = append(spinlocks, new(pg.SpinLock))
+	// A trace calls such a struct after what its name points at.
+	named := &struct {
+		name *T
+		pg.SpinLock
+	}{name: place}
+	spinlocks = append(spinlocks, &named.SpinLock)
 	return len(spinlocks)
 }
 

@@ -39,7 +39,7 @@ void
 standin_SpinLockInit(volatile slock_t *lock)
 {
 	if (mc_in_set_up())
-		*lock = mc_new_spinlock();
+		*lock = mc_new_spinlock(lock);
 	else
 		mc_free_spinlock(*lock);
 }
