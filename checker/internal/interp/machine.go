@@ -36,7 +36,9 @@ type Machine struct {
 	memory
 	mode
 	thread
-	encoder encoder
+	// spareThreads holds the buffers of quiet calls that have ended. A guard makes one at each access.
+	spareThreads []thread
+	encoder      encoder
 	// met is the decoder's buffer.
 	met   []int32
 	piece piece

@@ -147,6 +147,7 @@ func (m *Machine) markAssigned(cell int) {
 
 // saveMemory adds the cells that the step wrote, and the heap, to its outcome.
 func (m *Machine) saveMemory() {
+	m.outcome.Writes = slices.Grow(m.outcome.Writes, len(m.dirty))
 	for _, cell := range m.dirty {
 		m.outcome.Writes = append(m.outcome.Writes, Write{Slot: m.sys.CellSlot(cell), Value: m.encodeCell(cell)})
 	}

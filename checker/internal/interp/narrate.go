@@ -48,13 +48,17 @@ func (m *Machine) executeGhost(f *frame, in *code.Instr) {
 // callQuietly runs a function to its end, on a stack of its own and without steps.
 func (m *Machine) callQuietly(fn code.Value, args ...code.Value) (results []code.Value, escaped code.Value) {
 	saved := m.thread
-	m.thread = thread{self: saved.self, outer: slices.Concat(saved.outer, saved.frames)}
+	var spare thread
+	if n := len(m.spareThreads); n > 0 {
+		spare, m.spareThreads = m.spareThreads[n-1], m.spareThreads[:n-1]
+	}
+	m.thread = thread{frames: spare.frames[:0], regs: spare.regs[:0], self: saved.self, outer: append(append(spare.outer[:0], saved.outer...), saved.frames...)}
 	m.quiet++
 	copy(m.pushValue(fn), args)
 	m.run()
 	m.quiet--
 	results, escaped = m.results, m.escaped
-	m.thread = saved
+	m.thread, m.spareThreads = saved, append(m.spareThreads, m.thread)
 	return results, escaped
 }
 

@@ -1,9 +1,9 @@
 package interp
 
 import (
+	"encoding/binary"
 	"maps"
 	"slices"
-	"strconv"
 
 	"github.com/mc/mc/checker/internal/vocab"
 )
@@ -92,9 +92,13 @@ func (o overlay) Slot(slot int) string {
 }
 
 func (o overlay) key() string {
-	var key []byte
+	size := 0
+	for _, value := range o.changed {
+		size += len(value) + 2*binary.MaxVarintLen16
+	}
+	key := make([]byte, 0, size)
 	for _, slot := range slices.Sorted(maps.Keys(o.changed)) {
-		key = strconv.AppendQuote(strconv.AppendInt(key, int64(slot), 10), o.changed[slot])
+		key = append(putNumbers(key, slot, len(o.changed[slot])), o.changed[slot]...)
 	}
 	return string(key)
 }
