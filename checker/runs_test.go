@@ -235,3 +235,26 @@ func TestSimulateLeavesARunThatOnlyNaps(t *testing.T) {
 		t.Errorf("got %+v, %v; want short runs", result, err)
 	}
 }
+
+// The flag is written only in runs too rare for the first few to show. A later run, in which
+// nobody writes it, must not see that value.
+func TestSimulateKeepsNothingFromOneRunToTheNext(t *testing.T) {
+	t.Parallel()
+	m := inline(t, `
+	flag, wrote := false, false
+	model.Process("p", func() {
+		for range 3 {
+			if model.Choose(12) != 0 {
+				model.Assert(!flag, "the flag begins false")
+				return
+			}
+		}
+		flag = true
+		wrote = flag
+	})
+	properties.Sometimes("wrote", func() bool { return wrote })`)
+	result, err := m.Simulate(t.Context(), checker.SimulateOptions{Runs: 10_000, Workers: 1})
+	if err != nil || result.Verdict != checker.Unknown || result.Depth < 5 {
+		t.Errorf("got %+v, %v; want no violation, and a run that writes the flag", result, err)
+	}
+}

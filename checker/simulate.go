@@ -39,6 +39,7 @@ func (m *Model) Simulate(ctx context.Context, options SimulateOptions) (_ *Resul
 		return nil, err
 	}
 	walk.Discover(ctx, sys, hunter.Variable, nil)
+	hunter.Scout(ctx)
 	var running sync.WaitGroup
 	for range threads {
 		running.Go(func() { h.work(ctx, hunter) })

@@ -30,11 +30,13 @@ func Discover(ctx context.Context, sys *interp.System, variable []bool, from []i
 	}
 	machine, random := sys.NewMachine(variable, false), rand.New(rand.NewPCG(1, 2))
 	var moves []interp.Move
+	known := newMemo(sys, mostDiscovered)
 	for steps, patience, runs := 0, min(leastSteps, mostSteps), 0; steps < patience; steps, runs = steps+1, runs+1 {
 		run, length := From(sys, machine, sys.NewPlain(from)), 16<<(runs%5)
 		if from == nil || runs%10 == 9 {
 			run, length = Begin(sys, machine), runLength
 		}
+		run.memo = known
 		last, speeds := -1, make(Speeds, len(sys.Processes))
 		for range length {
 			if ctx.Err() != nil || machine.Spent > mostInstructions {
@@ -43,6 +45,8 @@ func Discover(ctx context.Context, sys *interp.System, variable []bool, from []i
 			steps++
 			if run.MarkWritten(variable) {
 				patience = min(leastSteps+3*steps, mostSteps)
+				known.empty()
+				run.memo = known
 			}
 			moves = run.Moves(moves[:0])
 			if len(moves) == 0 {

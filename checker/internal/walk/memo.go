@@ -2,15 +2,17 @@ package walk
 
 import "github.com/mc/mc/checker/internal/interp"
 
-// mostRemembered bounds the bytes of encodings that a memo keeps.
-const mostRemembered = 64 << 20
+// These bound the bytes that a memo keeps. The search that follows a discovery may be short of memory.
+const mostRemembered, mostDiscovered = 64 << 20, 8 << 20
 
-// memo keeps the steps that the clones of a run have worked out. A step is a pure
-// function of the slots that it reads, so each process has a tree that asks for them in
-// the interpreter's order.
+// memo keeps the steps and conditions that some runs have worked out, while the same cells are
+// marked as written. Each is a pure function of the slots that it reads, so it has a tree that
+// asks for them in the interpreter's order.
 type memo struct {
-	trees []branching
-	bytes int
+	steps      []branching
+	conditions map[interp.Condition]*branching
+	// It is emptied when bytes passes most.
+	bytes, most int
 }
 
 // branching asks for a slot, or is a leaf with a known attempt.
@@ -20,33 +22,44 @@ type branching struct {
 	attempt
 }
 
+func newMemo(sys *interp.System, most int) *memo {
+	return &memo{steps: make([]branching, len(sys.Processes)), conditions: map[interp.Condition]*branching{}, most: most}
+}
+
 // Remembering returns a clone that shares, with its own clones, the steps that they work
-// out. It suits many tries at nearly the same run, while no more cells are marked as written.
+// out. It suits many tries at nearly the same run.
 func (r *Run) Remembering() *Run {
 	c := r.Clone()
-	c.memo = &memo{trees: make([]branching, len(r.next))}
+	c.memo = newMemo(r.Sys, mostRemembered)
 	return c
 }
 
-// find returns an attempt that is not known if no state like this has been met.
-func (m *memo) find(state interp.Plain, process int) attempt {
-	at := &m.trees[process]
-	for at != nil && at.next != nil {
-		at = at.next[state.Slot(at.slot)]
-	}
-	if at == nil {
-		return attempt{}
-	}
-	return at.attempt
+func (m *memo) empty() {
+	clear(m.steps)
+	clear(m.conditions)
+	m.bytes = 0
 }
 
-func (m *memo) add(state interp.Plain, process int, a attempt) {
-	const bytesPerBranching = 300
-	if m.bytes > mostRemembered {
-		clear(m.trees)
-		m.bytes = 0
+func (m *memo) treeOf(condition interp.Condition) *branching {
+	if m.conditions[condition] == nil {
+		m.conditions[condition] = &branching{}
 	}
-	at := &m.trees[process]
+	return m.conditions[condition]
+}
+
+// find returns an attempt that is not known if no state like this has been met.
+func (b *branching) find(state interp.Plain) attempt {
+	for b != nil && b.next != nil {
+		b = b.next[state.Slot(b.slot)]
+	}
+	if b == nil {
+		return attempt{}
+	}
+	return b.attempt
+}
+
+func (m *memo) add(at *branching, state interp.Plain, a attempt) {
+	const bytesPerBranching = 300
 	for _, slot := range a.reads {
 		value := state.Slot(slot)
 		if at.next == nil {
@@ -63,5 +76,8 @@ func (m *memo) add(state interp.Plain, process int, a attempt) {
 		for _, w := range outcome.Writes {
 			m.bytes += len(w.Value)
 		}
+	}
+	if m.bytes > m.most {
+		m.empty()
 	}
 }

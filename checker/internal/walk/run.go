@@ -29,9 +29,10 @@ type Run struct {
 	reading []int
 }
 
-// attempt is a process's outcomes, which stand until a slot that they read is written.
+// attempt is a process's outcomes, or a condition's value, which stand until a slot that they read is written.
 type attempt struct {
 	known    bool
+	holds    bool
 	outcomes []interp.Outcome
 	reads    []int
 }
@@ -77,14 +78,14 @@ func (r *Run) Outcomes(process int) []interp.Outcome {
 		r.Err = r.ctx.Err()
 	}
 	if !a.known && r.memo != nil {
-		*a = r.memo.find(r.State, process)
+		*a = r.memo.steps[process].find(r.State)
 	}
 	if !a.known && r.Err == nil {
 		r.reading = nil
 		a.outcomes, r.Err = r.Machine.Step(r, process)
 		a.known, a.reads = true, r.reading
 		if r.memo != nil && r.Err == nil {
-			r.memo.add(r.State, process, *a)
+			r.memo.add(&r.memo.steps[process], r.State, *a)
 		}
 	}
 	if r.Err != nil {
@@ -101,9 +102,18 @@ func (r *Run) Reads(process int) []int {
 
 // Holds evaluates a condition, and returns the slots that it read.
 func (r *Run) Holds(condition interp.Condition) (holds bool, reads []int) {
-	if r.Err == nil {
-		r.reading = nil
-		holds, r.Err = r.Machine.Holds(r, condition)
+	if r.Err != nil {
+		return false, nil
+	}
+	if r.memo != nil {
+		if a := r.memo.treeOf(condition).find(r.State); a.known {
+			return a.holds, a.reads
+		}
+	}
+	r.reading = nil
+	holds, r.Err = r.Machine.Holds(r, condition)
+	if r.memo != nil && r.Err == nil {
+		r.memo.add(r.memo.treeOf(condition), r.State, attempt{known: true, holds: holds, reads: r.reading})
 	}
 	return holds, r.reading
 }
@@ -188,7 +198,7 @@ func (r *Run) StepBreaks(property int, outcome *interp.Outcome) bool {
 }
 
 // MarkWritten marks the cells that the possible steps write, and reports whether
-// any is new. If so, the run's cached steps are dropped.
+// any is new. If so, the run's cached steps are dropped, and it leaves its memo.
 func (r *Run) MarkWritten(variable []bool) (found bool) {
 	for p := range r.next {
 		for _, outcome := range r.Outcomes(p) {
@@ -204,6 +214,7 @@ func (r *Run) MarkWritten(variable []bool) (found bool) {
 	}
 	if found {
 		clear(r.next)
+		r.memo = nil
 	}
 	return found
 }

@@ -12,7 +12,7 @@ import (
 // Hunter takes numbered random runs. A run depends only on the seed and its number.
 type Hunter struct {
 	Sys *interp.System
-	// Variable marks the cells known to be written. It is not changed.
+	// Variable marks the cells known to be written. Only Scout changes it.
 	Variable   []bool
 	Properties []int
 	Seed       uint64
@@ -23,6 +23,8 @@ type Hunter struct {
 
 	marked  []bool
 	machine *interp.Machine
+	// known holds the steps under Variable.
+	known *memo
 	// taken is the last run.
 	taken []interp.Move
 }
@@ -35,13 +37,17 @@ type Catch struct {
 
 // Hunt takes one run, and returns its violation, if any, and its length.
 func (h *Hunter) Hunt(ctx context.Context, number uint64) (*Catch, int, error) {
-	if h.machine == nil {
-		h.marked = make([]bool, len(h.Variable))
+	// A machine keeps the values of the cells that it has taken for written, so it cannot go back to fewer.
+	if h.machine == nil || !slices.Equal(h.marked, h.Variable) {
+		h.marked = slices.Clone(h.Variable)
 		h.machine = h.Sys.NewMachine(h.marked, false)
 	}
-	copy(h.marked, h.Variable)
-	for {
+	if h.known == nil {
+		h.known = newMemo(h.Sys, mostRemembered)
+	}
+	for known := h.known; ; known = nil {
 		run := Begin(h.Sys, h.machine)
+		run.memo = known
 		c, again := h.follow(ctx, run, newScheduler(h, number))
 		h.taken = c.Moves
 		switch {
@@ -52,6 +58,23 @@ func (h *Hunter) Hunt(ctx context.Context, number uint64) (*Catch, int, error) {
 			return nil, len(c.Moves), nil
 		default:
 			return &Catch{c, slices.Clone(h.marked)}, len(c.Moves), nil
+		}
+	}
+}
+
+// Scout adds to Variable the cells that a few runs write, the same for every seed. A run
+// that meets a new cell has to be taken again, and cannot use the steps that others have worked out.
+func (h *Hunter) Scout(ctx context.Context) {
+	const patience, mostRuns, mostSteps = 16, 128, 2000
+	scout := Hunter{Sys: h.Sys, Variable: h.Variable, MaxSteps: min(h.MaxSteps, mostSteps)}
+	for number, last := uint64(0), uint64(0); number < min(last+patience, mostRuns) && ctx.Err() == nil; number++ {
+		if _, _, err := scout.Hunt(ctx, number); err != nil {
+			return // it is left for a numbered run to meet
+		}
+		if !slices.Equal(scout.marked, h.Variable) {
+			copy(h.Variable, scout.marked)
+			scout.known.empty()
+			last = number
 		}
 	}
 }
