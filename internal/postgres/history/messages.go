@@ -129,7 +129,7 @@ var patterns = func() (compiled []pattern) {
 func classify(r *pglog.Record) *Entry {
 	e := &Entry{Record: r}
 	for _, p := range patterns {
-		if !strings.HasPrefix(r.Message, p.start) {
+		if r.Message == "" || r.Message[0] != p.start[0] || !strings.HasPrefix(r.Message, p.start) {
 			continue
 		}
 		found := p.FindStringSubmatch(r.Message)

@@ -18,18 +18,15 @@ var (
 	secretOnwards = regexp.MustCompile(`(?is)(\bconnection\s*(?:\$|/\*|--|(?:e|u&)?')|connection (?:info )?string|invalid connection option|` +
 		`(?:password|secret)\s*(?:=|(?:e|u&)?'|\$)|postgres(?:ql)?://|percent-encoded|\bin URI\b|\bURI query|at or near).*`)
 	// secretWords has a word of each: the expression is slow, and most messages have none.
-	secretWords = []string{"connection", "password", "secret", "://", "percent-", " uri", "at or near"}
+	secretWords = newWordSet("connection", "password", "secret", "postgres", "percent-", "in uri", "uri query", "at or near")
 )
 
 // clean makes text fit to print: no password, no invalid UTF-8, and no control
 // character but the newline.
 func clean(text string) string {
 	text = printable(text)
-	lower := strings.ToLower(text)
-	for _, word := range secretWords {
-		if strings.Contains(lower, word) {
-			return secretOnwards.ReplaceAllString(text, "$1 "+hidden)
-		}
+	if secretWords.anyIn([]byte(text)) {
+		return secretOnwards.ReplaceAllString(text, "$1 "+hidden)
 	}
 	return text
 }
@@ -37,6 +34,9 @@ func clean(text string) string {
 func printable(text string) string {
 	if len(text) > maxField {
 		text = strings.Clone(text[:maxField])
+	}
+	if isPlainASCII(text) {
+		return text
 	}
 	return strings.Map(func(r rune) rune {
 		switch {
@@ -47,4 +47,13 @@ func printable(text string) string {
 		}
 		return r
 	}, text)
+}
+
+func isPlainASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return false
+		}
+	}
+	return true
 }

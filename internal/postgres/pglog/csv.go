@@ -57,7 +57,7 @@ func (s *stream) readCSV(l *line) bool {
 	if c.line != s.summary.Lines {
 		head, _ = csvHead(c.text)
 	}
-	if s.sieve("csvlog", c.line, head[csvSeverity], head[csvMessage]) {
+	if s.sieve(csvFormat, c.line, head[csvSeverity], head[csvMessage]) {
 		s.deliverCSV()
 	}
 	return true

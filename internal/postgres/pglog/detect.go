@@ -2,6 +2,7 @@ package pglog
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"regexp"
 	"slices"
@@ -86,8 +87,16 @@ func (l layout) read(m *message) {
 	if backendWords.anyIn([]byte(rest)) {
 		m.Backend = backendType.FindString(rest)
 	}
-	numbers := columns(rest)
-	m.PID = cmp.Or(m.envelopePID, numbers[l.pid], numbers[usualColumn])
+	var found, usual int
+	for c, value := range columns(rest) {
+		switch c {
+		case l.pid:
+			found = value
+		case usualColumn:
+			usual = value
+		}
+	}
+	m.PID = cmp.Or(m.envelopePID, found, usual)
 	if !strings.Contains(rest, ".") {
 		return
 	}
@@ -97,27 +106,43 @@ func (l layout) read(m *message) {
 }
 
 // columns finds the numbers that stand by themselves in a prefix.
-func columns(prefix string) map[column]int {
+func columns(prefix string) iter.Seq2[column, int] {
 	const longestPID = 9
-	values, seen := map[column]int{}, map[byte]int{}
-	after := byte(' ')
-	for prefix != "" {
-		n := strings.IndexFunc(prefix+" ", func(r rune) bool { return r != '_' && (r < '0' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z') })
-		if n == 0 {
-			// Padding may come between an opening sign and its number.
-			if prefix[0] != ' ' || !strings.ContainsRune("[(<=", rune(after)) {
-				after = prefix[0]
+	return func(yield func(column, int) bool) {
+		var seen [256]uint16
+		after := byte(' ')
+		for rest := prefix; rest != ""; {
+			n, digits := leadingWord(rest)
+			if n == 0 {
+				// Padding may come between an opening sign and its number.
+				if rest[0] != ' ' || strings.IndexByte("[(<=", after) < 0 {
+					after = rest[0]
+				}
+				rest = rest[1:]
+				continue
 			}
-			prefix = prefix[1:]
-			continue
+			if digits && n <= longestPID {
+				value, _ := strconv.Atoi(rest[:n])
+				if !yield(column{after, int(seen[after])}, value) {
+					return
+				}
+				seen[after]++
+			}
+			rest, after = rest[n:], ' '
 		}
-		if value, err := strconv.Atoi(prefix[:n]); err == nil && n <= longestPID {
-			values[column{after, seen[after]}] = value
-			seen[after]++
-		}
-		prefix, after = prefix[n:], ' '
 	}
-	return values
+}
+
+// leadingWord measures the letters, digits and underscores with which a text begins.
+func leadingWord(text string) (n int, onlyDigits bool) {
+	for onlyDigits = true; n < len(text); n++ {
+		if c := text[n]; c == '_' || 'a' <= c|0x20 && c|0x20 <= 'z' {
+			onlyDigits = false
+		} else if c < '0' || c > '9' {
+			break
+		}
+	}
+	return n, onlyDigits
 }
 
 // pidColumn tells %p from %l, %x and the other numbers: a PID is in every line,

@@ -45,7 +45,7 @@ func (s *stream) readJSON(l *line) bool {
 		stamp = jsonString(text, `"timestamp":`)
 	}
 	s.noteTime(number, stamp, l.time)
-	if !s.sieve("jsonlog", number, severity, body) {
+	if !s.sieve(jsonFormat, number, severity, body) {
 		return true
 	}
 	fields := &jsonRecord{}

@@ -3,6 +3,7 @@ package pglog
 import (
 	"bytes"
 	"fmt"
+	"slices"
 )
 
 // translatedLabels are LOG, WARNING, ERROR and FATAL in the server's translations.
@@ -28,22 +29,17 @@ type languageState struct {
 	translated int // the first such line
 }
 
-// observe takes a message in lower case.
 func (s *languageState) observe(line int, severity, message []byte) {
 	if s.english {
 		return
 	}
 	message = message[:min(len(message), 200)]
 	s.english = bytes.HasPrefix(message, []byte("logical replication ")) && bytes.Contains(message, []byte(" has started"))
-	if s.translated != 0 || bytes.Contains(message, []byte("statement: ")) {
+	if s.translated != 0 {
 		return
 	}
-	for _, label := range translatedLabels {
-		if bytes.Equal(severity, label) {
-			s.translated = line
-		}
-	}
-	if translatedTopics.anyIn(message) {
+	labelled := string(severity) != "LOG" && slices.ContainsFunc(translatedLabels, func(label []byte) bool { return bytes.Equal(severity, label) })
+	if (labelled || translatedTopics.anyIn(message)) && !bytes.Contains(message, []byte("statement: ")) {
 		s.translated = line
 	}
 }

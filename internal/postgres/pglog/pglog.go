@@ -66,8 +66,8 @@ type Options struct {
 	// Prefix is the server's log_line_prefix. If it is nil, the time, PID and
 	// process type are found without it.
 	Prefix *string
-	// Keywords, in lower case, of two bytes or more and free of quotes, are the sieve: a message that is
-	// no error is dropped unless it holds one. Nil lets all through.
+	// Keywords, of four bytes or more and free of quotes, are the sieve: a message that is
+	// no error is dropped unless it holds one, in either case. Nil lets all through.
 	Keywords []string
 	// StatementText fills Statement.Text.
 	StatementText bool
@@ -79,17 +79,27 @@ var bareReturn = regexp.MustCompile(`\r(\{"|"?\d{4}-\d\d-\d\d)`)
 // mostSources bounds the streams that are followed at once.
 const mostSources = 1000
 
+type format int
+
+const (
+	stderrFormat format = iota
+	csvFormat
+	jsonFormat
+)
+
+var formatNames = [...]string{stderrFormat: "stderr", csvFormat: "csvlog", jsonFormat: "jsonlog"}
+
 type reader struct {
 	opts     Options
 	visit    func(*Record)
 	keywords *wordSet
 	prefix   *prefixPattern
 
-	summary  Summary
-	formats  map[string]int
+	summary Summary
+	// formats counts the messages in each format.
+	formats  [len(formatNames)]int
 	streams  map[string]*stream
 	language languageState
-	folded   []byte
 	// partial holds the pieces of a line that a container runtime has split.
 	partial []byte
 	// misfit is the first line that does not have the given prefix.
@@ -103,7 +113,7 @@ type reader struct {
 // Read reads a log, which may be gzipped, to its end, and calls visit with each
 // source's records in their order. Lines that are not the server's are skipped.
 func Read(input io.Reader, opts Options, visit func(*Record)) (*Summary, error) {
-	r := &reader{opts: opts, visit: visit, formats: map[string]int{}, streams: map[string]*stream{}}
+	r := &reader{opts: opts, visit: visit, streams: map[string]*stream{}}
 	if opts.Keywords != nil {
 		r.keywords = newWordSet(opts.Keywords...)
 	}
@@ -168,34 +178,20 @@ func (r *reader) finish() (*Summary, error) {
 	default:
 		return nil, errors.New("no line is a PostgreSQL server's, in the stderr, csvlog or jsonlog format")
 	}
-	for _, format := range []string{"stderr", "csvlog", "jsonlog"} {
-		if r.formats[format] > r.formats[r.summary.Format] {
-			r.summary.Format = format
-		}
-	}
+	r.summary.Format = formatNames[slices.Index(r.formats[:], slices.Max(r.formats[:]))]
 	return &r.summary, nil
 }
 
 // sieve counts a message, and reports whether it is wanted.
-func (r *reader) sieve(format string, line int, severity, message []byte) bool {
+func (r *reader) sieve(f format, line int, severity, message []byte) bool {
 	r.summary.Messages++
-	r.formats[format]++
-	switch string(bytes.TrimRight(severity, "12345")) {
-	case "WARNING", "NOTICE", "INFO", "DEBUG":
+	r.formats[f]++
+	switch string(severity) {
+	case "WARNING", "NOTICE", "INFO", "DEBUG", "DEBUG1", "DEBUG2", "DEBUG3", "DEBUG4", "DEBUG5":
 		r.summary.Warnings = true
 	}
-	folded := append(r.folded[:0], message...)
-	for i, c := range folded {
-		if 'A' <= c && c <= 'Z' {
-			folded[i] = c + 'a' - 'A'
-		}
-	}
-	r.folded = folded
-	r.language.observe(line, severity, r.folded)
-	if r.keywords == nil || isError(string(severity)) {
-		return true
-	}
-	return r.keywords.anyIn(folded)
+	r.language.observe(line, severity, message)
+	return r.keywords == nil || isError(string(severity)) || r.keywords.anyIn(message)
 }
 
 // skip notes a line that is no message. The first and last may be what is left of one.

@@ -24,15 +24,23 @@ type Statement struct {
 
 var statementHead = regexp.MustCompile(`^(?:duration: ([\d.]+) ms +)?(statement|execute|parse|bind|plan)(?: [^:\n]*)?:(?:\s|$)`)
 
+// usualHead spares most statements the expression.
+var usualHead = statementHead.FindStringSubmatch("statement: ")
+
 // readStatement replaces a message that logs a statement with a list of its commands.
 func readStatement(message string, keepText bool) (string, *Statement) {
-	head := statementHead.FindStringSubmatch(message[:min(len(message), 200)])
+	head := usualHead
+	if !strings.HasPrefix(message, head[0]) {
+		head = statementHead.FindStringSubmatch(message[:min(len(message), 200)])
+	}
 	if head == nil {
 		return message, nil
 	}
 	sql := message[len(head[0]):]
 	s := &Statement{Digest: digest(sql), Finished: head[1] != ""}
-	s.Took, _ = time.ParseDuration(head[1] + "ms")
+	if s.Finished {
+		s.Took, _ = time.ParseDuration(head[1] + "ms")
+	}
 	if keepText {
 		s.Text = clean(message)
 	}
@@ -64,6 +72,9 @@ func digest(sql string) uint64 {
 var queryInDetail = regexp.MustCompile(`(?m)^(Process \d+: |Failed process was running: )`)
 
 func withoutSQL(detail string) string {
+	if !strings.Contains(detail, "rocess ") { // which spares most details the expression
+		return detail
+	}
 	if at := queryInDetail.FindStringIndex(detail); at != nil {
 		return strings.TrimSpace(detail[:at[0]])
 	}

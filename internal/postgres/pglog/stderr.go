@@ -154,7 +154,7 @@ func (s *stream) closeMessage() {
 	if number == 0 {
 		return
 	}
-	wanted := s.sieve("stderr", number, []byte(m.severity), m.message)
+	wanted := s.sieve(stderrFormat, number, []byte(m.severity), m.message)
 	if !wanted && (s.prefix != nil || s.layout.known) {
 		return
 	}

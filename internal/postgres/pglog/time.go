@@ -18,7 +18,8 @@ var stamp = regexp.MustCompile(datePattern + `|\b` + epochPattern + `\b`)
 // it takes the latest, since %s, when the process began, looks like %t.
 func findTime(text string) (latest time.Time, zone string) {
 	if wall, zone, _, ok := cutUsualTime(text); ok {
-		latest, _ = time.Parse(time.DateTime, wall)
+		// Only this layout has a fast parser.
+		latest, _ = time.Parse(time.RFC3339, wall[:10]+"T"+wall[11:]+"Z")
 		return latest, zone
 	}
 	for _, found := range stamp.FindAllStringSubmatch(text, -1) {
