@@ -88,3 +88,15 @@ func WantStory(t *testing.T, m *checker.Model, config checker.Config, property s
 		}
 	}
 }
+
+// WantRefused checks that each of some settings, written as "a=0 b=-1", is refused by name.
+func WantRefused(t *testing.T, ref, settings string) {
+	t.Helper()
+	m := Load(t, ref)
+	for setting := range strings.FieldsSeq(settings) {
+		name, _, _ := strings.Cut(setting, "=")
+		if _, err := m.Describe(Config("", setting)); err == nil || !strings.Contains(err.Error(), name) {
+			t.Errorf("%s: got %v, want an error that names it", setting, err)
+		}
+	}
+}

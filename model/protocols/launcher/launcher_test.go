@@ -1,7 +1,6 @@
 package launcher_test
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/mc/mc/internal/dev/modeltest"
@@ -53,11 +52,5 @@ func TestStories(t *testing.T) {
 }
 
 func TestBadParametersAreRefused(t *testing.T) {
-	m := modeltest.Load(t, "launcher")
-	for _, param := range strings.Fields("subs=0 subs=99 slots=0 sync=2 stop=2 cancel=1 exit=-1 fail=-1 slow=-1 max-launches=-1 sync-limit=0 processes=0") {
-		name, _, _ := strings.Cut(param, "=")
-		if _, err := m.Describe(modeltest.Config("", param)); err == nil || !strings.Contains(err.Error(), name) {
-			t.Errorf("%s: got %v, want an error that names it", param, err)
-		}
-	}
+	modeltest.WantRefused(t, "launcher", "subs=0 subs=99 slots=0 sync=2 stop=2 cancel=1 exit=-1 fail=-1 slow=-1 max-launches=-1 sync-limit=0 processes=0")
 }

@@ -1,7 +1,6 @@
 package origin_test
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/mc/mc/internal/dev/modeltest"
@@ -42,11 +41,5 @@ func TestStories(t *testing.T) {
 }
 
 func TestBadParametersAreRefused(t *testing.T) {
-	m := modeltest.Load(t, "origin")
-	for _, param := range strings.Fields("txns=0 txns=99 workers=-1 workers=99 exits=-1 crashes=-1 outsider=-1") {
-		name, _, _ := strings.Cut(param, "=")
-		if _, err := m.Describe(modeltest.Config("", param)); err == nil || !strings.Contains(err.Error(), name) {
-			t.Errorf("%s: got %v, want an error that names it", param, err)
-		}
-	}
+	modeltest.WantRefused(t, "origin", "txns=0 txns=99 workers=-1 workers=99 exits=-1 crashes=-1 outsider=-1")
 }

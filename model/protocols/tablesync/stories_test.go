@@ -92,13 +92,5 @@ func editApplyWorker(t *testing.T, m *checker.Model, old, replacement string) *c
 }
 
 func TestBadParametersAreRefused(t *testing.T) {
-	m := modeltest.Load(t, "tablesync")
-	for _, params := range []string{
-		"tables=0", "tables=7", "workers=0", "txns=-1", "sync-crashes=-1", "apply-crashes=-1", "user=disable",
-	} {
-		name, _, _ := strings.Cut(params, "=")
-		if _, err := m.Describe(modeltest.Config("", params)); err == nil || !strings.Contains(err.Error(), name) {
-			t.Errorf("%s: got %v, want an error that names %s", params, err, name)
-		}
-	}
+	modeltest.WantRefused(t, "tablesync", "tables=0 tables=7 workers=0 txns=-1 sync-crashes=-1 apply-crashes=-1 user=disable")
 }

@@ -75,11 +75,5 @@ func TestCounts(t *testing.T) {
 }
 
 func TestBadParametersAreRefused(t *testing.T) {
-	m := modeltest.Load(t, "worker-reuse")
-	for _, param := range strings.Fields("tables=0 tables=65 workers=0 workers=17 crashes=-1") {
-		name, _, _ := strings.Cut(param, "=")
-		if _, err := m.Describe(modeltest.Config("", param)); err == nil || !strings.Contains(err.Error(), name) {
-			t.Errorf("%s: got %v, want an error that names it", param, err)
-		}
-	}
+	modeltest.WantRefused(t, "worker-reuse", "tables=0 tables=65 workers=0 workers=17 crashes=-1")
 }
