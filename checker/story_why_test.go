@@ -135,3 +135,20 @@ func Model() {
 	wantText(t, told(t, trace, traces.Story, traces.Options{Verbose: true}),
 		"WorkerLock.held: false -> true", "(stream lock 1).held: false -> true", "slots[1].mutex.held: false -> true", "not: all[0].held:")
 }
+
+// The worker's notice is lost only while its leader does not listen yet.
+func TestAFaultThatComesTooEarly(t *testing.T) {
+	trace := storyOf(t, `
+		var listening, told, gone, never bool
+		worker := model.Process("worker", func() {
+			defer func() {
+				recover()
+				model.Atomic(func() { told, gone = listening, true })
+			}()
+			model.Sleep(is(&never))
+		})
+		model.Process("leader", func() { listening = true })
+		model.Process("fault", func() { model.Atomic(func() { model.Maybe(); model.Interrupt(worker, "fails") }) })
+		properties.AtRest("heard", func() bool { return told == gone })`)
+	wantText(t, told(t, trace, traces.Story, traces.Options{}), "The fault in step 1 strikes worker before leader takes step 3.")
+}

@@ -7,13 +7,20 @@ import (
 	"github.com/mc/mc/checker/internal/interp"
 )
 
-// tellFault finds what the last fault has to come after: the victim's last
-// step such that all ends well if the fault comes before it.
+// mostStrikes bounds the other moments at which a fault is tried, in each direction.
+const mostStrikes = 25
+
+// tellFault finds what the last fault has to come after, or failing that, before.
 func (a *analysis) tellFault() {
-	const mostTried = 25
-	fault, victim, flag := a.lastFault()
+	if fault, victim, flag := a.lastFault(); fault >= 0 && !a.tellEarlierStrike(fault, victim, flag) {
+		a.tellLaterStrike(fault, victim)
+	}
+}
+
+// tellEarlierStrike looks for the victim's last step such that all ends well if the fault comes before it.
+func (a *analysis) tellEarlierStrike(fault, victim, flag int) bool {
 	named := -1
-	for i, tried := fault-1, 0; i >= 0 && tried < mostTried && !a.stage.spent(); i-- {
+	for i, tried := fault-1, 0; i >= 0 && tried < mostStrikes && !a.stage.spent(); i-- {
 		if a.moves[i].Process != victim {
 			continue
 		}
@@ -27,9 +34,33 @@ func (a *analysis) tellFault() {
 		if a.strikeBefore(i, fault) {
 			a.point("race", fmt.Sprintf("The fault in step %d strikes %s after its step %d. If it strikes before that step, the run ends well.",
 				fault+1, a.trace.Processes[victim], named+1), named, fault)
-			return
+			return true
 		}
 		tried, named = tried+1, -1
+	}
+	return false
+}
+
+// tellLaterStrike looks for a bystander's first step such that all ends well if the fault comes after it.
+func (a *analysis) tellLaterStrike(fault, victim int) {
+	s, striker := a.stage, a.moves[fault].Process
+	held := func(process int) bool { return process == victim || process == striker }
+	for i, tried := fault+1, 0; i < len(a.seen) && tried < mostStrikes && !s.spent(); i++ {
+		if held(a.moves[i].Process) {
+			continue
+		}
+		tried++
+		t := s.before[fault].clone()
+		cues := s.perform(t, slices.Clone(s.script[fault:]), func(c cue) bool { return c.index <= i && !held(c.Process) })
+		if !slices.Contains(t.answered, i) {
+			return // that step needs the fault
+		}
+		s.perform(t, cues, func(cue) bool { return true })
+		if includes(t.chosen, s.end().chosen) && includes(t.struck, s.end().struck) && s.endsWell(t) {
+			a.point("race", fmt.Sprintf("The fault in step %d strikes %s before %s takes step %d. If it strikes after that step, the run ends well.",
+				fault+1, a.trace.Processes[victim], a.trace.Steps[i].Process, i+1), fault, i)
+			return
+		}
 	}
 }
 

@@ -85,7 +85,8 @@ func callNames(stack []interp.Frame) (names []string) {
 		if strings.HasSuffix(caller.Function, frame.Function) && path.Ext(caller.File) == path.Ext(frame.File) {
 			names = names[:len(names)-1]
 		}
-		names, caller = append(names, frame.Function), frame
+		withoutReceiver := frame.Function[strings.IndexByte(frame.Function, '.')+1:]
+		names, caller = append(names, withoutReceiver), frame
 	}
 	return names
 }
