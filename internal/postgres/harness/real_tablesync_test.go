@@ -65,6 +65,9 @@ func TestTableSyncTracesTellTheirStories(t *testing.T) {
 		if i < 0 {
 			t.Fatalf("%v: %s is not violated", story.params, story.property)
 		}
+		if story.params["apply-crashes"] != "" && len(result.Properties[i].Trace.Points) == 0 {
+			t.Error("the trace does not say why the rows are lost")
+		}
 		steps := result.Properties[i].Trace.Steps
 		for _, note := range story.notes {
 			at := slices.IndexFunc(steps, func(s traces.Step) bool { return strings.Contains(s.Note, note) })
