@@ -30,7 +30,7 @@ func TestPatchesToTheRealTableSync(t *testing.T) {
 		{"a successor starts from the beginning", in(tablesyncC, syncStart, `replorigin_session_get_progress`+call, "0;"), 1, "breaks exactly-once"},
 		{"the apply worker leaves the origin", in(tablesyncC, forApply, `replorigin_drop_by_name`+call, ";"), 1, "breaks no-leak"},
 		{"an invalidation is lost", in(tablesyncC, "FetchTableStates", `if \(\w+ == \w+STARTED\)`, ""), 1, "breaks eventually-ready"},
-		{"a refresh leaves the worker running", in(commandsC, "AlterSubscription_refresh", `logicalrep_worker_stop`+call, ";"), 1, ""},
+		{"a refresh leaves the worker running", in(commandsC, "AlterSubscription_refresh", `logicalrep_worker_stop`+call, ";"), 1, "breaks stopped-first"},
 		{"DROP leaves the sync slots", in(commandsC, "DropSubscription", `!= SUBREL_STATE_SYNCDONE`, "== SUBREL_STATE_SYNCDONE"), 1, "breaks no-leak"},
 		{"a row is written without the lock", in(accessorsC, "UpdateSubscriptionRelState", `LockSharedObject`+call, ";"), 1, "breaks locked-writes"},
 	})
