@@ -46,8 +46,8 @@ const Never = math.MaxInt
 const (
 	// maxPieces ends the pauses of one run, so that an endless loop is noticed.
 	maxPieces = 1 << 12
-	// maxSpread bounds the product of the Chooses at which one run pauses.
-	maxSpread = 1 << 8
+	// MaxSpread bounds the product of the Chooses at which one run pauses.
+	MaxSpread = 1 << 8
 )
 
 var laterPatience = Patience{Straight: 6, Looping: 1}
@@ -128,7 +128,7 @@ func (m *Machine) pausesInScan() bool {
 // pausesToChoose reports whether the run has paused before a Choose of n values.
 func (m *Machine) pausesToChoose(n int64) bool {
 	p := &m.piece
-	if m.atomicAt == 0 || n < 2 || p.spread == 0 || n > int64(maxSpread/p.spread) || len(m.outcome.Choices) < p.given {
+	if m.atomicAt == 0 || n < 2 || p.spread == 0 || n > int64(MaxSpread/p.spread) || len(m.outcome.Choices) < p.given {
 		return false
 	}
 	return m.pause(int(n))

@@ -81,7 +81,7 @@ func (s *search) makeRoom(workers []*worker) error {
 	for _, w := range workers {
 		switch err := w.err; {
 		case errors.Is(err, errFull):
-			wanted = max(wanted, len(w.out.Edges)*len(s.workers))
+			wanted = max(wanted, len(w.out.States)/s.table.Words()*len(s.workers))
 		case err == nil, errors.Is(err, steps.ErrNeedsRoom):
 		case failure == nil || err.Error() < failure.Error():
 			failure = err

@@ -19,7 +19,6 @@ type worker struct {
 	cursor *steps.Cursor
 	out    steps.Successors
 	batch  store.Batch
-	sieve  steps.Sieve
 	// truths holds what each evaluator makes of the current states.
 	evaluators []*steps.Truths
 	truths     [][]uint64
@@ -61,20 +60,38 @@ func (w *worker) expandBatch(todo span) int {
 	return end
 }
 
+// expandLoosely is expandBatch for when only the set of successors matters. It counts the transitions too.
+func (w *worker) expandLoosely(todo span) (end, transitions int) {
+	end = min(todo.to, todo.from+w.cursor.BatchSize())
+	w.current = w.states.States(todo.from, end, &w.unfolded)
+	transitions = w.cursor.ExpandLoosely(w.current, &w.out)
+	if w.reducer != nil {
+		w.merger.Forget(&w.out)
+	}
+	return end, transitions
+}
+
 func (w *worker) state(i int) []uint64 { return w.current[i*w.table.Words():][:w.table.Words()] }
 
 // expand examines the states of a span and stores their successors.
 func (w *worker) expand(todo span) (done int, err error) {
-	done = w.expandBatch(todo)
+	var transitions int
+	if w.graph == nil && (w.reducer == nil || !w.reducer.Merging) {
+		done, transitions = w.expandLoosely(todo)
+	} else {
+		done = w.expandBatch(todo)
+		transitions = len(w.out.Edges)
+	}
 	w.examine()
 	if w.graph != nil {
 		w.recordFacts(todo.from)
 	}
 	if w.graph != nil && w.graph.Counting && w.cursor.Err == nil {
 		w.recordCounts()
+		transitions = len(w.out.Edges)
 	}
 	if err = w.cursor.Err; err == nil {
-		err = w.insert(todo.from)
+		err = w.insert(todo.from, transitions)
 	}
 	if err != nil {
 		return todo.from, err
@@ -155,13 +172,10 @@ func (w *worker) recordCounts() {
 	out.Edges, out.States = out.Edges[:len(w.counts)], out.States[:len(w.counts)*words]
 }
 
-// insert stores the successors of the states from index first.
-func (w *worker) insert(first int) error {
-	n, g := len(w.out.Edges), w.graph
+// insert stores the successors of the states from index first, which have n transitions.
+func (w *worker) insert(first, n int) error {
+	g := w.graph
 	w.batch.States = w.out.States
-	if g == nil {
-		w.batch.States = w.sieve.Sift(w.current, &w.out)
-	}
 	if !w.states.Claim(len(w.batch.States) / w.table.Words()) {
 		return errFull
 	}
@@ -175,7 +189,7 @@ func (w *worker) insert(first int) error {
 	}
 	w.states.Insert(&w.batch)
 	w.transitions += int64(n)
-	for i := 0; w.reducer != nil && i < n; i++ {
+	for i := 0; w.reducer != nil && i < len(w.out.Edges); i++ {
 		w.merged += int64(w.out.Edges[i].Merged())
 	}
 	if g != nil {

@@ -33,6 +33,7 @@ type Cursor struct {
 	draft     draft
 	scratch   scratch
 	spreading spreading
+	origins   [mostStates]uint64
 	// These are prefixes of the table's append-only lists, readable without its lock.
 	values    [][]string
 	positions [][]int32

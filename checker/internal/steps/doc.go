@@ -15,7 +15,7 @@
 //
 // The trees exist twice. Over codes (known.go, leaf.go) they are what has been learned.
 // Over bits (flat.go) they are what the search walks, without a lock and hundreds of
-// states at a time (expand.go). The second is filled from the first as it is needed, and
+// states at a time (expand.go, or loose.go if no edges are kept). The second is filled from the first as it is needed, and
 // emptied whenever the layout changes.
 //
 // # Keeping the trees small

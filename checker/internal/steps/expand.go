@@ -101,7 +101,7 @@ func (c *Cursor) lookup(root int, state []uint64) uint64 {
 // loads overlap.
 func (c *Cursor) descend(root int, states, leaves []uint64) Summary {
 	entries, words := &c.table.flat.entries[0], c.table.Words()
-	top := atomic.LoadUint64(at(entries, uint64(root)))
+	top, origins := atomic.LoadUint64(at(entries, uint64(root))), &c.originsOfBatch()[0]
 	for from := 0; from < len(leaves); from += 64 {
 		some, first := leaves[from:min(from+64, len(leaves))], &states[from*words]
 		if top&maskBits == 0 {
@@ -111,7 +111,7 @@ func (c *Cursor) descend(root int, states, leaves []uint64) Summary {
 			continue
 		}
 		for inside := firstLevel(entries, first, uint64(words), top, some); inside != 0; {
-			inside = nextLevel(entries, first, uint64(words), inside, &some[0])
+			inside = nextLevel(entries, first, inside, &some[0], origins)
 		}
 	}
 	var all uint64
@@ -139,34 +139,6 @@ func firstLevel(entries, states *uint64, words, top uint64, found []uint64) (ins
 	return inside
 }
 
-// nextLevel takes the states in a mask past their nodes. Inlined, it runs out of registers.
-//
-//go:noinline
-func nextLevel(entries, states *uint64, words, inside uint64, found *uint64) (still uint64) {
-	for ; inside != 0; inside &= inside - 1 {
-		bit := inside & -inside
-		i := uint64(placeOfBit[bit*deBruijn>>58])
-		e := child(entries, at(states, i*words), *at(found, i))
-		*at(found, i) = e
-		if e&maskBits == 0 {
-			bit = 0
-		}
-		still |= bit
-	}
-	return still
-}
-
-// placeOfBit stands in for bits.TrailingZeros64. On amd64 that is BSF, which waits
-// for its destination register and so keeps the turns of a loop from overlapping.
-var placeOfBit = func() (places [64]uint8) {
-	for i := range places {
-		places[uint64(deBruijn)<<i>>58] = uint8(i)
-	}
-	return places
-}()
-
-const deBruijn = 0x03F79D71B4CA8B09
-
 // Holds evaluates one of the table's conditions.
 func (c *Cursor) Holds(condition int, state []uint64) bool {
 	return c.lookup(c.processes+condition, state)&uint64(True) != 0
@@ -186,17 +158,14 @@ func (c *Cursor) Steps(process int) Leaves {
 
 // BatchSize is how many states to expand at once, for a batch of moderate size.
 func (c *Cursor) BatchSize() int {
-	const mostStates, mostSuccessors = 256, 1 << 16
+	const mostSuccessors = 1 << 16
 	return min(mostStates, 1+mostSuccessors/max(1+int(c.table.mostBranches.Load())*c.processes, c.spreading.perState))
 }
 
 // Expand finds the successors of some states: of each in turn, in order of process and branch.
 func (c *Cursor) Expand(states []uint64, out *Successors) {
-	words := c.table.Words()
-	n := len(states) / words
-	c.scratch.next = c.scratch.from
-	c.table.expanded.Add(int64(n))
-	c.leaves, c.moving = resize(c.leaves, n*c.processes), resize(c.moving, n*c.processes+1)
+	words, n := c.table.Words(), c.beginBatch(states)
+	c.moving = resize(c.moving, n*c.processes+1)
 	var all Summary
 	for process := range c.processes {
 		all |= c.descend(process, states, c.Steps(process))
@@ -208,16 +177,29 @@ func (c *Cursor) Expand(states []uint64, out *Successors) {
 	} else {
 		moving = c.listForked(states, out.Summaries)
 	}
-	room := len(moving) * int(c.table.mostBranches.Load())
-	if room > 8*len(moving) {
-		room = 0
-		for _, m := range moving {
-			room += int(uint32(c.table.flat.entries[m>>32]))
-		}
-	}
+	room := c.mostSuccessors(moving)
 	out.Edges, out.States = resize(out.Edges, room+1), resize(out.States, (room+1)*words)
 	total := c.apply(moving, states, out)
 	out.Edges, out.States = out.Edges[:total], out.States[:total*words]
+}
+
+// beginBatch returns the number of states.
+func (c *Cursor) beginBatch(states []uint64) int {
+	n := len(states) / c.table.Words()
+	c.scratch.next, c.leaves = c.scratch.from, resize(c.leaves, n*c.processes)
+	c.table.expanded.Add(int64(n))
+	return n
+}
+
+// mostSuccessors bounds the successors of some leaves, and counts them if a bound would be too loose.
+func (c *Cursor) mostSuccessors(moving []uint64) (n int) {
+	if most := int(c.table.mostBranches.Load()); most <= 8 {
+		return most * len(moving)
+	}
+	for _, m := range moving {
+		n += int(uint32(c.table.flat.entries[m>>32]))
+	}
+	return n
 }
 
 // listMoving returns the leaves that have successors, as record<<32|state. Between

@@ -11,8 +11,15 @@ import (
 // fork is replaced by a twig for each of its trees, in order, and all the twigs go
 // down a level at a time, until only leaves are left.
 
-// twigs holds, for each, an entry, and the index of its state under that of its tree's top.
+// twigs holds, for each, an entry and an origin. From its low end, that is the index of its state
+// in the batch (8 bits), the index of that state's first word (24), and of its tree's top (32).
 type twigs struct{ entries, origins []uint64 }
+
+// mostStates is the size of the largest batch.
+const mostStates = 1 << 8
+
+func stateOf(origin uint64) uint64     { return uint64(uint8(origin)) }
+func firstWordOf(origin uint64) uint64 { return uint64(uint32(origin) >> 8) }
 
 func (t *twigs) resize(n int) { t.entries, t.origins = resize(t.entries, n), resize(t.origins, n) }
 
@@ -27,6 +34,26 @@ type spreading struct {
 	perState int
 }
 
+// beginTwigs makes a twig of each state's entry, and returns their union.
+func (c *Cursor) beginTwigs(leaves Leaves) (all uint64) {
+	t := &c.spreading.now
+	t.entries, t.origins = append(t.entries[:0], leaves...), append(t.origins[:0], c.originsOfBatch()[:len(leaves)]...)
+	for _, e := range leaves {
+		all |= e
+	}
+	return all
+}
+
+// originsOfBatch returns an origin for each place in a batch.
+func (c *Cursor) originsOfBatch() *[mostStates]uint64 {
+	if words := uint64(c.table.Words()); firstWordOf(c.origins[1]) != words {
+		for i := range uint64(mostStates) {
+			c.origins[i] = i*words<<8 | i
+		}
+	}
+	return &c.origins
+}
+
 // listForked is listMoving for a batch in which some processes' entries are forks.
 // It leaves the summaries of the whole steps in their place.
 func (c *Cursor) listForked(states []uint64, summaries []Summary) []uint64 {
@@ -35,13 +62,7 @@ func (c *Cursor) listForked(states []uint64, summaries []Summary) []uint64 {
 	clear(s.starts)
 	clear(summaries)
 	for process := range c.processes {
-		leaves := c.Steps(process)
-		s.now.resize(len(leaves))
-		var all uint64
-		for i, e := range leaves {
-			s.now.entries[i], s.now.origins[i], all = e, uint64(i), all|e
-		}
-		for Summary(all)&forks != 0 && c.Err == nil {
+		for all := c.beginTwigs(c.Steps(process)); Summary(all)&forks != 0 && c.Err == nil; {
 			c.branchOut()
 			all = c.descendTwigs(process, states)
 		}
@@ -97,12 +118,12 @@ func (c *Cursor) descendTwigs(process int, states []uint64) (all uint64) {
 			inside = 2*inside + nonZero(e&maskBits)
 		}
 		for inside != 0 {
-			inside = nextTwigLevel(entries, &states[0], uint64(words), inside, &some[0], &t.origins[from])
+			inside = nextLevel(entries, &states[0], inside, &some[0], &t.origins[from])
 		}
 	}
 	for i, e := range t.entries {
 		if e == 0 {
-			state, top := states[int(uint32(t.origins[i]))*words:][:words], at(entries, t.origins[i]>>32)
+			state, top := states[firstWordOf(t.origins[i]):][:words], at(entries, t.origins[i]>>32)
 			if e = follow(entries, &state[0], atomic.LoadUint64(top)); e == 0 {
 				c.miss(process, state)
 				e = follow(entries, &state[0], atomic.LoadUint64(top))
@@ -112,23 +133,6 @@ func (c *Cursor) descendTwigs(process int, states []uint64) (all uint64) {
 		all |= e
 	}
 	return all
-}
-
-// nextTwigLevel is nextLevel for twigs.
-//
-//go:noinline
-func nextTwigLevel(entries, states *uint64, words, inside uint64, found, origins *uint64) (still uint64) {
-	for ; inside != 0; inside &= inside - 1 {
-		bit := inside & -inside
-		i := uint64(placeOfBit[bit*deBruijn>>58])
-		e := child(entries, at(states, uint64(uint32(*at(origins, i)))*words), *at(found, i))
-		*at(found, i) = e
-		if e&maskBits == 0 {
-			bit = 0
-		}
-		still |= bit
-	}
-	return still
 }
 
 // gather numbers a process's branches in each state, lists those that have
@@ -142,7 +146,7 @@ func (c *Cursor) gather(process int, states []uint64, summaries []Summary) {
 	next, end := uint64(0), uint64(len(s.now.entries))
 	for state := range uint64(len(leaves)) {
 		first, place, summary := n, state, uint64(0)
-		for ; next < end && uint64(uint32(*at(origins, next))) == state; next++ {
+		for ; next < end && stateOf(*at(origins, next)) == state; next++ {
 			e := *at(twigs, next)
 			*at(list, n) = e>>32<<32 | place
 			n, place, summary = n+nonZero(e>>32), place+1<<branchShift, summary|e
