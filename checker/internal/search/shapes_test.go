@@ -272,8 +272,10 @@ func TestLimitsHoldForAStepInPieces(t *testing.T) {
 		}
 		config := everything(systems[0])
 		config.Walks = -1
-		if _, err := search.Run(t.Context(), config); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %q", err, want)
+		for _, config.Counting = range []bool{false, true} { // without edges, and with them
+			if _, err := search.Run(t.Context(), config); err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("got %v, want %q", err, want)
+			}
 		}
 	}
 }
