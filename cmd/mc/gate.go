@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 
 	"github.com/spf13/pflag"
 
@@ -144,6 +145,8 @@ func prepareTraceDir(dir string) error {
 
 // search runs the shard's checks. In text, each is shown as soon as it ends.
 func (g *gateRun) search(ctx context.Context, con *console, opened *gate.Gate) (*gate.Run, error) {
+	// Most checks are small, and leave much garbage on a small heap.
+	defer debug.SetGCPercent(debug.SetGCPercent(300))
 	run := opened.NewRun(max(g.shard, 1), max(g.shards, 1))
 	progress := con.progress()
 	var failures []error
