@@ -38,7 +38,7 @@ func (m *Model) Simulate(ctx context.Context, options SimulateOptions) (_ *Resul
 	if hunter.Properties, err = selected(sys, options.Properties); err != nil {
 		return nil, err
 	}
-	walk.Discover(ctx, sys, hunter.Variable, nil)
+	walk.Discover(ctx, sys, hunter.Variable)
 	hunter.Scout(ctx)
 	var running sync.WaitGroup
 	for range threads {

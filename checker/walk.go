@@ -54,7 +54,7 @@ func (m *Model) Walk(ctx context.Context, config Config, from *traces.Trace) (_ 
 	if from != nil {
 		return w.follow(ctx, from)
 	}
-	walk.Discover(ctx, sys, w.variable, nil)
+	walk.Discover(ctx, sys, w.variable)
 	return w.after(ctx, nil)
 }
 

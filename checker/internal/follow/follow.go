@@ -128,7 +128,7 @@ const (
 // Run searches until a run fits, none can, or a limit is reached.
 func Run(ctx context.Context, config Config) (*Result, error) {
 	variable := make([]bool, config.Sys.Cells())
-	walk.Discover(ctx, config.Sys, variable, nil)
+	walk.Discover(ctx, config.Sys, variable)
 	for {
 		m, err := newMemo(config.Sys, variable)
 		if err != nil {

@@ -67,7 +67,7 @@ func (s *search) variableAfter(again *restart) []bool {
 		variable[cell] = true
 	}
 	if s.Walks >= 0 && again.at != nil {
-		walk.Discover(s.ctx, s.fine, variable, again.at)
+		walk.DiscoverFrom(s.ctx, s.fine, variable, again.at, s.Transitions+s.Merged)
 	}
 	return variable[:len(s.variable)]
 }

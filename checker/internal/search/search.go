@@ -79,7 +79,7 @@ func Run(ctx context.Context, config Config) (*Result, error) {
 	if saved != nil {
 		variable, cutBy = saved.Variable, saved.Grain
 	} else if config.Walks >= 0 {
-		walk.Discover(m.ctx, config.Sys, variable, nil)
+		walk.Discover(m.ctx, config.Sys, variable)
 	}
 	for {
 		s := &search{Config: config, monitor: m, slots: slots{variable: variable, grain: cutBy}, remarks: remarks}

@@ -46,7 +46,7 @@ func Replay(ctx context.Context, sys *interp.System, saved *traces.Trace, source
 	for cell, is := range written {
 		variable[cell] = variable[cell] || is
 	}
-	walk.Discover(ctx, sys, variable, nil)
+	walk.Discover(ctx, sys, variable)
 	for {
 		r := &replayer{Teller: NewTeller(sys, variable), saved: saved, before: lines(saved.Sources), now: lines(sources)}
 		result, c := r.follow(ctx)

@@ -12,13 +12,17 @@ import (
 // Discover marks the cells that a few random runs write, so that the search
 // seldom has to start again. The runs are the same every time. Faults are left for
 // the search to meet in order.
-//
-// If from is not nil, it is a state in which a search found more cells. That is costly,
-// and a sign of more to come. So there are then more runs, at varied speeds: many
-// short ones from there, and some long ones from the start.
-func Discover(ctx context.Context, sys *interp.System, variable []bool, from []interp.Write) {
-	const mostSteps, mostInstructions = 20_000, 50_000_000
+func Discover(ctx context.Context, sys *interp.System, variable []bool) {
+	DiscoverFrom(ctx, sys, variable, nil, 0)
+}
+
+// DiscoverFrom is Discover for a search that has found more cells in some state, and has lost
+// that many steps by it. That is a sign of more to come, so there are more runs, at varied speeds:
+// some long ones from the start, and many short ones from there and from wherever they find another cell.
+func DiscoverFrom(ctx context.Context, sys *interp.System, variable []bool, from []interp.Write, lost int64) {
+	const mostSteps, mostInstructions, lostPerStep = 20_000, 50_000_000, 16
 	leastSteps, runLength := 100, 300
+	var origins []interp.Plain
 	if from != nil {
 		size := 0
 		for _, isVariable := range variable {
@@ -26,15 +30,19 @@ func Discover(ctx context.Context, sys *interp.System, variable []bool, from []i
 				size++
 			}
 		}
-		leastSteps, runLength = 100+8*size, 300+3*size
+		leastSteps, runLength, origins = 100+8*size+int(min(lost/lostPerStep, mostSteps)), 300+3*size, append(origins, sys.NewPlain(from))
 	}
 	machine, random := sys.NewMachine(variable, false), rand.New(rand.NewPCG(1, 2))
 	var moves []interp.Move
 	known := newMemo(sys, mostDiscovered)
 	for steps, patience, runs := 0, min(leastSteps, mostSteps), 0; steps < patience; steps, runs = steps+1, runs+1 {
-		run, length := From(sys, machine, sys.NewPlain(from)), 16<<(runs%5)
+		var run *Run
+		length := runLength
 		if from == nil || runs%10 == 9 {
-			run, length = Begin(sys, machine), runLength
+			run = Begin(sys, machine)
+		} else {
+			// The later origins are the less explored.
+			run, length = From(sys, machine, origins[max(random.IntN(len(origins)), random.IntN(len(origins)))].Clone()), 16<<(runs%5)
 		}
 		run.memo = known
 		last, speeds := -1, make(Speeds, len(sys.Processes))
@@ -44,7 +52,7 @@ func Discover(ctx context.Context, sys *interp.System, variable []bool, from []i
 			}
 			steps++
 			if run.MarkWritten(variable) {
-				patience = min(leastSteps+3*steps, mostSteps)
+				patience, origins = min(leastSteps+3*steps, mostSteps), append(origins, run.State.Clone())
 				known.empty()
 				run.memo = known
 			}
