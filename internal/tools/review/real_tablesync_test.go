@@ -26,6 +26,8 @@ func TestPatchesToTheRealTableSync(t *testing.T) {
 		{"the sync slot is kept", in(tablesyncC, forSync, `ReplicationSlotDropAtPubNode`+call, ";"), 1, "breaks no-leak"},
 		{"the origin is dropped while in use", in(tablesyncC, forSync, `replorigin_session_reset`+call, ";"), 1, "breaks never-stuck"},
 		{"the origin is not moved to the copy", in(tablesyncC, syncStart, `replorigin_advance`+call, ";"), 1, "breaks progress-kept"},
+		{"the copy does not use the slot's snapshot", in(tablesyncC, syncStart, `CRS_USE_SNAPSHOT`, "CRS_NOEXPORT_SNAPSHOT"), 1, "breaks progress-kept"},
+		{"the copy is at another isolation level", in(tablesyncC, syncStart, `REPEATABLE READ"`, `READ COMMITTED"`), 3, "trap walrcv_exec"},
 		{"a failed copy's slot is kept", in(tablesyncC, syncStart, `ReplicationSlotDropAtPubNode`+call, ";"), 1, "breaks no-unexpected-error"},
 		{"a successor starts from the beginning", in(tablesyncC, syncStart, `replorigin_session_get_progress`+call, "0;"), 1, "breaks exactly-once"},
 		{"the apply worker leaves the origin", in(tablesyncC, forApply, `replorigin_drop_by_name`+call, ";"), 1, "breaks no-leak"},

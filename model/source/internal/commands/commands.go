@@ -47,10 +47,11 @@ func Execute(command string) bool {
 	switch words := strings.Fields(command); {
 	case len(words) == 3 && words[0] == "DROP_REPLICATION_SLOT" && words[2] == "WAIT":
 		return publisher.DropSlot(words[1])
-	case len(words) > 0 && (words[0] == "BEGIN" || words[0] == "COMMIT"):
+	case command == "COMMIT", len(words) > 0 && words[0] == "BEGIN" && strings.Contains(command, "READ ONLY") && strings.Contains(command, "REPEATABLE READ"):
 		publisher.Ask("the answer to " + words[0])
+		publisher.SetTransaction(words[0] == "BEGIN")
 	default:
-		model.Unchecked("walrcv_exec", "the publisher's stand-in knows only BEGIN, COMMIT and a slot's drop that waits")
+		model.Unchecked("walrcv_exec", "the publisher's stand-in knows only a read-only BEGIN at REPEATABLE READ, COMMIT and a slot's drop that waits")
 	}
 	return true
 }

@@ -13,10 +13,12 @@ import (
 const protocolViolation = "08P01"
 
 type connection struct {
-	open         bool
-	subscription int
-	snapshot     int
-	stream       stream
+	open          bool
+	subscription  int
+	inTransaction bool
+	// snapshot is 0 unless that transaction has a slot's.
+	snapshot int
+	stream   stream
 }
 
 var myConnection = model.NewStatic("connection", connection{})

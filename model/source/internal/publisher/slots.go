@@ -50,12 +50,15 @@ func knownSlot(subscription, table, firstTable int) *Slot {
 	return SlotOf(subscription, table)
 }
 
-// CreateSlot returns the new slot's consistent point, which is also the connection's Snapshot.
+// CreateSlot returns the new slot's consistent point, which can become the Snapshot of the connection's transaction.
 //
 //mc:c mc_create_slot
-func CreateSlot(name string) (lsn int) {
+func CreateSlot(name string, useSnapshot bool) (lsn int) {
 	slot := slotNamed(name)
 	talk()
+	if useSnapshot && !myConnection.Get().inTransaction {
+		adapters.Raise(protocolViolation, "a slot's snapshot can be used only in a transaction")
+	}
 	model.Atomic(func() {
 		if !slot.Exists {
 			lsn = End()
@@ -67,12 +70,26 @@ func CreateSlot(name string) (lsn int) {
 	if lsn == 0 {
 		adapters.Raise(protocolViolation, "the publisher has a slot of this name already")
 	}
-	myConnection.Get().snapshot = lsn
+	if useSnapshot {
+		myConnection.Get().snapshot = lsn
+	}
 	return lsn
 }
 
+// SetTransaction begins or ends a read-only transaction at REPEATABLE READ.
+func SetTransaction(open bool) {
+	mine := myConnection.Get()
+	mine.inTransaction, mine.snapshot = open, 0
+}
+
 // Snapshot says what a copy through this connection sees: the events that begin before this LSN.
-func Snapshot() int { return myConnection.Get().snapshot }
+// Without a slot's snapshot, that is all that have happened.
+func Snapshot() int {
+	if lsn := myConnection.Get().snapshot; lsn != 0 {
+		return lsn
+	}
+	return End()
+}
 
 // DropSlot is DROP_REPLICATION_SLOT with WAIT.
 //

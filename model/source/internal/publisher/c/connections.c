@@ -48,9 +48,9 @@ standin_walrcv_create_slot(WalReceiverConn *connection, const char *name, bool t
 {
 	XLogRecPtr	consistent;
 
-	if (temporary)
-		__mc_trap("walrcv_create_slot", "the publisher's stand-in has no temporary slots");
-	consistent = mc_create_slot(name);
+	if (temporary || two_phase)
+		__mc_trap("walrcv_create_slot", "the publisher's stand-in makes no temporary or two-phase slots");
+	consistent = mc_create_slot(name, snapshot == CRS_USE_SNAPSHOT);
 	if (start != NULL)
 		*start = consistent;
 	return NULL;
