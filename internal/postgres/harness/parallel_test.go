@@ -19,14 +19,15 @@ func TestParallelApplyInEachRelease(t *testing.T) {
 			for params, want := range map[string]string{
 				"log=s1,c1":               "",
 				"log=k1,nk2,c1 workers=1": "",
-				"log=s1,s2,s1,s1,r1,s3,a2,p3,c1,cp3 workers=0":          "",
-				"log=s1,s1,r1,s1,p1,s2,p2,cp1,rp2 workers=1":            "",
-				"log=k1,p1,k2,a2,cp1 workers=1 queue-cap=9":             hang,
-				"log=k1,p1,k2,a2,cp1 workers=0":                         "",
-				"log=s1,c1 workers=1 queue-cap=9 errors=1":              lost,
-				"log=s1,c1 workers=1 queue-cap=9 exits=1 victim=leader": "no-orphan",
-				"log=s1,c1 queue-cap=9 exits=1 victim=worker":           hang,
-				"log=k1,nk2,c1 workers=1 spin=true":                     "no-spin",
+				"log=s1,s2,s1,s1,r1,s3,a2,p3,c1,cp3 workers=0":           "",
+				"log=s1,s1,r1,s1,p1,s2,p2,cp1,rp2 workers=1":             "",
+				"log=k1,p1,k2,a2,cp1 workers=1 queue-cap=9":              hang,
+				"log=k1,p1,k2,a2,cp1 workers=0":                          "",
+				"log=s1,s1,s1,s1,r1,rr1,c1 workers=1 queue-cap=9 fail=1": "",
+				"log=s1,c1 workers=1 queue-cap=9 errors=1":               lost,
+				"log=s1,c1 workers=1 queue-cap=9 exits=1 victim=leader":  "no-orphan",
+				"log=s1,c1 queue-cap=9 exits=1 victim=worker":            hang,
+				"log=k1,nk2,c1 workers=1 spin=true":                      "no-spin",
 			} {
 				got := slices.DeleteFunc(violated(check(t, model, params, false)), func(name string) bool { return want == hang && name == "no-orphan" })
 				if strings.Join(got, " ") != want {

@@ -24,6 +24,8 @@ func TestPatchesToRealParallelApply(t *testing.T) {
 		{"spinlock dropped", inParallel("pa_set_xact_state", `SpinLock\w+`+call, ";"), 1, "breaks assertions"},
 		{"state not reset for reuse", inParallel("pa_allocate_worker", `= PARALLEL_TRANS_UNKNOWN`, "+= 0"), 1, "breaks once"},
 		{"savepoint not rolled back", inParallel("pa_stream_abort", `RollbackToSavepoint`+call, ";"), 1, "breaks once"},
+		{"all savepoints have one name", inParallel("pa_savepoint_name", `\bxid\);`, "0);"), 1, "breaks once"},
+		{"a savepoint for each change", inParallel("pa_start_subtrans", `!list_member_xid\([^)]*\)`, "true"), 1, "breaks once"},
 		{"no wait after a subtransaction's abort", inWorker("apply_handle_stream_abort", `pa_decr_and_wait_stream_block`+call, ";"), 1, "breaks detected"},
 		{"leader's file not truncated", inWorker("stream_abort_internal", `BufFileTruncateFileSet`+call, ";"), 1, "breaks once"},
 		{"finished before the commit", inWorker("apply_handle_stream_commit", `apply_handle_commit_internal`, "if (MyParallelShared) pa_set_xact_state(MyParallelShared, PARALLEL_TRANS_FINISHED);\n$0"), 1, "breaks commit-locks"},

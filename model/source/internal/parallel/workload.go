@@ -16,12 +16,12 @@ var letters = map[string]publisher.Event{
 	"s": {Kind: publisher.Chunk}, "k": {Kind: publisher.Chunk, Key: true},
 	"n": {Kind: publisher.Whole}, "nk": {Kind: publisher.Whole, Key: true},
 	"c": {Kind: publisher.StreamCommit}, "p": {Kind: publisher.StreamPrepare},
-	"a": {Kind: publisher.StreamAbort}, "r": {Kind: publisher.SubAbort},
+	"a": {Kind: publisher.StreamAbort}, "r": {Kind: publisher.SubAbort}, "rr": {Kind: publisher.SubAbort},
 	"cp": {Kind: publisher.CommitPrepared}, "rp": {Kind: publisher.RollbackPrepared},
 }
 
-// ParseLog reads a workload such as "k1 nk2 c1". A change that an r rolls back is made in a
-// subtransaction of its own. Set-up only.
+// ParseLog reads a workload such as "k1 nk2 c1". The change that an r rolls back, or the two
+// that an rr does, are made in a subtransaction of their own. Set-up only.
 func ParseLog(text string) (log []publisher.Event) {
 	var live [firstSubxid][]int // the chunks that have not been rolled back
 	var last [firstSubxid]*publisher.Event
@@ -29,17 +29,20 @@ func ParseLog(text string) (log []publisher.Event) {
 		e, known := letters[word[:len(word)-1]]
 		e.Xid = int(word[len(word)-1]) - '0'
 		model.Require(known && e.Xid >= 1 && e.Xid < firstSubxid,
-			fmt.Sprintf("log: %q is no event; write s, k, c, p, a, r, n, nk, cp or rp and then a digit from 1 to 9", word))
-		chunks := &live[e.Xid]
-		model.Require(mayFollow(e.Kind, last[e.Xid]) && (e.Kind != publisher.SubAbort || len(*chunks) > 0),
+			fmt.Sprintf("log: %q is no event; write s, k, c, p, a, r, rr, n, nk, cp or rp and then a digit from 1 to 9", word))
+		chunks, undoes := &live[e.Xid], len(word)-1
+		model.Require(mayFollow(e.Kind, last[e.Xid]) && (e.Kind != publisher.SubAbort || len(*chunks) >= undoes),
 			fmt.Sprintf("log: event %d, %q, cannot follow what transaction %d has done by then", i+1, word, e.Xid))
 		switch e.Kind {
 		case publisher.Chunk:
 			*chunks = append(*chunks, i)
 		case publisher.SubAbort:
-			undone := (*chunks)[len(*chunks)-1]
-			*chunks, e.Subxid = (*chunks)[:len(*chunks)-1], firstSubxid+undone
-			log[undone].Subxid = e.Subxid
+			left := len(*chunks) - undoes
+			e.Subxid = firstSubxid + (*chunks)[left]
+			for _, undone := range (*chunks)[left:] {
+				log[undone].Subxid = e.Subxid
+			}
+			*chunks = (*chunks)[:left]
 		}
 		log, last[e.Xid] = append(log, e), &e
 	}
