@@ -144,6 +144,30 @@ func TestEachPropertyHoldsInSomeScenario(t *testing.T) {
 	}
 }
 
+// An assertion that fails in the harness fails in both trees, and a review would take it for a known fault.
+func TestNoScenarioFailsInItsHarness(t *testing.T) {
+	for _, protocol := range harness.Protocols() {
+		scenarios, err := harness.Scenarios(protocol)
+		if err != nil {
+			t.Fatal(err)
+		}
+		model := load(t, protocol, "18.3").Model
+		for _, s := range scenarios {
+			result, err := model.Simulate(t.Context(), checker.SimulateOptions{
+				Config: checker.Config{Params: s.Params}, Properties: []string{"assertions"}, Seed: 1, Runs: 4, MaxSteps: 1000,
+			})
+			if err != nil || len(result.Unchecked) > 0 {
+				t.Fatalf("%s %v: %v %v", protocol, s.Params, err, result)
+			}
+			for _, p := range result.Properties {
+				if p.Trace != nil && !strings.HasPrefix(p.Trace.Steps[len(p.Trace.Steps)-1].File, "src/") {
+					t.Errorf("%s %v: %s", protocol, s.Params, p.Trace.Summary)
+				}
+			}
+		}
+	}
+}
+
 func TestThePageOfFunctionsIsCurrent(t *testing.T) {
 	const file = "../../../docs/harnesses/functions.md"
 	page := `# What runs from the C

@@ -40,7 +40,8 @@ func declareDisturbances() {
 		})
 	}
 	if n.exits > 0 {
-		model.Process("administrator", terminateWorkers)
+		// It reads the slots under their lock, which only a process of the server can take.
+		pg.Process("administrator", terminateWorkers)
 	}
 }
 
