@@ -124,6 +124,29 @@ func TestThreadsVisitEachComponentOnceAndAfterItsSuccessors(t *testing.T) {
 	}
 }
 
+func TestRootsLieInEveryLevelAndOnlyWhereTheStartLeads(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(60) {
+		g, lists := randomGraph(t, seed, 4)
+		isOpen := func(state uint32) bool { return seed%2 == 0 || state%4 != 3 }
+		for state, list := range lists {
+			lists[state] = slices.DeleteFunc(slices.Clone(list), func(e plainEdge) bool { return !isOpen(e.target) })
+		}
+		want := reachable(lists, allEdges)[0]
+		err := g.analyse(t.Context(), func(a *analysis) {
+			a.openWhere(isOpen)
+			roots := a.rootsFrom(func(state uint32) bool { return state == 0 })
+			stray := roots.contains(func(state uint32) bool { return !want.has(state) })
+			if stray || !roots.has(0) || seed%2 == 0 && !slices.Equal(roots, want) {
+				t.Errorf("seed %d: the roots are %x, and the start leads to %x", seed, roots, want)
+			}
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
 func TestASearchThatGivesWayKeepsOnlyWholeComponents(t *testing.T) {
 	t.Parallel()
 	// 1 and 2 are a component. 0, 3 and 4 are part of one, whose last state is 5.

@@ -94,9 +94,10 @@ func (a *analysis) fairTraps(responses []Response) traps {
 		return slices.ContainsFunc(responses, func(r Response) bool { return !a.holds(state, r.Goal) })
 	})
 	a.sweep(a.wayOn)
-	a.allComponents(func(state uint32) bool {
+	roots := a.rootsFrom(func(state uint32) bool {
 		return slices.ContainsFunc(responses, func(r Response) bool { return a.opens(state, r) })
-	}, allEdges, judge)
+	})
+	a.allComponents(roots.has, allEdges, judge)
 	// No cycle passes through two components, so what is left of them all is split at once.
 	for !doubtful.empty() {
 		a.openWhere(doubtful.has)

@@ -187,10 +187,14 @@ func newBitset(n int) bitset       { return make(bitset, (n+63)/64) }
 func (b bitset) has(i uint32) bool { return b[i>>6]>>(i&63)&1 != 0 }
 func (b bitset) add(i uint32)      { b[i>>6] |= 1 << (i & 63) }
 
-// addShared is add for a set to which several threads add.
+// hasShared and addShared are for a set to which several threads add.
+func (b bitset) hasShared(i uint32) bool { return atomic.LoadUint64(&b[i>>6])>>(i&63)&1 != 0 }
+
 func (b bitset) addShared(members ...uint32) {
 	for _, i := range members {
-		atomic.OrUint64(&b[i>>6], 1<<(i&63))
+		if !b.hasShared(i) {
+			atomic.OrUint64(&b[i>>6], 1<<(i&63))
+		}
 	}
 }
 

@@ -37,6 +37,31 @@ func (a *analysis) allComponents(isRoot func(state uint32) bool, along edges, vi
 	}
 }
 
+// rootsFrom returns the open states that are starts, and most of those that they lead to through
+// open states. The same can be reached from them all, and the threads have more roots to share.
+func (a *analysis) rootsFrom(isStart func(state uint32) bool) bitset {
+	roots := newBitset(a.States)
+	for level := 1; level < len(a.levels); level++ {
+		a.share(a.levels[level-1], a.levels[level], a.piece(), func(_, from, to int) {
+			var out fan
+			for state := uint32(from); state < uint32(to); state++ {
+				if a.isClosed(state) || !roots.hasShared(state) && !isStart(state) {
+					continue
+				}
+				roots.addShared(state)
+				out.load(a.Graph, state)
+				for e := range out.len {
+					if next := out.target(e); !a.isClosed(next) {
+						roots.addShared(next)
+					}
+				}
+			}
+		})
+		a.heed()
+	}
+	return roots
+}
+
 // searchTogether searches from most of the roots in a range of states.
 func (a *analysis) searchTogether(from, to int, isRoot func(state uint32) bool, along edges, visit func(members []uint32)) {
 	held := min(piecesHeld*a.piece(), int(closed-1)/a.Workers)
