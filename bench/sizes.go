@@ -76,7 +76,7 @@ var full = sizes{
 	},
 	liveness:  []job{{latchq, "n=4 q=2"}},
 	reduction: append([]job{{locks, "subs=2 stops=1"}, {locks, "subs=2 stops=1 monitors=1"}, {locks, "subs=2 stops=1 monitors=2"}}, fullProtocols...),
-	protocols: fullProtocols,
+	protocols: append([]job{{"subscriber", "create=false exits=3"}}, fullProtocols...),
 	scale: [][2]job{
 		{{philosophers, "n=14"}, {philosophers, "n=16"}},
 		{{cascade, "n=6 versions=2"}, {cascade, "n=7 versions=2"}},
