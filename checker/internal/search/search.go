@@ -170,7 +170,7 @@ func (s *search) wantsGraphForRest() bool {
 	return s.Strict && !s.Store.InFile() && s.goals.include(vocab.AtRest)
 }
 
-// compactAt is the size at which a search that keeps edges too begins to save memory on its states.
+// compactAt is the size at which a search that keeps edges too, or has wide states, begins to save memory on them.
 const compactAt = 1 << 20
 
 func (s *search) newStores() (err error) {
@@ -179,7 +179,7 @@ func (s *search) newStores() (err error) {
 	}
 	config := store.Config{Kind: s.Store, Indexed: s.graph != nil, Workers: s.Workers, HashBits: s.HashBits, Affords: s.affords}
 	config.Memory = cmp.Or(s.StoreMemory, s.limit)
-	if s.graph != nil && s.Store == store.Fast {
+	if s.Store == store.Fast {
 		config.CompactAt = compactAt
 	}
 	s.states, err = store.New(config, s.table.Words())

@@ -166,3 +166,17 @@ func TestAStoreWithoutRoomToFoldKeepsItsStates(t *testing.T) {
 		t.Error("the states have changed")
 	}
 }
+
+func TestAFastStoreFoldsWideStatesOnceItIsLarge(t *testing.T) {
+	for compactAt, want := range map[int]bool{many / 4: true, 4 * many: false} {
+		s, err := New(Config{Kind: Fast, CompactAt: compactAt, Workers: 2}, wide)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(s.Free)
+		insertAll(t, s, sharing)
+		if folded := s.folded != nil; folded != want {
+			t.Errorf("with CompactAt %d, folded is %t", compactAt, folded)
+		}
+	}
+}

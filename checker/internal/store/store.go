@@ -35,13 +35,16 @@ type Config struct {
 	Workers int
 	// HashBits, if not 0, cuts the hash short. Tests use it to force collisions.
 	HashBits int
-	// CompactAt, if not 0, is the number of states at which an Indexed, Fast store turns Compact.
+	// CompactAt, if not 0, is the number of states at which a Fast store turns Compact, if it is Indexed or its states have wideWords.
 	CompactAt int
 	// Memory is the program's limit in bytes, which a Disk store shares out.
 	Memory int64
 	// Affords, if set, is asked before the table takes that many more bytes.
 	Affords func(bytes int64) bool
 }
+
+// wideWords is the length of a state whose halves are worth sharing even at some cost in time.
+const wideWords = 4
 
 // Errors from growing.
 var (
@@ -214,7 +217,7 @@ func (s *Store) Grow(n int) error {
 	if need > maxStates {
 		return ErrTooMany
 	}
-	if s.CompactAt > 0 && need >= int64(s.CompactAt) {
+	if s.CompactAt > 0 && need >= int64(s.CompactAt) && (s.Indexed || s.words >= wideWords) {
 		s.Kind = Compact
 	}
 	slots := max(s.slots, 256)
