@@ -37,3 +37,9 @@ func TestPatchesToRealParallelApply(t *testing.T) {
 		{"a shorter poll", inParallel("pa_wait_for_xact_state", `10L`, "5L"), 0, ""},
 	})
 }
+
+func TestPatchesToTheRealSubscriber(t *testing.T) {
+	reviewAll(t, "subscriber", []realPatch{
+		{"tables are attended to within a chunk", in(workerC, "LogicalRepApplyLoop", `&& !in_streamed_transaction`, ""), 1, "breaks assertions"},
+	})
+}

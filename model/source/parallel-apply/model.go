@@ -86,7 +86,7 @@ func readParameters() {
 	n.workers = server.Count("workers", 2, 4, "max_parallel_apply_workers_per_subscription")
 	n.queueCap = server.Count("queue-cap", 1, 99, "messages that fit in a worker's queue, besides the one that it is handling")
 	n.immediate = model.Bool("immediate", false, "debug_logical_replication_streaming = immediate: every transaction goes to its worker by file")
-	n.delays = model.Bool("delays", false, "the leader may find that the next event has not arrived yet")
+	n.delays = model.Bool("delays", false, "the leader may find that the next message has not arrived yet")
 	n.errors = server.Count("errors", 0, 9, "errors that may be injected into the leader or a worker")
 	n.exits = server.Count("exits", 0, 9, "how often the leader or a worker may be terminated")
 	n.victim = model.String("victim", "any", "who may be terminated: leader, worker or any")

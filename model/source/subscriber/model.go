@@ -64,6 +64,7 @@ func readParameters() []publisher.Event {
 	n.exits = server.Count("exits", 0, 3, "how often an apply worker or a parallel worker may be terminated")
 	n.hasty = server.Count("hasty", 0, 2, "how often a worker may be launched again while another is still exiting")
 	n.overlap = model.Bool("overlap", false, "the log is written at any moment, and not only once table sync is over")
+	publisher.Delays = model.Bool("delays", false, "a message may still be on its way when a worker looks for it")
 	n.late = model.Bool("late", false, "the postmaster's notices may come arbitrarily late")
 
 	model.Require(n.subs >= 1 && allTables() >= 1, "subs and the number of tables must be at least 1")

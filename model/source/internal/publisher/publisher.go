@@ -29,7 +29,7 @@ const (
 	RollbackPrepared
 )
 
-// Event is a piece of the log that is sent without a break.
+// Event is a piece of the log that is published at once, and sent with no other in between.
 type Event struct {
 	Kind Kind
 	Xid  int
@@ -49,7 +49,7 @@ var (
 	Log       []Event
 	Published int
 
-	// Delays lets the next event be still on its way when a worker looks for it.
+	// Delays lets the next message be still on its way when a worker looks for it.
 	Delays bool
 	// OnTalk, if set, is called before each round trip and each message. It may raise an error.
 	OnTalk func()

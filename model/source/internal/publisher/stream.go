@@ -73,7 +73,7 @@ func Receive() (wire string) {
 	s := &myConnection.Get().stream
 	model.Assert(s.slot != nil, "walrcv_receive on a connection that is not streaming")
 	next := func() {
-		if !s.hasMessage() || Delays && s.part == 0 && model.Choose(2) == 1 {
+		if !s.hasMessage() || Delays && model.Choose(2) == 1 {
 			return
 		}
 		if Delays {
