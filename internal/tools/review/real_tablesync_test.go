@@ -17,6 +17,7 @@ func TestPatchesToTheRealTableSync(t *testing.T) {
 	reviewAll(t, "tablesync", []realPatch{
 		{"the change at SYNCDONE's LSN is skipped", in(workerC, "should_apply_changes_for_rel", `<=`, "<"), 1, "breaks exactly-once"},
 		{"tables are attended to within a transaction", in(workerC, "LogicalRepApplyLoop", `!in_remote_transaction &&`, ""), 1, "breaks exactly-once"},
+		{"a sync worker applies every table's changes", in(workerC, "should_apply_changes_for_rel", `== rel->localreloid`, "!= InvalidOid"), 1, "breaks exactly-once"},
 		{"READY before the apply worker is there", in(tablesyncC, forApply, `current_lsn >=`, "current_lsn <="), 1, "breaks exactly-once"},
 		{"the catch-up has to pass its target", in(tablesyncC, forSync, `>=`, ">"), 1, "breaks eventually-ready"},
 		{"the catch-up's target is the lesser LSN", in(tablesyncC, forApply, `\bMax\b`, "Min"), 1, "breaks exactly-once"},
