@@ -56,9 +56,14 @@ type Function struct {
 	Use           Use
 	// Calls names the functions that it mentions, once macros are expanded.
 	Calls []string
+	// Unread lists the arguments of those calls that a stand-in has no use for.
+	Unread []Argument
 	// Digest identifies what it does, whatever its place and the names of its locals.
 	Digest []byte
 }
+
+// Argument is a place, from 0, in the calls of a function.
+type Argument = ir.Argument
 
 // Translation is C as Go.
 type Translation struct {
@@ -148,7 +153,7 @@ func (t *Translation) account(program *parse.Program, h *Harness, translated []*
 			continue
 		}
 		fn := d.Lower()
-		f.Calls, f.Digest = fn.Calls, fn.Digest()
+		f.Calls, f.Unread, f.Digest = fn.Calls, fn.Unread, fn.Digest()
 		t.Functions = append(t.Functions, f)
 	}
 }

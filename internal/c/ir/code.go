@@ -55,6 +55,8 @@ type Func struct {
 	// Calls names the functions that the body mentions, as the C spells them.
 	// Missing has those of them that nothing defines.
 	Calls, Missing []string
+	// Unread lists the arguments of its calls that a stand-in has no use for.
+	Unread []Argument
 }
 
 // Host is a Go function that C can call.
@@ -209,4 +211,10 @@ func (e *Expr) Untyped() *Expr {
 		e = e.Args[0]
 	}
 	return e
+}
+
+// Argument is a place, from 0, in the calls of a function.
+type Argument struct {
+	Function string
+	Index    int
 }

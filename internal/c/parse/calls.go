@@ -103,11 +103,18 @@ func (l *lowerer) callDefined(s site, d *definition) *ir.Expr {
 	for i, arg := range s.args {
 		if i >= len(call.Args) || d.used != nil && !d.used[i] {
 			unread = append(unread, arg)
+			if fn.Name != s.name {
+				l.noteUnread(s, i)
+			}
 		} else {
 			call.Args[i] = l.convert(l.passed(s, i), fn.Type.Params[i])
 		}
 	}
 	return l.finish(s, call, unread, "its stand-in gives no result, but one is used")
+}
+
+func (l *lowerer) noteUnread(s site, i int) {
+	l.fn.Unread = append(l.fn.Unread, ir.Argument{Function: s.name, Index: i})
 }
 
 func (l *lowerer) finish(s site, call *ir.Expr, unread []*ir.Expr, ifNoResult string) *ir.Expr {
@@ -156,6 +163,9 @@ func (l *lowerer) callHost(s site, host *ir.Host) *ir.Expr {
 			}
 		}
 		call.Args = append(call.Args, arg)
+	}
+	for i := len(host.Params); i < len(s.args); i++ {
+		l.noteUnread(s, i)
 	}
 	return l.finish(s, call, s.args[len(host.Params):], "its stand-in gives no result, but one is used")
 }

@@ -81,6 +81,22 @@ func (c Code) Arguments() []Code {
 	return Code{c.tokens[2:closing(c.tokens, 1)]}.Split(",")
 }
 
+// ArgumentsAt returns the i-th argument of each call of a function that has one.
+func (c Code) ArgumentsAt(function string, i int) (found []Code) {
+	for at, t := range c.tokens {
+		if t.kind != identifier || t.name() != function {
+			continue
+		}
+		if arguments := (Code{c.tokens[at:]}).Arguments(); i < len(arguments) {
+			found = append(found, arguments[i])
+		}
+	}
+	return found
+}
+
+// Same reports whether two pieces of code differ only in layout and by a renaming.
+func (c Code) Same(other Code) bool { return c.key() == other.key() }
+
 var notCalls = []string{"if", "while", "for", "switch", "return", "sizeof"}
 
 // Calls returns the functions and macros that the code calls by name.

@@ -45,6 +45,9 @@ type Kept = c.Kept
 // Function is a function that the C defines.
 type Function = c.Function
 
+// Argument is a place, from 0, in the calls of a function.
+type Argument = c.Argument
+
 // Use says what became of a function.
 type Use = c.Use
 

@@ -141,6 +141,7 @@ func (a *accountant) function(pair csource.Pair) {
 		a.Outside = append(a.Outside, *outside)
 	}
 	a.rewordedHeads(pair)
+	a.unreadArguments(pair)
 	a.expandedOtherwise(pair)
 }
 

@@ -29,6 +29,7 @@ type uses struct {
 type translation struct {
 	protocol *protocol
 	digest   []byte
+	unread   []harness.Argument
 }
 
 func newUses(s side, protocols []*protocol, files []*csource.File) *uses {
@@ -48,7 +49,7 @@ func newUses(s side, protocols []*protocol, files []*csource.File) *uses {
 		for _, f := range linked.Functions {
 			switch key := [2]string{f.File, f.Name}; f.Use {
 			case harness.Translated:
-				u.translated[key] = append(u.translated[key], translation{p, f.Digest})
+				u.translated[key] = append(u.translated[key], translation{p, f.Digest, f.Unread})
 			case harness.Replaced, harness.Ignored:
 				u.standIns[f.Name] = true
 			case harness.Unreached:

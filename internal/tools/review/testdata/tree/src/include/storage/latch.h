@@ -7,4 +7,4 @@ typedef struct Latch
 
 extern void SetLatch(int process);
 extern void ResetLatch(void);
-extern void WaitLatch(void);
+extern void WaitLatch(int timeout);

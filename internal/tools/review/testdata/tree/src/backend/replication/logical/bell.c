@@ -43,7 +43,7 @@ PorterMain(void)
 			desk.served++;
 			record_tip(TIP);
 		}
-		WaitLatch();
+		WaitLatch(-1);
 	}
 }
 
