@@ -31,6 +31,12 @@ func TestPatchesToRealParallelApply(t *testing.T) {
 		{"finished before the commit", inWorker("apply_handle_stream_commit", `apply_handle_commit_internal`, "if (MyParallelShared) pa_set_xact_state(MyParallelShared, PARALLEL_TRANS_FINISHED);\n$0"), 1, "breaks commit-locks"},
 		{"origin kept at a failing exit", inWorker("InitializeLogRepWorker", `before_shmem_exit`+call, ";"), 1, "breaks once"},
 		{"prepare does not move the origin", inWorker("apply_handle_prepare_internal", `= prepare_data->end_lsn`, "+= 0"), 1, "breaks once"},
+		{"COMMIT PREPARED does not move the origin", inWorker("apply_handle_commit_prepared", `= prepare_data.end_lsn`, "+= 0"), 1, "breaks progress-kept"},
+		{"subtransactions remembered after a commit", inWorker("apply_handle_stream_commit", `pa_reset_subtrans`+call, ";"), 1, "breaks assertions"},
+		{"subtransactions remembered after a PREPARE", inWorker("apply_handle_stream_prepare", `pa_reset_subtrans`+call, ";"), 1, "breaks assertions"},
+		{"file of subtransactions kept", inWorker("stream_cleanup_files", `BufFileDeleteFileSet\([^;]*true\);`, ";"), 1, "breaks no-leak"},
+		{"file cut at the first subtransaction", inWorker("stream_abort_internal", `\[subidx\]`, "[0]"), 1, "breaks once"},
+		{"another format is asked for", inWorker("set_stream_options", `= "parallel"`, `= "on"`), 3, "trap walrcv_startstreaming"},
 		{"error queues never read", inParallel("ProcessParallelApplyMessages", `!winfo->error_mq_handle`, "true"), 1, "breaks detected"},
 		{"worker deaf to a stop", inParallel("ParallelApplyWorkerMain", `SignalHandlerForShutdownRequest`, "SIG_IGN"), 1, "breaks detected"},
 		{"no check for interrupts", inParallel("ProcessParallelApplyInterrupts", `CHECK_FOR_INTERRUPTS`+call, ";"), 1, "breaks detected"},
@@ -41,5 +47,8 @@ func TestPatchesToRealParallelApply(t *testing.T) {
 func TestPatchesToTheRealSubscriber(t *testing.T) {
 	reviewAll(t, "subscriber", []realPatch{
 		{"tables are attended to within a chunk", in(workerC, "LogicalRepApplyLoop", `&& !in_streamed_transaction`, ""), 1, "breaks assertions"},
+		{"a file is replayed with an old commit LSN", in(workerC, "apply_spooled_messages", `remote_final_lsn =[^;]*;`, ";"), 1, "breaks detected"},
+		{"a catch-up ends at the start of a streamed commit", in(workerC, "apply_handle_stream_commit", `(process_syncing_tables\(\w+\.)end_lsn`, "${1}commit_lsn"), 1, "breaks once"},
+		{"a parallel worker before the tables are READY", in(tablesyncC, "AllTablesyncsReady", `&& \(\w+ == NIL\)`, ""), 1, "breaks ready-first"},
 	})
 }

@@ -35,6 +35,10 @@ func TestPatchesToTheRealTableSync(t *testing.T) {
 		{"the apply worker leaves the origin", in(tablesyncC, forApply, `replorigin_drop_by_name`+call, ";"), 1, "breaks no-leak"},
 		{"an invalidation is lost", in(tablesyncC, "FetchTableStates", `if \(\w+ == \w+STARTED\)`, ""), 1, "breaks eventually-ready"},
 		{"a refresh leaves the worker running", in(commandsC, "AlterSubscription_refresh", `logicalrep_worker_stop`+call, ";"), 1, "breaks stopped-first"},
+		{"a refresh removes every table", in(commandsC, "AlterSubscription_refresh", `(RemoveSubscriptionRel\([^,]*,) relid`, "$1 InvalidOid"), 1, "breaks state-order"},
+		{"prepared transactions are always asked for", in(workerC, "set_stream_options", `twophase = false`, "twophase = true"), 3, "trap walrcv_startstreaming"},
+		{"a worker starts without the subscription's lock", in(workerC, "InitializeLogRepWorker", `LockSharedObject`+call, ";"), 1, "breaks stopped-first"},
+		{"DROP takes a shared lock", in(commandsC, "DropSubscription", `0, AccessExclusiveLock`, "0, AccessShareLock"), 1, "breaks stopped-first"},
 		{"DROP leaves the sync slots", in(commandsC, "DropSubscription", `!= SUBREL_STATE_SYNCDONE`, "== SUBREL_STATE_SYNCDONE"), 1, "breaks no-leak"},
 		{"a row is written without the lock", in(accessorsC, "UpdateSubscriptionRelState", `LockSharedObject`+call, ";"), 1, "breaks locked-writes"},
 	})

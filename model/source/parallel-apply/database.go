@@ -8,6 +8,7 @@ import (
 	"github.com/mc/mc/model/pg"
 	"github.com/mc/mc/model/source/internal/adapters"
 	"github.com/mc/mc/model/source/internal/apply"
+	"github.com/mc/mc/model/source/internal/origins"
 	"github.com/mc/mc/model/source/internal/parallel"
 	"github.com/mc/mc/model/source/internal/publisher"
 )
@@ -91,6 +92,10 @@ func record(xid int, before, now outcome) {
 	event := slices.IndexFunc(publisher.Log, func(e publisher.Event) bool { return e.Xid == xid && outcomeOf(e) == now })
 	once(event >= 0 && outcomes[xid] == before)
 	order(settledBefore(event))
+	// A ROLLBACK PREPARED that is sent again does no harm.
+	if entry := origins.MyEntry(); now != rolledBack {
+		progressKept(entry >= 0 && origins.Progress(entry) == publisher.EndLSN(event))
+	}
 	outcomes[xid] = now
 }
 
@@ -141,7 +146,7 @@ func FinishPreparedTransaction(gid string, commit bool) {
 	if commit {
 		now = committed
 	}
-	model.Atomic(func() {
+	adapters.Observe(func() {
 		record(xidOf(gid), prepared, now)
 		pg.ReleasePreparedLocks(gxacts[xidOf(gid)])
 	})

@@ -8,7 +8,7 @@ import (
 	"github.com/mc/mc/properties"
 )
 
-var order, once, noError, noLeak, commitLocks, heedsErrors, poolReuse func(ok bool)
+var order, once, progressKept, noError, noLeak, commitLocks, heedsErrors, poolReuse func(ok bool)
 
 func declareProperties() {
 	watch()
@@ -16,6 +16,7 @@ func declareProperties() {
 	model.Describe("detected", "nothing comes to rest with work undone: the deadlock detector sees every cycle of waits")
 	order = server.Assertion("order", "transactions commit and prepare in the publisher's order")
 	once = server.Assertion("once", "each committed transaction arrives once, with just its changes, in order")
+	progressKept = server.Assertion("progress-kept", "a commit or a PREPARE moves the origin to its own end, where a restart goes on")
 	noError = server.Assertion("no-error", "the only errors are injected ones, deadlocks over the key, and news of either")
 	noLeak = server.Assertion("no-leak", "at the end of the log no file, stream lock or hash entry is left over, and at most half the workers are idle")
 	properties.Recoverable("progress", isOver)

@@ -12,6 +12,7 @@ import (
 	"github.com/mc/mc/model/pg"
 	"github.com/mc/mc/model/source/internal/adapters"
 	"github.com/mc/mc/model/source/internal/apply"
+	"github.com/mc/mc/model/source/internal/catalog"
 	"github.com/mc/mc/model/source/internal/node"
 	"github.com/mc/mc/model/source/internal/parallel"
 	"github.com/mc/mc/model/source/internal/publisher"
@@ -19,12 +20,14 @@ import (
 	"github.com/mc/mc/model/source/server"
 )
 
+//mc:tree src/backend/replication/logical/applyparallelworker.c with streams.c
+
 // size holds the parameters.
 type size struct {
 	subs, tables, ready, workers, queueCap int
 	exits, hasty                           int
 	command                                string
-	overlap, late                          bool
+	overlap, late, prompt                  bool
 }
 
 const subscription = node.Subscription
@@ -66,12 +69,15 @@ func readParameters() []publisher.Event {
 	n.overlap = model.Bool("overlap", false, "the log is written at any moment, and not only once table sync is over")
 	publisher.Delays = model.Bool("delays", false, "a message may still be on its way when a worker looks for it")
 	n.late = model.Bool("late", false, "the postmaster's notices may come arbitrarily late")
+	n.prompt = model.Bool("prompt", false, "the launcher is asleep before the apply worker goes on, and a worker's exit is one step")
 
 	model.Require(n.subs >= 1 && allTables() >= 1, "subs and the number of tables must be at least 1")
 	model.Require(slices.Contains([]string{"none", "drop", "disable", "add"}, n.command), "user must be none, drop, disable or add")
 	model.Require(n.command != "add" || n.tables >= 1, "user=add needs a table to synchronize")
 	model.Require(!slices.ContainsFunc(log, func(e publisher.Event) bool { return e.Kind == publisher.StreamPrepare }),
 		"log: this harness has no PREPARE; parallel-apply has")
+	model.Require(!n.prompt || n.subs == 1 && n.exits == 0 && n.command == "none" && !n.late && n.workers == 0,
+		"prompt needs workers=0, and does not go with subs, exits, user or late")
 	return log
 }
 
@@ -82,8 +88,34 @@ func declareWorkers() {
 	mains := append(node.Workers(observeFailure), server.Entry{Name: "ParallelApplyWorkerMain", Main: func(slot int) { parallel.WorkerMain(slot, observeFailure) }})
 	// A process may still be exiting when its slot has gone to another, which then waits for it.
 	adapters.WaitForRoom = true
-	pool = adapters.NewPool("worker", slots.Count+n.hasty, pg.PoolOptions{NoPostmaster: !n.late}, mains...)
+	pool = adapters.NewPool("worker", slots.Count+n.hasty, pg.PoolOptions{NoPostmaster: !n.late, PromptExit: n.prompt}, mains...)
+	if n.prompt {
+		adapters.OnWait = keepLauncherQuiet
+	}
 	if n.exits > 0 || n.command != "none" || parallel.CanCollide() {
 		apply.BoundRestarts(pool, n.hasty)
+	}
+}
+
+// launcherSleeps is true while prompt keeps the launcher asleep.
+var launcherSleeps bool
+
+// keepLauncherQuiet lets the wait of its main loop end only when the apply worker is missing.
+func keepLauncherQuiet(_ int, kind pg.Timeout) pg.Timeout {
+	if pg.MyProc() == launcher && kind != pg.Poll {
+		launcherSleeps = true
+		model.Waiting(func() model.Wait { return model.Wait{For: "the subscription to lack a worker"} })
+		model.Atomic(func() {
+			model.Sleep(func() bool { return slots.Leader(catalog.SubscriptionOid(subscription)) < 0 })
+			launcherSleeps = false
+		})
+	}
+	return kind
+}
+
+func awaitLauncher() {
+	if n.prompt {
+		model.Waiting(func() model.Wait { return model.Wait{For: "the launcher to go back to sleep, as prompt assumes"} })
+		model.Await(func() bool { return launcherSleeps })
 	}
 }

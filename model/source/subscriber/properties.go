@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	singleOwner, once, noError func(ok bool)
+	singleOwner, once, noError, readyFirst func(ok bool)
 
 	// owners has, for each of the origins' entries, the process that has set it up as its own.
 	owners []*pg.Proc
@@ -30,6 +30,7 @@ func declareProperties() {
 	singleOwner = server.Assertion("single-owner", "an origin has one owner at a time, and a parallel worker shares only its leader's")
 	once = server.Assertion("once", "no row arrives twice, and none of a transaction that was rolled back")
 	noError = server.Assertion("no-error", "no command fails, and no worker before a fault, a command or a deadlock over the key")
+	readyFirst = server.Assertion("ready-first", "a leader looks for a parallel worker only when every table is READY, unless a refresh has added one")
 	properties.AtRest("no-leaked-slot", slots.NoneLeaked)
 	model.Describe("no-leaked-slot", "at rest, every slot in use has a running worker")
 	properties.NeverStuck("never-stuck")
@@ -65,10 +66,20 @@ func observeFailure(failure pg.ErrorData) {
 	}
 }
 
+// WantsParallelWorker comes before a leader looks for one, whether or not it may have any.
+//
+//mc:c mc_wants_parallel_worker
+func WantsParallelWorker() {
+	if n.tables > 0 {
+		model.Atomic(func() { readyFirst(node.AllReady() || n.command == "add") })
+	}
+}
+
 // SetUp is told of each session that has set up an origin, and of the pid that it shares it with, or 0.
 //
 //mc:c mc_origin_set_up
 func SetUp(ownerPid int) {
+	awaitLauncher()
 	entry := origins.MyEntry()
 	origins.Observe(func() {
 		if ownerPid != 0 {

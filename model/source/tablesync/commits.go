@@ -67,7 +67,8 @@ func observeRow(relation int, next catalog.Table) {
 	}
 	previous := node.Row(relation).State
 	copiesAgain := previous == catalog.DATASYNC && next.State == catalog.DATASYNC
-	stateOrder(next.State == catalog.NoRow || copiesAgain || slices.Index(order, next.State) == slices.Index(order, previous)+1)
+	isRemoved := next.State == catalog.NoRow && (n.command == "drop" || relation == 0 && (n.command == "remove" || n.command == "readd"))
+	stateOrder(isRemoved || copiesAgain || slices.Index(order, next.State) == slices.Index(order, previous)+1)
 	lockedWrites(catalog.HoldsSubscriptionLock(subscription))
 
 	switch mine := myJob.Get(); {

@@ -11,6 +11,7 @@ import (
 	"github.com/mc/mc/model"
 	"github.com/mc/mc/model/pg"
 	"github.com/mc/mc/model/source/internal/adapters"
+	"github.com/mc/mc/model/source/internal/catalog"
 	"github.com/mc/mc/model/source/internal/node"
 	"github.com/mc/mc/model/source/internal/publisher"
 	"github.com/mc/mc/model/source/internal/slots"
@@ -27,7 +28,7 @@ type size struct {
 	tables, sequences, workers, txns, subs int
 	syncCrashes, applyCrashes              int
 	command                                string
-	late, delays                           bool
+	late, delays, ready                    bool
 }
 
 const subscription = node.Subscription
@@ -50,6 +51,9 @@ func Model() {
 		Log: transactions(), User: n.command,
 	})
 	publisher.Published, publisher.Delays = 0, n.delays
+	if n.ready {
+		node.Row(n.tables - 1).State = catalog.READY
+	}
 
 	launcher = node.Launcher()
 	declareWorkers()
@@ -63,6 +67,7 @@ func Model() {
 
 func readParameters() {
 	n.tables = server.Count("tables", 1, 4, "tables to synchronize")
+	n.ready = model.Bool("ready", false, "the last table is READY from the start")
 	n.sequences = server.Count("sequences", 0, 1, "sequences to synchronize, in a version that does so")
 	n.workers = server.Count("workers", max(n.tables, 1), 4, "max_sync_workers_per_subscription; as many as tables unless set")
 	n.txns = server.Count("txns", 1, 4, "publisher transactions; each changes every table")
@@ -79,6 +84,7 @@ func readParameters() {
 	model.Require(slices.Contains([]string{"none", "drop", "remove", "add", "readd", "disable"}, n.command),
 		"user must be none, drop, remove, add, readd or disable")
 	model.Require(n.tables >= 1, "tables must be at least 1")
+	model.Require(!n.ready || n.tables > 1 && n.command != "add", "ready needs a second table, and does not go with user=add")
 	// A real publisher describes a table anew once it is published again, and the apply worker then forgets that it was READY.
 	model.Require(n.command != "readd" || n.txns <= 1, "user=readd takes at most one transaction")
 }

@@ -70,7 +70,7 @@ func declareProgress() {
 
 // declareContracts has the rules on which the claims above rest. A mistake breaks one of these at a smaller size.
 func declareContracts() {
-	stateOrder = server.Assertion("state-order", "a table's row goes through its states in order and skips none")
+	stateOrder = server.Assertion("state-order", "a table's row goes through its states in order and skips none, and goes only if the user removes that table")
 	atomicCommit = server.Assertion("atomic-commit", "a copy commits together with FINISHEDCOPY, and a subscription goes together with its tables")
 	progressKept = server.Assertion("progress-kept", "a sync worker writes with its origin acquired, and the origin records what the table holds")
 	slotAgrees = server.Assertion("slot-agrees", "a sync worker's slot agrees with the row that it commits")

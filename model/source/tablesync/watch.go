@@ -26,6 +26,9 @@ func watch() {
 	for range n.tables {
 		tables = append(tables, notCopied)
 	}
+	if n.ready {
+		tables[n.tables-1] = 0
+	}
 	skipped = make([]contents, n.tables)
 	syncing.OnSkip = observeSkip
 	adapters.OnCommit(adapters.Recorded, observeCommit)

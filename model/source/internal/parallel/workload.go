@@ -13,7 +13,7 @@ import (
 const firstSubxid = 10
 
 var letters = map[string]publisher.Event{
-	"s": {Kind: publisher.Chunk}, "k": {Kind: publisher.Chunk, Key: true},
+	"s": {Kind: publisher.Chunk}, "k": {Kind: publisher.Chunk, Key: true}, "u": {Kind: publisher.Chunk, Subxid: firstSubxid},
 	"n": {Kind: publisher.Whole}, "nk": {Kind: publisher.Whole, Key: true},
 	"c": {Kind: publisher.StreamCommit}, "p": {Kind: publisher.StreamPrepare},
 	"a": {Kind: publisher.StreamAbort}, "r": {Kind: publisher.SubAbort}, "rr": {Kind: publisher.SubAbort},
@@ -21,7 +21,7 @@ var letters = map[string]publisher.Event{
 }
 
 // ParseLog reads a workload such as "k1 nk2 c1". The change that an r rolls back, or the two
-// that an rr does, are made in a subtransaction of their own. Set-up only.
+// that an rr does, are made in a subtransaction of their own. So is that of a u, which may be kept. Set-up only.
 func ParseLog(text string) (log []publisher.Event) {
 	var live [firstSubxid][]int // the chunks that have not been rolled back
 	var last [firstSubxid]*publisher.Event
@@ -29,13 +29,16 @@ func ParseLog(text string) (log []publisher.Event) {
 		e, known := letters[word[:len(word)-1]]
 		e.Xid = int(word[len(word)-1]) - '0'
 		model.Require(known && e.Xid >= 1 && e.Xid < firstSubxid,
-			fmt.Sprintf("log: %q is no event; write s, k, c, p, a, r, rr, n, nk, cp or rp and then a digit from 1 to 9", word))
+			fmt.Sprintf("log: %q is no event; write s, k, u, c, p, a, r, rr, n, nk, cp or rp and then a digit from 1 to 9", word))
 		chunks, undoes := &live[e.Xid], len(word)-1
 		model.Require(mayFollow(e.Kind, last[e.Xid]) && (e.Kind != publisher.SubAbort || len(*chunks) >= undoes),
 			fmt.Sprintf("log: event %d, %q, cannot follow what transaction %d has done by then", i+1, word, e.Xid))
 		switch e.Kind {
 		case publisher.Chunk:
 			*chunks = append(*chunks, i)
+			if e.Subxid != 0 {
+				e.Subxid += i
+			}
 		case publisher.SubAbort:
 			left := len(*chunks) - undoes
 			e.Subxid = firstSubxid + (*chunks)[left]

@@ -9,6 +9,8 @@ standin_apply_dispatch(StringInfo message)
 {
 	mc_begin_message();
 	apply_dispatch(message);
+	/* The list's memory goes with the transaction, and mc does not see a use of freed memory. */
+	Assert(subxactlist == NIL || IsTransactionOrTransactionBlock());
 }
 
 void

@@ -1,6 +1,7 @@
 /* The calls of libpqwalreceiver. A connection's state is in Go, so the C's pointer only has to be other than NULL. */
-#include "server.h"
+#include "catalog.h"
 
+#include "replication/logicalproto.h"
 #include "replication/walreceiver.h"
 
 char	   *mc_receive(void);
@@ -59,6 +60,13 @@ standin_walrcv_create_slot(WalReceiverConn *connection, const char *name, bool t
 bool
 standin_walrcv_startstreaming(WalReceiverConn *connection, const WalRcvStreamOptions *options)
 {
+	const char *streaming = options->proto.logical.streaming_str;
+	bool		parallel = streaming != NULL && strcmp(streaming, "parallel") == 0 &&
+		options->proto.logical.proto_version >= LOGICALREP_PROTO_STREAM_PARALLEL_VERSION_NUM;
+
+	if (!options->logical || options->proto.logical.twophase ||
+		(mc_subscription_options.substream == LOGICALREP_STREAM_PARALLEL ? !parallel : streaming != NULL))
+		__mc_trap("walrcv_startstreaming", "the publisher's log is fixed, and is not what these options ask for");
 	mc_start_streaming(options->slotname, options->startpoint);
 	return true;
 }
