@@ -32,11 +32,11 @@ func (s *search) trialIsOver() bool {
 	if s.SurveyAt > 0 {
 		return s.states.Len() >= s.SurveyAt
 	}
-	factor := 1
-	if s.dwindling() {
-		factor = dwindlingFactor
+	reached := func(factor int) bool {
+		return s.states.Len() >= factor*trialStates || s.Transitions+s.Merged >= int64(factor*trialSteps)
 	}
-	return s.states.Len() >= factor*trialStates || s.Transitions+s.Merged >= int64(factor*trialSteps)
+	// This is asked after each level, and dwindling looks at them all, so it comes last.
+	return reached(dwindlingFactor) || reached(1) && !s.dwindling()
 }
 
 // dwindling reports whether the newest level is narrower than some earlier one. Such a search is often half done.
